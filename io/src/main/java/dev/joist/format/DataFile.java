@@ -1,0 +1,46 @@
+package dev.joist.format;
+
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A file whose head has been read, so that its columns and the way it is written are known. It is
+ * immutable, and travels to the workers.
+ */
+public interface DataFile extends Serializable {
+  Path path();
+
+  /** The stored size in bytes. */
+  long length();
+
+  /** The columns in the file's order. None, if it is empty and has no header to name them. */
+  List<String> columns();
+
+  /** Whether a range other than the whole file can be read. */
+  boolean splittable();
+
+  /**
+   * Reads a range. Ranges that cover the file without overlap, wherever they are cut, give each row
+   * exactly once between them, or one of them throws {@link MisplacedSplitException}.
+   */
+  RowReader read(Storage storage, Range range) throws IOException;
+
+  /**
+   * Reads on from the first row that seems to start at or after {@code offset}, for a sample. It
+   * reads little ahead and checks nothing against other ranges; where it meets anything bad it may
+   * skip it or end.
+   */
+  RowReader probe(Storage storage, long offset) throws IOException;
+
+  /**
+   * Reads whole chunks of a file that a {@link Container} wrote.
+   *
+   * @param chunks the stored bytes, already checked; closing the reader closes it
+   * @param range where in the file they are; it never includes the header
+   */
+  RowReader decode(InputStream chunks, Range range) throws IOException;
+}

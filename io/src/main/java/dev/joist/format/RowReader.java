@@ -1,0 +1,33 @@
+package dev.joist.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Reads the rows of one range of a file, in order. It reuses its buffers and its {@link Row}. */
+public interface RowReader extends Closeable {
+  /**
+   * Moves to the next row, if there is one.
+   *
+   * @throws BadRowException for a row that cannot be read; the next call goes on after it
+   * @throws dev.joist.BadDataException if the file is damaged, so that reading cannot go on
+   * @throws MisplacedSplitException if this range does not join up with its neighbours
+   */
+  boolean next() throws IOException;
+
+  /** The current row: the same object on every call. */
+  Row row();
+
+  /** The decoded bytes read before the current row, or in all after the last. It always grows. */
+  long offset();
+
+  /** How far into the stored file the reader has come, roughly. For progress and estimates. */
+  long storedPosition() throws IOException;
+
+  /**
+   * The error for a fault that the caller found in the current row. It names the file and the line
+   * or offset, which may take a second pass over the file.
+   *
+   * @throws MisplacedSplitException if that shows the row not to be a real one
+   */
+  BadRowException fault(String problem) throws IOException;
+}

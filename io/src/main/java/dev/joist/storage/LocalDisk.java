@@ -1,0 +1,110 @@
+package dev.joist.storage;
+
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/**
+ * Hadoop's local file system, less what makes it slow or lax: without native code it starts a
+ * process for each permission that it sets or reads, it parses its XML defaults on first use, and
+ * it leaves entries that it cannot read out of a listing.
+ */
+final class LocalDisk extends RawLocalFileSystem {
+  static final LocalDisk INSTANCE = new LocalDisk();
+
+  private LocalDisk() {
+    statistics = new Statistics("file");
+    setConf(new Configuration(false));
+  }
+
+  private static java.nio.file.Path local(Path path) {
+    return java.nio.file.Path.of(path.toUri().getPath());
+  }
+
+  static boolean hasChecksums(Path file) {
+    return !file.getName().contains(":")
+        && Files.exists(local(file).resolveSibling("." + file.getName() + ".crc"));
+  }
+
+  static FSDataOutputStream createNew(Path file) throws IOException {
+    return new FSDataOutputStream(
+        new FileOutputStream(Files.createFile(local(file)).toFile()), null);
+  }
+
+  static void renameNew(Path from, Path to) throws IOException {
+    if (Files.exists(local(to), LinkOption.NOFOLLOW_LINKS)) {
+      throw new FileAlreadyExistsException(local(to).toString());
+    }
+    // A folder cannot be renamed onto one with entries, so a race between datasets has one winner.
+    renameOver(from, to);
+  }
+
+  static void renameOver(Path from, Path to) throws IOException {
+    Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public FileStatus getFileStatus(Path path) throws IOException {
+    BasicFileAttributes file;
+    try {
+      file = Files.readAttributes(local(path), BasicFileAttributes.class);
+    } catch (AccessDeniedException e) {
+      throw e;
+    } catch (FileSystemException e) {
+      throw (IOException) new FileNotFoundException(local(path) + " does not exist").initCause(e);
+    }
+    long modified = file.lastModifiedTime().toMillis();
+    return new FileStatus(file.size(), file.isDirectory(), 1, 32 << 20, modified, path);
+  }
+
+  @Override
+  public boolean exists(Path path) {
+    return Files.exists(local(path), LinkOption.NOFOLLOW_LINKS);
+  }
+
+  @Override
+  public FileStatus[] listStatus(Path path) throws IOException {
+    FileStatus status = getFileStatus(path);
+    if (!status.isDirectory()) {
+      return new FileStatus[] {status};
+    }
+    List<FileStatus> entries = new ArrayList<>();
+    try (Stream<java.nio.file.Path> children = Files.list(local(path))) {
+      for (java.nio.file.Path child : children.toList()) {
+        Path entry = Storage.child(path, child.getFileName().toString());
+        try {
+          entries.add(getFileStatus(entry));
+        } catch (FileNotFoundException e) {
+          // A link to nothing stays in the listing, so that reading it fails.
+          if (Files.isSymbolicLink(child)) {
+            entries.add(new FileStatus(0, false, 1, 0, 0, entry));
+          }
+        }
+      }
+    }
+    return entries.toArray(FileStatus[]::new);
+  }
+
+  @Override
+  public boolean mkdirs(Path folder) throws IOException {
+    if (!Files.isDirectory(local(folder))) {
+      Files.createDirectories(local(folder));
+    }
+    return true;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.joist.storage;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file systems of a job. It carries the Hadoop settings of the client to the workers, and never
+ * shows them, since they may hold secrets.
+ */
+public final class Storage implements Serializable {
+  private static final List<String> SITE_FILES =
+      List.of("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "hbase-site.xml");
+
+  private final TreeMap<String, String> settings;
+  private transient volatile @Nullable Configuration configuration;
+
+  private Storage(Map<String, String> settings) {
+    this.settings = new TreeMap<>(settings);
+  }
+
+  /** Hadoop's defaults, with these settings over them. */
+  public static Storage of(Map<String, String> settings) {
+    return new Storage(settings);
+  }
+
+  /** The site files in {@code HADOOP_CONF_DIR}, with these settings over them. */
+  public static Storage fromEnvironment(Map<String, String> overrides) {
+    Map<String, String> settings = new TreeMap<>();
+    String folder = System.getenv("HADOOP_CONF_DIR");
+    if (folder != null && !folder.isEmpty()) {
+      Configuration site = new Configuration(false);
+      for (String name : SITE_FILES) {
+        java.nio.file.Path file = java.nio.file.Path.of(folder, name);
+        if (Files.isRegularFile(file)) {
+          site.addResource(new Path(file.toUri()));
+        }
+      }
+      site.forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
+    }
+    settings.putAll(overrides);
+    return new Storage(settings);
+  }
+
+  /** The shared configuration: copy it before changing it. Local files never need it. */
+  public Configuration configuration() {
+    Configuration loaded = configuration;
+    if (loaded == null) {
+      loaded = new Configuration();
+      settings.forEach(loaded::set);
+      configuration = loaded;
+    }
+    return loaded;
+  }
+
+  /** The absolute path, with a scheme, that a name means here. */
+  public Path resolve(String name) throws IOException {
+    boolean hasScheme = name.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*");
+    if (!hasScheme && settings.getOrDefault("fs.defaultFS", "file:").startsWith("file:")) {
+      // Built from parts, since Hadoop would take a colon in the name for a scheme.
+      return new Path("file", null, java.nio.file.Path.of(name).toAbsolutePath().toString());
+    }
+    Path path = new Path(name);
+    return fileSystem(path).makeQualified(path);
+  }
+
+  /** An entry of a folder, whatever characters its name has. */
+  public static Path child(Path folder, String name) {
+    return new Path(folder, new Path(null, null, "./" + name));
+  }
+
+  /** A path as the user would write it. */
+  public static String display(Path path) {
+    return isLocal(path) ? path.toUri().getPath() : path.toString();
+  }
+
+  public static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  /** The file system of a resolved path. The local one writes no {@code .crc} files. */
+  public FileSystem fileSystem(Path path) throws IOException {
+    return isLocal(path) ? LocalDisk.INSTANCE : path.getFileSystem(configuration());
+  }
+
+  /** Opens a file. A local one is checked against its {@code .crc} file, if Hadoop left one. */
+  public FSDataInputStream open(Path file) throws IOException {
+    return isLocal(file) && LocalDisk.hasChecksums(file)
+        ? FileSystem.getLocal(configuration()).open(file)
+        : fileSystem(file).open(file);
+  }
+
+  /** Creates a file that must not exist, in a folder that must. */
+  public FSDataOutputStream create(Path file) throws IOException {
+    return isLocal(file)
+        ? LocalDisk.createNew(file)
+        : fileSystem(file).createFile(file).overwrite(false).build();
+  }
+
+  /**
+   * Renames in one step, never nesting or copying.
+   *
+   * @throws IOException if the target exists
+   */
+  public void rename(Path from, Path to) throws IOException {
+    if (isLocal(from)) {
+      LocalDisk.renameNew(from, to);
+    } else {
+      FileContext.getFileContext(from.toUri(), configuration()).rename(from, to);
+    }
+  }
+
+  /** Renames a file in one step, over the target if there is one. */
+  public void replace(Path from, Path to) throws IOException {
+    if (isLocal(from)) {
+      LocalDisk.renameOver(from, to);
+    } else {
+      FileContext.getFileContext(from.toUri(), configuration())
+          .rename(from, to, Options.Rename.OVERWRITE);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.joist;
+
+/** The call is wrong: an unknown column, options that conflict, a plan that cannot work. */
+public final class UsageException extends JoistException {
+  public UsageException(String message) {
+    super(message, null);
+  }
+
+  public UsageException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.joist.key;
+
+import java.io.Serializable;
+import java.util.Arrays;
+
+/**
+ * How keys compare. Nearly all use {@link #BYTES}; a key that has only its own comparator, such as
+ * a custom Writable, takes a slower route through the same code.
+ *
+ * <p>An order is used by one thread at a time unless it says otherwise; each deserialized copy must
+ * be independent.
+ */
+public interface KeyOrder extends Serializable {
+  /** Unsigned bytes. Thread-safe. */
+  KeyOrder BYTES = Unsigned.INSTANCE;
+
+  int compare(
+      byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength);
+
+  /** An enum, so that {@code == BYTES} still holds after serialization. */
+  enum Unsigned implements KeyOrder {
+    INSTANCE;
+
+    @Override
+    public int compare(
+        byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength) {
+      return Arrays.compareUnsigned(
+          left, leftStart, leftStart + leftLength, right, rightStart, rightStart + rightLength);
+    }
+  }
+}
