@@ -1,0 +1,158 @@
+package dev.joist.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
+
+import dev.joist.UsageException;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Random;
+import org.apache.hadoop.io.compress.ZStandardCodec;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CodecTest {
+  static byte[] text(int length, long seed) {
+    Random random = new Random(seed);
+    StringBuilder text = new StringBuilder();
+    while (text.length() < length) {
+      text.append("row ").append(random.nextInt(100_000)).append('\n');
+    }
+    return Arrays.copyOf(text.toString().getBytes(UTF_8), length);
+  }
+
+  static byte[] join(byte[]... parts) {
+    ByteSink all = new ByteSink();
+    Arrays.stream(parts).forEach(all::write);
+    return all.toArray();
+  }
+
+  static byte[] ours(Codec codec, byte[]... members) throws IOException {
+    ByteSink out = new ByteSink();
+    try (Compressor compressor = codec.compressor()) {
+      for (byte[] member : members) {
+        compressor.compress(new Slice().set(join(new byte[3], member), 3, member.length), out);
+      }
+    }
+    return out.toArray();
+  }
+
+  private static byte[] theirs(Codec codec, byte[] raw) throws IOException {
+    ByteSink stored = new ByteSink();
+    try (OutputStream out = HadoopCodecs.of(codec).createOutputStream(stored)) {
+      out.write(raw);
+    }
+    return stored.toArray();
+  }
+
+  private static byte[] decode(Codec codec, byte[] stored) throws IOException {
+    try (InputStream in = codec.decompress(new ByteArrayInputStream(stored))) {
+      return in.readAllBytes();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      mode = EXCLUDE,
+      names = {"NONE", "LZO", "LZOP"})
+  void hadoopReadsOurMembersEndToEnd(Codec codec) throws IOException {
+    byte[] noise = new byte[300_000];
+    new Random(1).nextBytes(noise);
+    byte[][] members = {new byte[0], text(10, 1), noise, new byte[0], text(5000, 2)};
+    byte[] stored = ours(codec, members);
+
+    try (InputStream in =
+        HadoopCodecs.of(codec).createInputStream(new ByteArrayInputStream(stored))) {
+      assertThat(in.readAllBytes()).isEqualTo(join(members));
+    }
+    assertThat(decode(codec, stored)).isEqualTo(join(members));
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EXCLUDE, names = "NONE")
+  void readsHadoopsMembersEndToEnd(Codec codec) throws IOException {
+    byte[] big = text(300_000, 3);
+    byte[] small = text(100, 4);
+    byte[] stored = join(theirs(codec, big), theirs(codec, new byte[0]), theirs(codec, small));
+
+    assertThat(decode(codec, stored)).isEqualTo(join(big, small));
+    ByteSink out = new ByteSink();
+    try (Decompressor decompressor = codec.decompressor()) {
+      decompressor.decompress(Slice.of(stored), 300_100, out);
+      decompressor.decompress(Slice.of(theirs(codec, small)), 100, out);
+      assertThat(out.toArray()).isEqualTo(join(big, small, small));
+      assertThatThrownBy(() -> decompressor.decompress(Slice.of(stored), 1000, out))
+          .hasMessageContaining("more than 1000 bytes");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EXCLUDE, names = "NONE")
+  void aCutInsideAnyMemberIsAnError(Codec codec) throws IOException {
+    byte[] raw = text(150, 5);
+    byte[] member = codec.canWrite() ? ours(codec, raw) : theirs(codec, raw);
+    byte[] stored = join(member, member);
+
+    for (int cut = 1; cut < stored.length; cut++) {
+      byte[] kept = Arrays.copyOf(stored, cut);
+      if (cut == member.length) {
+        assertThat(decode(codec, kept)).isEqualTo(raw);
+      } else {
+        assertThatThrownBy(() -> decode(codec, kept), "cut at %d", cut)
+            .isInstanceOf(IOException.class);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EXCLUDE, names = "NONE")
+  void aChangedBitIsAnErrorOrLeavesNoTrace(Codec codec) throws IOException {
+    byte[] raw = text(400, 6);
+    byte[] member = codec.canWrite() ? ours(codec, raw) : theirs(codec, raw);
+    boolean summed = codec != Codec.SNAPPY && codec != Codec.LZ4 && codec != Codec.LZO;
+    Random random = new Random(7);
+    int errors = 0;
+    for (int round = 0; round < 300; round++) {
+      byte[] stored = join(member, member);
+      stored[random.nextInt(stored.length)] ^= (byte) (1 << random.nextInt(8));
+      try {
+        byte[] decoded = decode(codec, stored);
+        assertThat(decoded).hasSize(2 * raw.length);
+        if (summed && codec != Codec.LZOP) {
+          assertThat(decoded).isEqualTo(join(raw, raw));
+        }
+      } catch (IOException e) {
+        errors++;
+      }
+    }
+    assertThat(errors).isPositive();
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EXCLUDE, names = "NONE")
+  void namesAndExtensionsAreHadoops(Codec codec) {
+    assertThat(codec.extension()).isEqualTo(HadoopCodecs.of(codec).getDefaultExtension());
+    assertThat(Codec.ofName("A.CSV" + codec.extension())).isEqualTo(codec);
+    assertThat(Codec.ofClassName(codec.className())).contains(codec);
+    assertThat(Codec.ofClassName(HadoopCodecs.of(codec).getClass().getName())).contains(codec);
+  }
+
+  @Test
+  void zstdGoesByHadoopsOwnName() {
+    assertThat(Codec.ZSTD.className()).isEqualTo(ZStandardCodec.class.getName());
+    assertThat(Codec.ZSTD.extension()).isEqualTo(new ZStandardCodec().getDefaultExtension());
+  }
+
+  @Test
+  void refusesToWriteLzo() {
+    assertThatThrownBy(Codec.LZO::compressor).isInstanceOf(UsageException.class);
+  }
+}
