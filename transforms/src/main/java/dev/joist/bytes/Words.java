@@ -49,6 +49,17 @@ public final class Words {
     return word;
   }
 
+  /** Whether two ranges hold the same bytes. For short ones it beats {@code Arrays.equals}. */
+  public static boolean equal(byte[] one, int oneStart, byte[] other, int otherStart, int length) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      if (getPadded(one, oneStart + at, length - at)
+          != getPadded(other, otherStart + at, length - at)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Four bytes, big-endian. */
   public static int getInt(byte[] array, int at) {
     return (int) BIG_INT.get(array, at);

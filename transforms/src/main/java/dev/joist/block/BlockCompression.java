@@ -1,0 +1,7 @@
+package dev.joist.block;
+
+/** How blocks are stored in the shuffle and in spill files. */
+public enum BlockCompression {
+  NONE,
+  SNAPPY
+}

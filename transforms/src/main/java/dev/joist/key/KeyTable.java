@@ -1,0 +1,100 @@
+package dev.joist.key;
+
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.bytes.Words;
+import java.util.Arrays;
+
+/**
+ * Numbers distinct keys from 0, in the order in which they are added. Any number of threads may
+ * call {@link #find} while none adds.
+ */
+public final class KeyTable {
+  /** What {@link #find} gives for a key that is not there. */
+  public static final int ABSENT = -1;
+
+  private final ByteSink keys = new ByteSink();
+
+  /** Key {@code n} runs from {@code starts[n]} to {@code starts[n + 1]}. */
+  private int[] starts;
+
+  /** Open addressing. A slot is zero, or the low half of a hash above the key's number plus one. */
+  private long[] slots;
+
+  private int size;
+
+  public KeyTable(int expectedKeys) {
+    starts = new int[expectedKeys + 2];
+    slots = new long[Integer.highestOneBit(Math.max(8, expectedKeys + expectedKeys / 2)) << 1];
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The memory in use. */
+  public long bytes() {
+    return keys.array().length + 4L * starts.length + 8L * slots.length;
+  }
+
+  /** The key's number, or {@link #ABSENT}. */
+  public int find(byte[] key, int start, int length) {
+    return (int) slots[slotOf((int) KeyHash.of(key, start, length), key, start, length)] - 1;
+  }
+
+  /** The key's number, which is {@link #size} as it was before the call if the key is new. */
+  public int add(byte[] key, int start, int length) {
+    int hash = (int) KeyHash.of(key, start, length);
+    int slot = slotOf(hash, key, start, length);
+    if (slots[slot] != 0) {
+      return (int) slots[slot] - 1;
+    }
+    keys.write(key, start, length);
+    size++;
+    if (size == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * size);
+    }
+    starts[size] = keys.size();
+    slots[slot] = (long) hash << 32 | size;
+    if (size > slots.length - slots.length / 3) {
+      grow();
+    }
+    return size - 1;
+  }
+
+  public Slice key(int number, Slice into) {
+    return into.set(keys.array(), starts[number], starts[number + 1] - starts[number]);
+  }
+
+  /** Whether key {@code number} is this one. */
+  public boolean matches(int number, byte[] key, int start, int length) {
+    int at = starts[number];
+    return starts[number + 1] - at == length && Words.equal(keys.array(), at, key, start, length);
+  }
+
+  private int slotOf(int hash, byte[] key, int start, int length) {
+    int mask = slots.length - 1;
+    for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
+      long entry = slots[slot];
+      if (entry == 0
+          || ((int) (entry >>> 32) == hash && matches((int) entry - 1, key, start, length))) {
+        return slot;
+      }
+    }
+  }
+
+  private void grow() {
+    long[] larger = new long[2 * slots.length];
+    int mask = larger.length - 1;
+    for (long entry : slots) {
+      if (entry != 0) {
+        int slot = (int) (entry >>> 32) & mask;
+        while (larger[slot] != 0) {
+          slot = (slot + 1) & mask;
+        }
+        larger[slot] = entry;
+      }
+    }
+    slots = larger;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.joist.partition;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.io.BoundedSource;
+import org.apache.beam.sdk.io.Read;
+import org.apache.beam.sdk.options.PipelineOptions;
+
+/**
+ * A source of work items in which each item is a split of its own. Runners hand splits to slots as
+ * those fall idle, which balances the work without the shuffle that {@code Create} would need.
+ */
+public final class Deal<T extends Serializable> extends BoundedSource<T> {
+  private final ArrayList<T> items;
+  private final Coder<T> coder;
+
+  private Deal(List<T> items, Coder<T> coder) {
+    this.items = new ArrayList<>(items);
+    this.coder = coder;
+  }
+
+  public static <T extends Serializable> Read.Bounded<T> of(List<T> items, Coder<T> coder) {
+    return Read.from(new Deal<>(items, coder));
+  }
+
+  @Override
+  public List<Deal<T>> split(long desiredBytes, PipelineOptions options) {
+    return items.size() < 2
+        ? List.of(this)
+        : items.stream().map(item -> new Deal<>(List.of(item), coder)).toList();
+  }
+
+  @Override
+  public long getEstimatedSizeBytes(PipelineOptions options) {
+    return items.size();
+  }
+
+  @Override
+  public Coder<T> getOutputCoder() {
+    return coder;
+  }
+
+  @Override
+  public BoundedReader<T> createReader(PipelineOptions options) {
+    return new BoundedReader<>() {
+      private int current;
+
+      @Override
+      public boolean start() {
+        return !items.isEmpty();
+      }
+
+      @Override
+      public boolean advance() {
+        return ++current < items.size();
+      }
+
+      @Override
+      public T getCurrent() {
+        return items.get(current);
+      }
+
+      @Override
+      public BoundedSource<T> getCurrentSource() {
+        return Deal.this;
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+}

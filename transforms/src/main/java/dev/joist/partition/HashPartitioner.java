@@ -1,0 +1,13 @@
+package dev.joist.partition;
+
+import dev.joist.block.KeyedRecord;
+import dev.joist.key.KeyHash;
+
+/** Buckets by {@link KeyHash}. */
+public record HashPartitioner(int partitions) implements Partitioner {
+  @Override
+  public int partition(KeyedRecord record) {
+    return KeyHash.bucket(
+        KeyHash.of(record.keyArray(), record.keyStart(), record.keyLength()), partitions);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.joist.partition;
+
+import dev.joist.Limits;
+import dev.joist.block.Memory;
+import java.io.Serializable;
+
+/**
+ * How many partitions some data wants on some workers.
+ *
+ * @param heap the bytes of one worker's heap
+ * @param slotsPerWorker the tasks that share that heap
+ * @param slots the tasks that run at once on all workers
+ */
+public record Sizing(long heap, int slotsPerWorker, int slots) implements Serializable {
+  /** Small enough to sort in the processor's caches, large enough to be worth a file. */
+  private static final long SMALL_PARTITION = 16 << 20;
+
+  private static final long LARGE_PARTITION = 1 << 30;
+
+  /** So many partitions for each slot even out the slots' loads. */
+  private static final int ROUNDS = 32;
+
+  /** Blocks smaller than this cost a runner more than spilling costs the sorter. */
+  private static final int SMALL_BLOCK = 16 << 10;
+
+  /** This JVM as the only worker. */
+  public static Sizing local() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return new Sizing(Runtime.getRuntime().maxMemory(), cores, cores);
+  }
+
+  /** The bytes of records that one task may hold. */
+  public long recordBytes() {
+    return Memory.recordBytes(heap, slotsPerWorker);
+  }
+
+  /** The size of the blocks on their way to so many partitions. */
+  public int blockSize(int partitions) {
+    return Router.blockSize(Memory.bufferBytes(heap, slotsPerWorker), partitions);
+  }
+
+  /** Partitions to sort: if the buffers allow it, so many that none has to spill. */
+  public int sortPartitions(double bytes) {
+    long buffers = Math.max(Memory.bufferBytes(heap, slotsPerWorker) / SMALL_BLOCK, 4L * slots);
+    return (int) Math.min(buffers, count(bytes, recordBytes() / 2));
+  }
+
+  /** Groups for a hash join, which must fit in memory with room for an error in the estimate. */
+  public int joinGroups(double bytes) {
+    return count(bytes, recordBytes() / 4);
+  }
+
+  private int count(double bytes, long largest) {
+    double forBalance = Math.min(Math.ceil(bytes / SMALL_PARTITION), (double) ROUNDS * slots);
+    double forMemory = Math.ceil(bytes / Math.min(largest, LARGE_PARTITION));
+    double count = Math.max(forBalance, forMemory);
+    double wholeRounds = count <= slots ? count : Math.ceil(count / slots) * slots;
+    return (int) Math.max(1, Math.min(wholeRounds, Limits.PARTITIONS));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.joist.sort;
+
+import dev.joist.block.RecordCursor;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.function.Consumer;
+
+/**
+ * What is done with a sorted partition, in the step that sorted it: Beam keeps no order between
+ * steps. It may be called again for a partition after a failure.
+ */
+@FunctionalInterface
+public interface PartitionConsumer<OutT> extends Serializable {
+  void consume(int partition, RecordCursor sorted, Consumer<OutT> out) throws IOException;
+}

@@ -1,0 +1,69 @@
+package dev.joist.sort;
+
+import dev.joist.block.Block;
+import dev.joist.block.BlockCompression;
+import dev.joist.block.Memory;
+import java.io.IOException;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.metrics.Metrics;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/** The second half of the data path: shuffle, sort, consume. Its input is blocks by partition. */
+public final class SortPartitions<OutT>
+    extends PTransform<PCollectionList<KV<Integer, Block>>, PCollection<OutT>> {
+  /** The counter, in the namespace {@code joist}, of runs that did not fit in memory. */
+  public static final String SPILLED_RUNS = "spilled-runs";
+
+  private final SortFn<OutT> sort;
+  private final Coder<OutT> coder;
+
+  public SortPartitions(
+      RecordOrder order,
+      BlockCompression compression,
+      PartitionConsumer<OutT> consumer,
+      Coder<OutT> coder) {
+    this.sort = new SortFn<>(order, compression, consumer);
+    this.coder = coder;
+  }
+
+  @Override
+  public PCollection<OutT> expand(PCollectionList<KV<Integer, Block>> blocks) {
+    // Flink streams a group from disk only to a single consumer that has no side input.
+    return (blocks.size() == 1 ? blocks.get(0) : blocks.apply(Flatten.pCollections()))
+        .apply("Shuffle", GroupByKey.create())
+        .apply("Sort", ParDo.of(sort))
+        .setCoder(coder);
+  }
+
+  private static final class SortFn<OutT> extends DoFn<KV<Integer, Iterable<Block>>, OutT> {
+    private final RecordOrder order;
+    private final BlockCompression compression;
+    private final PartitionConsumer<OutT> consumer;
+
+    SortFn(RecordOrder order, BlockCompression compression, PartitionConsumer<OutT> consumer) {
+      this.order = order;
+      this.compression = compression;
+      this.consumer = consumer;
+    }
+
+    @ProcessElement
+    public void sort(@Element KV<Integer, Iterable<Block>> partition, OutputReceiver<OutT> out)
+        throws IOException {
+      try (Memory memory = Memory.claim();
+          Sorter sorter = new Sorter(order, memory::recordBytes, compression)) {
+        for (Block block : partition.getValue()) {
+          sorter.add(block);
+        }
+        Metrics.counter("joist", SPILLED_RUNS).inc(sorter.spilledRuns());
+        consumer.consume(partition.getKey(), sorter.sorted(), out::output);
+      }
+    }
+  }
+}
