@@ -1,0 +1,70 @@
+package dev.joist.text;
+
+import dev.joist.BadDataException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Works out what separates the fields of a file, when neither the call nor the file says. */
+final class DelimiterChoice {
+  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+
+  private DelimiterChoice() {}
+
+  /** The best reading: the {@code usual} one, which the file's name suggests, or a rival. */
+  static Reading choose(Reading usual, Window window, TextOptions options) {
+    List<Reading> all = new ArrayList<>(List.of(usual));
+    for (char delimiter : DELIMITERS) {
+      if (delimiter != usual.dialect().delimiter()) {
+        all.add(new Reading(window, Dialect.of(delimiter), options));
+      }
+    }
+    long most = all.stream().mapToLong(Reading::agreement).max().orElseThrow();
+    List<Reading> agreeing = all.stream().filter(reading -> reading.agreement() == most).toList();
+    boolean usualAgrees = usual.agreement() == most;
+    // Tabs are rare in text, and commas common: a .tsv is what it says, unless the call disagrees.
+    if (agreeing.size() == 1 || (usualAgrees && usual.dialect().equals(Dialect.TSV))) {
+      return agreeing.get(0);
+    }
+    List<Reading> tables =
+        agreeing.stream()
+            .filter(reading -> reading.isTable() && !isOneColumnInDisguise(reading, usual))
+            .toList();
+    if (tables.isEmpty()) {
+      return agreeing.get(0);
+    }
+    int top = tables.stream().mapToInt(reading -> reading.header().start()).min().orElseThrow();
+    tables = prefer(tables, reading -> reading.header().start() == top);
+    tables = prefer(tables, Reading::isFlawlessTable);
+    Reading best = tables.get(0);
+    for (Reading rival : tables.subList(1, tables.size())) {
+      if (best != usual || (most == 0 && rivals(rival, usual))) {
+        throw ambiguous(window, best, rival);
+      }
+    }
+    if (best != usual && most == 0 && best.title() == Reading.Title.LIKELY) {
+      throw ambiguous(window, usual, best);
+    }
+    return best;
+  }
+
+  /** Such as a column of {@code a|b} under the header {@code tags}. */
+  private static boolean isOneColumnInDisguise(Reading reading, Reading usual) {
+    return reading != usual && reading.title() == Reading.Title.DOUBTFUL;
+  }
+
+  private static boolean rivals(Reading rival, Reading usual) {
+    return rival.width() >= usual.width() || rival.hasDecimalCommas();
+  }
+
+  private static List<Reading> prefer(List<Reading> readings, Predicate<Reading> better) {
+    List<Reading> preferred = readings.stream().filter(better).toList();
+    return preferred.isEmpty() ? readings : preferred;
+  }
+
+  private static BadDataException ambiguous(Window window, Reading one, Reading other) {
+    return new BadDataException(
+        "%s: cannot tell whether %s or %s separate the fields; say which with --delimiter"
+            .formatted(window.file, one.dialect().words(), other.dialect().words()));
+  }
+}
