@@ -89,6 +89,17 @@ public enum Codec {
     return this != LZO && this != LZOP;
   }
 
+  /** Refuses, before any work is done, a codec that cannot be written. */
+  public void checkWritable() {
+    if (!canWrite()) {
+      throw unwritable();
+    }
+  }
+
+  private static UsageException unwritable() {
+    return new UsageException("LZO can be read but not written; choose another --codec");
+  }
+
   /**
    * Decodes any number of members, end to end. Reading throws an {@code IOException} where a member
    * is cut, fails its checksum or is followed by anything else. Closing it closes {@code stored}.
@@ -116,8 +127,7 @@ public enum Codec {
       case SNAPPY -> ChunkCompressor.snappy();
       case LZ4 -> ChunkCompressor.lz4();
       case ZSTD -> ZstdCompressor.create();
-      case LZO, LZOP ->
-          throw new UsageException("LZO can be read but not written; choose another --codec");
+      case LZO, LZOP -> throw unwritable();
     };
   }
 }

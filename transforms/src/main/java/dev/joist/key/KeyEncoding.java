@@ -30,10 +30,13 @@ public final class KeyEncoding {
 
   /** Text as UTF-8, or any other bytes. */
   public static void bytes(Slice value, ByteSink out) {
-    byte[] from = value.array();
-    int at = value.start();
-    int end = value.end();
-    byte[] to = out.reserve(value.length() + Long.BYTES + 2);
+    bytes(value.array(), value.start(), value.end(), out);
+  }
+
+  /** The bytes from {@code start} up to {@code end}. */
+  public static void bytes(byte[] from, int start, int end, ByteSink out) {
+    int at = start;
+    byte[] to = out.reserve(end - start + Long.BYTES + 2);
     int size = out.size();
     to[size++] = (byte) TEXT;
     while (at < end) {
