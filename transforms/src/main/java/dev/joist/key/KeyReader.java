@@ -51,6 +51,11 @@ public final class KeyReader {
     return missing;
   }
 
+  /** Whether the next field is text or bytes. */
+  public boolean atBytes() {
+    return peek() == KeyEncoding.TEXT;
+  }
+
   /** A field of text or bytes, valid until the next read. */
   public Slice readBytes() {
     unescaped.clear();
