@@ -26,12 +26,10 @@ final class DelimiterChoice {
     if (agreeing.size() == 1 || (usualAgrees && usual.dialect().equals(Dialect.TSV))) {
       return agreeing.get(0);
     }
-    List<Reading> tables =
-        agreeing.stream()
-            .filter(reading -> reading.isTable() && !isOneColumnInDisguise(reading, usual))
-            .toList();
+    List<Reading> tables = agreeing.stream().filter(Reading::isTable).toList();
     if (tables.isEmpty()) {
-      return agreeing.get(0);
+      // A ragged table is still a table: its rows should be refused, not read as one column.
+      return usual.width() > 1 ? agreeing.get(0) : prefer(agreeing, Reading::isRaggedTable).get(0);
     }
     int top = tables.stream().mapToInt(reading -> reading.header().start()).min().orElseThrow();
     tables = prefer(tables, reading -> reading.header().start() == top);
@@ -42,15 +40,10 @@ final class DelimiterChoice {
         throw ambiguous(window, best, rival);
       }
     }
-    if (best != usual && most == 0 && best.title() == Reading.Title.LIKELY) {
+    if (best != usual && most == 0 && best.couldBeOneColumn()) {
       throw ambiguous(window, usual, best);
     }
     return best;
-  }
-
-  /** Such as a column of {@code a|b} under the header {@code tags}. */
-  private static boolean isOneColumnInDisguise(Reading reading, Reading usual) {
-    return reading != usual && reading.title() == Reading.Title.DOUBTFUL;
   }
 
   private static boolean rivals(Reading rival, Reading usual) {

@@ -147,9 +147,9 @@ final class HeadReader {
   private void checkHeader(DelimitedRow row) {
     Slice text = row.whole();
     TextCheck check = new TextCheck(encoding);
-    boolean hasNul =
-        row.delimiter != 0 && Bytes.findBreakOr(0, 0, row.array, row.start, row.end) < row.end;
-    if (!check.accepts(text) || (hasNul && row.innerBreaks == 0 && !encoding.isBytes())) {
+    // UTF-16 with no byte-order mark is valid UTF-8, but full of NULs.
+    boolean hasNul = row.delimiter != 0 && text.toString().indexOf(0) >= 0;
+    if (!check.accepts(text) || (hasNul && !encoding.isBytes())) {
       throw fault(check.problem(text));
     }
     if (row.unclosed) {

@@ -151,6 +151,17 @@ final class Reading {
     return width() > 1 && fitFrom(header) == rows.size() - header;
   }
 
+  /** Whether the first row and most others have several fields, however many. */
+  boolean isRaggedTable() {
+    long split = rows.stream().filter(row -> row.width() > 1).count();
+    return header == 0 && width() > 1 && 2 * split > rows.size();
+  }
+
+  /** Whether the title could be the header of one column, such as {@code tags} over {@code a|b}. */
+  boolean couldBeOneColumn() {
+    return header > 0 && title != Title.SURE && rows.get(0).width() == 1;
+  }
+
   /** Whether the last row has commas, and only inside numbers. */
   boolean hasDecimalCommas() {
     List<String> withComma =

@@ -19,7 +19,9 @@ final class RowStart {
 
   private RowStart() {}
 
-  private record Trial(int faults, int strayQuotes) {}
+  private static final int NEVER = Integer.MAX_VALUE;
+
+  private record Trial(int faults, int rowsBeforeStrayQuote) {}
 
   /** Moves to the first row that seems to start after the window's position. */
   static void seek(Window window, ScannedRow row, int lookahead) throws IOException {
@@ -37,7 +39,6 @@ final class RowStart {
     if (!row.isWellQuoted() || isCutOff(row, window, limit)) {
       return line;
     }
-    boolean closesSoon = row.innerBreaks < FEW_LINES || row.columns() == 1;
     int afterField = Bytes.afterBreak(window.array, row.end, limit);
     int tooWide = row.fields() > row.columns() ? 1 : 0;
     Trial outside = tryFrom(line, window, limit, row);
@@ -46,22 +47,24 @@ final class RowStart {
       return inside.faults() + tooWide < outside.faults() ? afterField : line;
     }
     // A lone quote in a bare field is likelier a closing one, unless the file has more of them.
-    return closesSoon && outside.strayQuotes() > 0 && inside.strayQuotes() == 0 ? afterField : line;
+    boolean closesSoon = outside.rowsBeforeStrayQuote() < (row.columns() == 1 ? NEVER : FEW_LINES);
+    return closesSoon && inside.rowsBeforeStrayQuote() == NEVER ? afterField : line;
   }
 
   private static Trial tryFrom(int start, Window window, int limit, DelimitedRow row) {
     int faults = 0;
-    int strayQuotes = 0;
-    for (int at = start; at < limit; at = Bytes.afterBreak(window.array, row.end, limit)) {
+    int firstStray = NEVER;
+    for (int at = start, rows = 0; at < limit; rows++) {
       row.scan(window.array, at, limit);
       if (isCutOff(row, window, limit)) {
         boolean swallowsMost = row.unclosed && limit - at > (limit - window.position) / 2;
-        return new Trial(faults + (swallowsMost ? 1 : 0), strayQuotes);
+        return new Trial(faults + (swallowsMost ? 1 : 0), firstStray);
       }
       faults += row.fits() || row.isBlank() ? 0 : 1;
-      strayQuotes += row.hasStrayQuote() ? 1 : 0;
+      firstStray = Math.min(firstStray, row.hasStrayQuote() ? rows : NEVER);
+      at = Bytes.afterBreak(window.array, row.end, limit);
     }
-    return new Trial(faults, strayQuotes);
+    return new Trial(faults, firstStray);
   }
 
   private static boolean isCutOff(DelimitedRow row, Window window, int limit) {
