@@ -1,0 +1,141 @@
+package dev.joist.benchmark;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a tool as a whole process, alone, in an empty folder and with no writes pending. */
+final class Bench implements AutoCloseable {
+  private static final int TIMEOUT_MINUTES = 15;
+  private static final List<String> OPENED =
+      List.of(
+          "java.util",
+          "java.lang",
+          "java.lang.invoke",
+          "java.nio",
+          "java.net",
+          "sun.nio.ch",
+          "sun.util.calendar");
+
+  private final Path modules;
+  private final Path launcher;
+  private final Path temporary;
+  private final Path scratch;
+  private final Path logs;
+
+  /** One run's time, and the peak resident memory of its largest process. */
+  record Run(double seconds, long peakKilobytes) {}
+
+  Bench(Path modules, Path launcher, Path home) throws IOException {
+    this.modules = modules;
+    this.launcher = launcher;
+    this.logs = Files.createDirectories(home.resolve("logs"));
+    this.temporary = home.resolve("temporary");
+    this.scratch = temporary.resolve("scratch");
+    Parts.delete(temporary);
+    Files.createDirectories(temporary);
+  }
+
+  static List<String> words(String words, List<Lazy<Path>> inputs) throws IOException {
+    List<String> all = new ArrayList<>(List.of(words.split(" ")));
+    for (Lazy<Path> input : inputs) {
+      all.add(input.get().toString());
+    }
+    return all;
+  }
+
+  /** A path that is deleted when the benchmark ends. */
+  Path temporary(String name) {
+    return temporary.resolve(name);
+  }
+
+  /**
+   * Runs a job. For Joist the words are its command line without {@code -o}; for every other tool
+   * they are the name of the work and then its inputs.
+   */
+  Run run(Tool tool, String heap, List<String> words, Path output) throws IOException {
+    Parts.delete(scratch);
+    Files.createDirectories(scratch);
+    await(new ProcessBuilder("sync").start());
+
+    Path peak = temporary("peak");
+    Path log = logs.resolve(tool + ".log");
+    ProcessBuilder process =
+        new ProcessBuilder("time", "--format=%M", "--output=" + peak).directory(scratch.toFile());
+    process.command().addAll(program(tool, heap));
+    process.command().addAll(words);
+    process.environment().put("JOIST_JAVA_OPTS", "-Xmx" + heap + " -Djava.io.tmpdir=" + scratch);
+    if (tool == Tool.JOIST && List.of("--help", "cat").contains(words.get(0))) {
+      process.redirectOutput(output.toFile()).redirectError(log.toFile());
+    } else {
+      process
+          .command()
+          .addAll(
+              tool == Tool.JOIST ? List.of("-o", output.toString()) : List.of(output.toString()));
+      process.redirectErrorStream(true).redirectOutput(log.toFile());
+    }
+
+    long start = System.nanoTime();
+    int status = await(process.start());
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (status != 0) {
+      throw new BenchmarkException(
+          "%s %s ended with status %d: see %s"
+              .formatted(tool, String.join(" ", words), status, log));
+    }
+    return new Run(seconds, Long.parseLong(Files.readString(peak).strip()));
+  }
+
+  private List<String> program(Tool tool, String heap) throws IOException {
+    return switch (tool) {
+      case JOIST -> List.of(launcher.toString());
+      case GNU, COPY -> List.of(modules.resolve("coreutils").toString(), heap);
+      case HADOOP -> java(tool, "HadoopPeer", heap);
+      case SPARK -> java(tool, "SparkPeer", heap);
+      case BEAM -> java(tool, "BeamPeer", heap);
+      case DUCKDB -> java(tool, "DuckDbPeer", heap);
+    };
+  }
+
+  private List<String> java(Tool peer, String mainClass, String heap) throws IOException {
+    Path target = modules.resolve(peer + "/target");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "-Xms" + heap, "-Xmx" + heap, "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"));
+    OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    command.add("-Djava.io.tmpdir=" + scratch);
+    command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+    command.add("-cp");
+    command.add(
+        target.resolve("classes")
+            + File.pathSeparator
+            + Files.readString(target.resolve("classpath")));
+    command.add("dev.joist.benchmark." + peer + "." + mainClass);
+    return command;
+  }
+
+  private static int await(Process process) throws IOException {
+    try {
+      if (!process.waitFor(TIMEOUT_MINUTES, TimeUnit.MINUTES)) {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        throw new BenchmarkException("a run took over " + TIMEOUT_MINUTES + " minutes");
+      }
+      return process.exitValue();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    Parts.delete(temporary);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.joist.benchmark;
+
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The inputs and their right answers, each made when first asked for and then kept. */
+final class Inputs {
+  private static final long TERA_ROWS_PER_GB = 10_000_000;
+  private static final int SMALL_ROWS = 1000;
+
+  private final Bench bench;
+  private final Path home;
+  private final double scale;
+
+  private interface Maker {
+    void make(Path path) throws IOException;
+  }
+
+  Inputs(Bench bench, Path home, double scale) {
+    this.bench = bench;
+    this.home = home;
+    this.scale = scale;
+  }
+
+  Lazy<Path> tera(int gigabytes) {
+    return teraRows("tera-" + gigabytes + "g", Math.round(gigabytes * scale * TERA_ROWS_PER_GB));
+  }
+
+  Lazy<Path> smallTera() {
+    return teraRows("tera-small", SMALL_ROWS);
+  }
+
+  Lazy<Path> hotTera(int gigabytes) {
+    return kept("tera-" + gigabytes + "g-hot", path -> Tables.hotTera(tera(gigabytes).get(), path));
+  }
+
+  Lazy<Path> sequenceFiles() {
+    return kept("sequence-files", path -> SnappyFiles.write(tera(1).get(), path));
+  }
+
+  Lazy<Path> lineitem() {
+    return kept(
+        "lineitem.tsv", path -> Tables.tpch(TpchTable.LINE_ITEM, scale, Long.MAX_VALUE, path));
+  }
+
+  Lazy<Path> smallLineitem() {
+    return kept(
+        "lineitem-small.tsv", path -> Tables.tpch(TpchTable.LINE_ITEM, 1, SMALL_ROWS, path));
+  }
+
+  Lazy<Path> hotLineitem() {
+    return kept("lineitem-hot.tsv", path -> Tables.hotLineitem(lineitem().get(), path));
+  }
+
+  Lazy<Path> orders() {
+    return kept("orders.tsv", path -> Tables.tpch(TpchTable.ORDERS, scale, Long.MAX_VALUE, path));
+  }
+
+  /** Lineitem and orders in a peer's own buckets. */
+  List<Lazy<Path>> buckets(Tool peer) {
+    return List.of(
+        kept("lineitem-" + peer, path -> make(peer, "bucket", List.of(lineitem()), path)),
+        kept("orders-" + peer, path -> make(peer, "bucket", List.of(orders()), path)));
+  }
+
+  /** Not kept between invocations, since the Joist that is timed may write them differently. */
+  List<Lazy<Path>> joistBuckets() {
+    Lazy<Path> lineitem =
+        once(
+            bench.temporary("lineitem-joist"),
+            path -> make(Tool.JOIST, "bucket --key l_orderkey:int", List.of(lineitem()), path));
+    Lazy<Path> orders =
+        once(
+            bench.temporary("orders-joist"),
+            path ->
+                make(
+                    Tool.JOIST,
+                    "bucket --key o_orderkey:int --like",
+                    List.of(lineitem, orders()),
+                    path));
+    return List.of(lineitem, orders);
+  }
+
+  /** The output holds a text input's rows, in an order. */
+  Lazy<Check> rowsOf(Lazy<Path> input, Layout layout, Order order) {
+    return () ->
+        Check.rows(
+            layout,
+            order,
+            answer("rows", input, () -> Digest.of(input.get(), Layout.TEXT, Order.ANY)));
+  }
+
+  Lazy<Check> joinedToOrders(Lazy<Path> lineitem) {
+    return () ->
+        Check.rows(
+            Layout.TEXT,
+            Order.ANY,
+            answer("join", lineitem, () -> Reference.join(lineitem.get(), orders().get())));
+  }
+
+  Lazy<Check> firstOfEachPart() {
+    return () ->
+        Check.rows(
+            Layout.TEXT,
+            Order.ANY,
+            answer("first", lineitem(), () -> Reference.firstOfEachPart(lineitem().get())));
+  }
+
+  private Digest answer(String question, Lazy<Path> input, Lazy<Digest> answer) throws IOException {
+    String name = "answers/" + input.get().getFileName() + "." + question;
+    return Digest.parse(
+        Files.readString(
+            kept(name, path -> Files.writeString(path, answer.get().toString())).get()));
+  }
+
+  private Lazy<Path> teraRows(String name, long rows) {
+    return kept(name, path -> make(Tool.JOIST, "gen tera --rows " + rows, List.of(), path));
+  }
+
+  private void make(Tool tool, String words, List<Lazy<Path>> inputs, Path path)
+      throws IOException {
+    bench.run(tool, Entrant.DEFAULT_HEAP, Bench.words(words, inputs), path);
+  }
+
+  private Lazy<Path> kept(String name, Maker maker) {
+    return once(home.resolve(name), maker);
+  }
+
+  /** Makes a path under another name first, so that an interrupted run leaves no short input. */
+  private Lazy<Path> once(Path path, Maker maker) {
+    return () -> {
+      if (!Files.exists(path)) {
+        System.err.println("  making " + path);
+        Path unfinished = bench.temporary("unfinished-" + path.getFileName());
+        Parts.delete(unfinished);
+        maker.make(unfinished);
+        Files.createDirectories(path.getParent());
+        Files.move(unfinished, path);
+      }
+      return path;
+    };
+  }
+}

@@ -1,0 +1,215 @@
+package dev.joist.benchmark;
+
+import static dev.joist.benchmark.Tool.BEAM;
+import static dev.joist.benchmark.Tool.COPY;
+import static dev.joist.benchmark.Tool.DUCKDB;
+import static dev.joist.benchmark.Tool.GNU;
+import static dev.joist.benchmark.Tool.HADOOP;
+import static dev.joist.benchmark.Tool.JOIST;
+import static dev.joist.benchmark.Tool.SPARK;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The work that is timed. To add some, add a constant and a method that lists its entrants. */
+enum Row {
+  TERASORT("TeraSort, 1 GB"),
+  SORT("TPC-H scale 1: lineitem sorted by l_shipdate, l_orderkey, l_linenumber"),
+  JOIN("TPC-H scale 1: lineitem joined to orders"),
+  SMALL("A table of 1,000 rows"),
+  SEQUENCE("Total-order sort of SequenceFiles: 1 GB of records in snappy blocks"),
+  BUCKETED("TPC-H scale 1: the join of inputs that are already bucketed"),
+  SKEW("TPC-H scale 1: the join with half of the rows on one key"),
+  FIRST("TPC-H scale 1: the first lineitem of each part"),
+  MEMORY("TeraSort, 4 GB, with -Xmx1g"),
+  SCALING("TeraSort, 2 GB and 10 GB, with -Xmx2g");
+
+  private static final String SORT_TERA = "sort --input-format tera --key key";
+  private static final String SHIPPING = "l_shipdate:date,l_orderkey:int,l_linenumber:int";
+  private static final String JOIN_ORDERS = "join --on l_orderkey=o_orderkey:int";
+
+  private final String title;
+
+  Row(String title) {
+    this.title = title;
+  }
+
+  String title() {
+    return title;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The first is the one that the others are compared with. */
+  List<Entrant> entrants(Inputs inputs) {
+    return switch (this) {
+      case TERASORT -> terasort(inputs);
+      case SORT -> sort(inputs);
+      case JOIN -> join(inputs);
+      case SMALL -> small(inputs);
+      case SEQUENCE -> sequence(inputs);
+      case BUCKETED -> bucketed(inputs);
+      case SKEW -> skew(inputs);
+      case FIRST -> first(inputs);
+      case MEMORY ->
+          List.of(
+              joistTera(inputs, "Joist, random keys", SORT_TERA, inputs.tera(4)).withHeap("1g"),
+              joistTera(inputs, "Joist, half of the rows on one key", SORT_TERA, inputs.hotTera(4))
+                  .withHeap("1g"));
+      case SCALING ->
+          List.of(
+              joistTera(inputs, "Joist, 2 GB", SORT_TERA, inputs.tera(2)).withHeap("2g"),
+              joistTera(inputs, "Joist, 10 GB", SORT_TERA, inputs.tera(10)).withHeap("2g"),
+              joistTera(
+                      inputs,
+                      "start-up: 1,000 rows on Flink",
+                      SORT_TERA + " --runner flink",
+                      inputs.smallTera())
+                  .withHeap("2g"));
+    };
+  }
+
+  /** What the table's columns do not say. */
+  Optional<String> remark(List<Measurement> measured, double scale) {
+    return switch (this) {
+      case MEMORY ->
+          Optional.of(
+              "The largest part is %.2f times the mean with random keys, and %.2f times with the hot key."
+                  .formatted(measured.get(0).imbalance(), measured.get(1).imbalance()));
+      case SCALING -> {
+        double startUp = measured.get(2).median();
+        double small = (measured.get(0).median() - startUp) / (2 * scale);
+        double large = (measured.get(1).median() - startUp) / (10 * scale);
+        yield Optional.of(
+            "Without start-up, a GB takes %.2f s of 2 GB and %.2f s of 10 GB: %.2f times as long."
+                .formatted(small, large, large / small));
+      }
+      default -> Optional.empty();
+    };
+  }
+
+  private static List<Entrant> terasort(Inputs inputs) {
+    List<Lazy<Path>> in = List.of(inputs.tera(1));
+    Lazy<Check> check = inputs.rowsOf(inputs.tera(1), Layout.TEXT, Order.TERA_KEY);
+    return List.of(
+        Entrant.of(JOIST, "Joist", SORT_TERA, in, check),
+        Entrant.of(HADOOP, "Hadoop TeraSort", "terasort", in, check),
+        Entrant.of(SPARK, "Spark", "terasort", in, check),
+        Entrant.of(BEAM, "plain Beam", "terasort", in, check),
+        Entrant.of(DUCKDB, "DuckDB", "terasort", in, check),
+        Entrant.of(GNU, "GNU sort", "terasort", in, check),
+        copy(in));
+  }
+
+  private static List<Entrant> sort(Inputs inputs) {
+    List<Lazy<Path>> in = List.of(inputs.lineitem());
+    Lazy<Check> check = inputs.rowsOf(inputs.lineitem(), Layout.TEXT, Order.SHIPPING);
+    return List.of(
+        Entrant.of(JOIST, "Joist", "sort --key " + SHIPPING, in, check),
+        Entrant.of(SPARK, "Spark", "sort", in, check),
+        Entrant.of(BEAM, "plain Beam", "sort", in, check),
+        Entrant.of(DUCKDB, "DuckDB", "sort", in, check),
+        Entrant.of(GNU, "GNU sort", "sort", in, check),
+        copy(in));
+  }
+
+  private static List<Entrant> join(Inputs inputs) {
+    List<Lazy<Path>> in = List.of(inputs.lineitem(), inputs.orders());
+    Lazy<Check> check = inputs.joinedToOrders(inputs.lineitem());
+    return List.of(
+        Entrant.of(JOIST, "Joist", JOIN_ORDERS, in, check),
+        Entrant.of(SPARK, "Spark", "join", in, check),
+        Entrant.of(BEAM, "plain Beam", "join", in, check),
+        Entrant.of(DUCKDB, "DuckDB", "join", in, check),
+        Entrant.of(GNU, "GNU sort and join", "join", in, check),
+        copy(in));
+  }
+
+  private static List<Entrant> small(Inputs inputs) {
+    Lazy<Path> table = inputs.smallLineitem();
+    List<Lazy<Path>> in = List.of(table);
+    Lazy<Check> sorted = inputs.rowsOf(table, Layout.TEXT, Order.FIRST_COLUMN_AS_TEXT);
+    return List.of(
+        Entrant.of(JOIST, "joist sort", "sort --key l_orderkey:text", in, sorted),
+        Entrant.of(HADOOP, "Hadoop, local mode", "small-sort", in, sorted),
+        Entrant.of(JOIST, "joist cat", "cat", in, inputs.rowsOf(table, Layout.TEXT, Order.ANY)),
+        Entrant.of(JOIST, "joist --help", "--help", List.of(), () -> Check.mentions("sort")),
+        copy(in));
+  }
+
+  private static List<Entrant> sequence(Inputs inputs) {
+    List<Lazy<Path>> in = List.of(inputs.sequenceFiles());
+    Lazy<Check> check = inputs.rowsOf(inputs.tera(1), Layout.SEQUENCE_FILE, Order.TERA_KEY);
+    return List.of(
+        Entrant.of(JOIST, "Joist", "sort --key key --codec snappy --compression block", in, check),
+        Entrant.of(HADOOP, "Hadoop TotalOrderPartitioner", "sequence-sort", in, check),
+        copy(in));
+  }
+
+  private static List<Entrant> bucketed(Inputs inputs) {
+    List<Lazy<Path>> plain = List.of(inputs.lineitem(), inputs.orders());
+    Lazy<Check> check = inputs.joinedToOrders(inputs.lineitem());
+    return List.of(
+        Entrant.of(JOIST, "Joist", JOIN_ORDERS, inputs.joistBuckets(), check),
+        Entrant.of(
+            JOIST,
+            "Joist --strategy cogroup, no buckets",
+            JOIN_ORDERS + " --strategy cogroup",
+            plain,
+            check),
+        Entrant.of(SPARK, "Spark, bucketed tables", "bucket-join", inputs.buckets(SPARK), check),
+        Entrant.of(
+            HADOOP, "Hadoop CompositeInputFormat", "bucket-join", inputs.buckets(HADOOP), check),
+        copy(plain));
+  }
+
+  private static List<Entrant> skew(Inputs inputs) {
+    List<Lazy<Path>> even = List.of(inputs.lineitem(), inputs.orders());
+    List<Lazy<Path>> hot = List.of(inputs.hotLineitem(), inputs.orders());
+    return List.of(
+        Entrant.of(
+            JOIST, "Joist, even keys", JOIN_ORDERS, even, inputs.joinedToOrders(inputs.lineitem())),
+        Entrant.of(
+            JOIST,
+            "Joist, half of the rows on one key",
+            JOIN_ORDERS,
+            hot,
+            inputs.joinedToOrders(inputs.hotLineitem())),
+        copy(even));
+  }
+
+  private static List<Entrant> first(Inputs inputs) {
+    List<Lazy<Path>> in = List.of(inputs.lineitem());
+    Lazy<Check> check = inputs.firstOfEachPart();
+    return List.of(
+        Entrant.of(
+            JOIST, "Joist", "group --by l_partkey:int --first 1 --order " + SHIPPING, in, check),
+        Entrant.of(SPARK, "Spark, window query", "first", in, check),
+        copy(in));
+  }
+
+  private static Entrant joistTera(Inputs inputs, String label, String words, Lazy<Path> tera) {
+    return Entrant.of(
+        JOIST, label, words, List.of(tera), inputs.rowsOf(tera, Layout.TEXT, Order.TERA_KEY));
+  }
+
+  private static Entrant copy(List<Lazy<Path>> in) {
+    return Entrant.of(
+        COPY,
+        "copying the input",
+        "copy",
+        in,
+        () -> {
+          long bytes = 0;
+          for (Lazy<Path> input : in) {
+            bytes += Parts.sizes(input.get()).getSum();
+          }
+          return Check.size(bytes);
+        });
+  }
+}

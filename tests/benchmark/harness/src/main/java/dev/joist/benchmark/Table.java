@@ -1,0 +1,27 @@
+package dev.joist.benchmark;
+
+import java.util.List;
+
+/** A row's results as Markdown. */
+final class Table {
+  private Table() {}
+
+  /** Ratios are to the first line, which is Joist's unless it was left out. */
+  static String markdown(Row row, List<Measurement> measured, double scale) {
+    StringBuilder text = new StringBuilder("### " + row.title());
+    text.append(scale == 1 ? "" : " (at scale " + scale + ")").append("\n\n");
+    text.append("| | median, s | ratio | peak memory, MB | runs |\n|---|--:|--:|--:|--:|\n");
+    for (Measurement line : measured) {
+      text.append(
+          "| %s | %.2f | %.2f | %,.0f | %d |\n"
+              .formatted(
+                  line.label(),
+                  line.median(),
+                  line.median() / measured.get(0).median(),
+                  line.peakKilobytes() * 1024 / 1e6,
+                  line.seconds().size()));
+    }
+    row.remark(measured, scale).ifPresent(remark -> text.append('\n').append(remark).append('\n'));
+    return text.toString();
+  }
+}

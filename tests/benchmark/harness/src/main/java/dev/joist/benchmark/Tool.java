@@ -1,0 +1,19 @@
+package dev.joist.benchmark;
+
+import java.util.Locale;
+
+/** What {@code --tools} chooses from. A peer on the JVM has a module of the same name. */
+enum Tool {
+  JOIST,
+  HADOOP,
+  SPARK,
+  BEAM,
+  DUCKDB,
+  GNU,
+  COPY;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.joist</groupId>
+    <artifactId>joist-benchmark</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>joist-benchmark-spark</artifactId>
+  <description>The benchmark's work in Spark SQL.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.1.4</version>
+    </dependency>
+  </dependencies>
+</project>
