@@ -51,19 +51,27 @@ final class ChunkDecoder implements Decoder {
       }
       owed = in.readInt();
       if (owed < 0) {
-        throw new IOException("the compressed data has a negative length");
+        throw foreign();
       }
       return true;
     }
-    owed -= expand(algorithm, in.read(checked(in.readInt()), chunk), owed, out);
+    int stored = in.readInt();
+    if (!isPossible(stored)) {
+      throw foreign();
+    }
+    owed -= expand(algorithm, in.read(stored, chunk), owed, out);
     return true;
   }
 
-  static int checked(int storedLength) throws IOException {
-    if (storedLength <= 0 || storedLength > Limits.RECORD_BYTES) {
-      throw new IOException("the compressed data has the impossible length " + storedLength);
-    }
-    return storedLength;
+  static boolean isPossible(int blockLength) {
+    return blockLength > 0 && blockLength <= Limits.RECORD_BYTES;
+  }
+
+  /** The first bytes that those programs write are always an impossible length here. */
+  private static IOException foreign() {
+    return new IOException(
+        "the compressed data is damaged, or not in Hadoop's framing"
+            + " (unpack a file of the lz4 or snzip program first)");
   }
 
   /** Appends a raw block's content, of at most {@code limit} bytes, and returns its length. */

@@ -4,6 +4,7 @@ import dev.joist.bytes.ByteSink;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A decoder as a stream. One read never spans two of the decoder's steps. */
 class DecodedStream extends InputStream {
@@ -14,6 +15,7 @@ class DecodedStream extends InputStream {
   private final ByteSink decoded = new ByteSink();
   private int at;
   private boolean closed;
+  private @Nullable IOException failure;
 
   DecodedStream(InputWindow stored, Decoder decoder) {
     this.stored = stored;
@@ -46,11 +48,20 @@ class DecodedStream extends InputStream {
     if (closed) {
       throw new IOException("the stream is closed");
     }
+    if (failure != null) {
+      // A decoder that went on after damage could reach what looks like a clean end.
+      throw new IOException(failure.getMessage(), failure);
+    }
     while (at == decoded.size()) {
       decoded.clear();
       at = 0;
-      if (!decoder.step(decoded)) {
-        return false;
+      try {
+        if (!decoder.step(decoded)) {
+          return false;
+        }
+      } catch (IOException e) {
+        failure = e;
+        throw e;
       }
     }
     return true;

@@ -7,7 +7,8 @@ import java.util.zip.Deflater;
 
 /** Deflate, in zlib's wrapping or in gzip's. */
 final class DeflateCompressor implements Compressor {
-  private static final int LEVEL = 2;
+  /** Over twice as fast as the default of 6, for about a tenth more bytes. */
+  private static final int LEVEL = 4;
 
   /** No name, no time and an unknown system, so that equal input gives equal output. */
   private static final byte[] GZIP_HEADER = {0x1F, (byte) 0x8B, 8, 0, 0, 0, 0, 0, 0, (byte) 0xFF};

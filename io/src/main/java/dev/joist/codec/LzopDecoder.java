@@ -55,7 +55,7 @@ final class LzopDecoder implements Decoder {
     int length = in.readInt();
     inMember = length != 0;
     if (inMember) {
-      readBlock(ChunkDecoder.checked(length), out);
+      readBlock(checked(length), out);
     }
     return true;
   }
@@ -76,7 +76,7 @@ final class LzopDecoder implements Decoder {
   }
 
   private void readBlock(int length, ByteSink out) throws IOException {
-    int stored = ChunkDecoder.checked(in.readInt());
+    int stored = checked(in.readInt());
     int adler = has(DECODED_ADLER) ? in.readInt() : 0;
     int crc = has(DECODED_CRC) ? in.readInt() : 0;
     int start = out.size();
@@ -93,6 +93,13 @@ final class LzopDecoder implements Decoder {
         || (has(DECODED_CRC) && sum(new CRC32(), bytes) != crc)) {
       throw new IOException("the lzop data fails its checksum");
     }
+  }
+
+  private static int checked(int length) throws IOException {
+    if (!ChunkDecoder.isPossible(length)) {
+      throw new IOException("the lzop data has the impossible length " + length);
+    }
+    return length;
   }
 
   private boolean has(int flag) {

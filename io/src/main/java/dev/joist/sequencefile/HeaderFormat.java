@@ -129,7 +129,14 @@ final class HeaderFormat {
     if (length < 0 || length > MAX_BYTES - in.position()) {
       throw new DamageException("the header has the impossible length " + length);
     }
-    return in.read((int) length, new Slice());
+    Slice text = in.read((int) length, new Slice());
+    // No UTF-8 holds a marker's first bytes: this length has swallowed the sync and some records.
+    for (int at = text.start(); at <= text.end() - Integer.BYTES; at++) {
+      if (Words.getInt(text.array(), at) == Marker.ESCAPE) {
+        throw new DamageException("a length in the header runs into a sync marker");
+      }
+    }
+    return text;
   }
 
   static long readVarInt(InputWindow in) throws IOException {

@@ -88,9 +88,9 @@ abstract sealed class Records implements Closeable permits PlainRecords, BlockRe
       throw new EOFException();
     }
     in.read((int) length, into);
-    int beyond = (int) Math.min(length, Math.max(0, in.position() - end));
-    if (beyond > 0 && marker.indexIn(into.array(), into.end() - beyond, into.end()) >= 0) {
-      throw new DamageException("a record holds the sync marker, so the file needs --no-split");
+    // With no checksum, this may be the only sign of a length that has swallowed later records.
+    if (marker.indexIn(into.array(), into.start(), into.end()) >= 0) {
+      throw new DamageException("a length of " + length + " runs over a sync marker");
     }
     return into;
   }

@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Random;
+import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.hadoop.io.compress.ZStandardCodec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,10 +116,10 @@ class CodecTest {
 
   @ParameterizedTest
   @EnumSource(mode = EXCLUDE, names = "NONE")
-  void aChangedBitIsAnErrorOrLeavesNoTrace(Codec codec) throws IOException {
+  void aChangedBitNeverShortensAndNeverPassesAChecksum(Codec codec) throws IOException {
     byte[] raw = text(400, 6);
     byte[] member = codec.canWrite() ? ours(codec, raw) : theirs(codec, raw);
-    boolean summed = codec != Codec.SNAPPY && codec != Codec.LZ4 && codec != Codec.LZO;
+    boolean summed = EnumSet.of(Codec.DEFLATE, Codec.GZIP, Codec.BZIP2, Codec.ZSTD).contains(codec);
     Random random = new Random(7);
     int errors = 0;
     for (int round = 0; round < 300; round++) {
@@ -126,7 +128,7 @@ class CodecTest {
       try {
         byte[] decoded = decode(codec, stored);
         assertThat(decoded).hasSize(2 * raw.length);
-        if (summed && codec != Codec.LZOP) {
+        if (summed) {
           assertThat(decoded).isEqualTo(join(raw, raw));
         }
       } catch (IOException e) {
@@ -149,6 +151,47 @@ class CodecTest {
   void zstdGoesByHadoopsOwnName() {
     assertThat(Codec.ZSTD.className()).isEqualTo(ZStandardCodec.class.getName());
     assertThat(Codec.ZSTD.extension()).isEqualTo(new ZStandardCodec().getDefaultExtension());
+  }
+
+  @Test
+  void aFailedStreamKeepsFailing() throws IOException {
+    byte[] stored = ours(Codec.GZIP, text(50, 8));
+    stored[stored.length - 1] ^= 1;
+    InputStream in = Codec.GZIP.decompress(new ByteArrayInputStream(stored));
+    assertThatThrownBy(in::read).hasMessageContaining("CRC");
+    assertThatThrownBy(in::read).hasMessageContaining("CRC");
+  }
+
+  @Test
+  void theLz4ProgramsOwnFormatIsRefusedByName() throws IOException {
+    ByteSink stored = new ByteSink();
+    try (OutputStream out = new LZ4FrameOutputStream(stored)) {
+      out.write(text(50, 9));
+    }
+    assertThatThrownBy(() -> decode(Codec.LZ4, stored.toArray())).hasMessageContaining("lz4 or");
+  }
+
+  @Test
+  void gzipHeadersMayHaveEveryOptionalField() throws IOException {
+    byte[] raw = text(50, 10);
+    byte[] plain = ours(Codec.GZIP, raw);
+    byte[] fields = {2, 0, 'x', 'y', 'n', 0, 'c', 0, 0, 0};
+    byte[] stored =
+        join(Arrays.copyOf(plain, 10), fields, Arrays.copyOfRange(plain, 10, plain.length));
+    stored[3] = 2 | 4 | 8 | 16;
+    assertThat(decode(Codec.GZIP, stored)).isEqualTo(raw);
+  }
+
+  @Test
+  void aBzip2BlockMayHoldWhatLooksLikeAMark() throws IOException {
+    // A block lists the byte values that it uses as bits, and these spell the mark.
+    ByteSink raw = new ByteSink();
+    for (int bit = 0; bit < 48; bit++) {
+      if ((0x314159265359L >>> (47 - bit) & 1) == 1) {
+        raw.write(0x40 + bit);
+      }
+    }
+    assertThat(decode(Codec.BZIP2, ours(Codec.BZIP2, raw.toArray()))).isEqualTo(raw.toArray());
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
@@ -156,24 +157,23 @@ class DamageTest {
   }
 
   @Test
-  void aRecordThatHoldsTheMarkerIsReadWholeButNeverTwice() throws IOException {
+  void aLengthThatSwallowsAMarkerIsRefusedThoughTheClassesAreAbsent() throws IOException {
     SequenceHeader header =
-        new SequenceHeader(
-            "a.Key",
-            "a.Value",
-            Compression.NONE,
-            Codec.NONE,
-            PLAIN.header().metadata(),
-            PLAIN.header().sync());
-    Written inner = byJoist(header, rows(2, 10), 2);
-    int start = inner.chunkOffsets().get(0).intValue();
-    int chunk = inner.bytes().length - start;
-    byte[] bytes = Arrays.copyOf(inner.bytes(), inner.bytes().length + Records.OVERHEAD);
-    System.arraycopy(bytes, start, bytes, start + Records.OVERHEAD, chunk);
-    Words.putLong(bytes, start, (long) chunk << 32);
+        SequenceHeader.create("a.Key", "a.Value", Compression.NONE, Codec.NONE, Map.of());
+    Written written = byJoist(header, rows(4, 10), 2);
+    byte[] bytes = written.bytes();
+    int record = written.chunkOffsets().get(0).intValue() + Marker.BYTES;
+    Words.putInt(bytes, record, bytes.length - record - Records.OVERHEAD);
+    assertRefused(bytes, "runs over a sync marker");
+  }
 
-    assertThat(read(store(folder, bytes))).hasSize(1);
-    assertRefused(bytes, "--no-split", start + 1);
+  @Test
+  void aHeaderThatSwallowsTheFirstChunkIsRefused() throws IOException {
+    Written written = byJoist(PLAIN.header(), rows(2, 10), 1);
+    byte[] bytes = written.bytes();
+    int lastText = new String(bytes, ISO_8859_1).indexOf("here");
+    bytes[lastText - 1] = (byte) (written.chunkOffsets().get(1) + Integer.BYTES - lastText);
+    assertRefused(bytes, "runs into a sync marker");
   }
 
   @Test
