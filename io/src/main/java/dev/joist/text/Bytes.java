@@ -38,14 +38,15 @@ final class Bytes {
     return ~(((x & ~HIGH_BITS) + ~HIGH_BITS) | x) & HIGH_BITS;
   }
 
-  /** Cheaper than {@link #every}, but only the first match is certain. */
-  static long first(long word, long pattern) {
-    long x = word ^ pattern;
-    return (x - LOW_BITS) & ~x & HIGH_BITS;
+  /** The first CR, LF or byte of an ASCII pattern. Later matches in the mask may be false. */
+  static long firstBreakOr(long word, long pattern) {
+    long borrows =
+        ((word ^ FEEDS) - LOW_BITS) | ((word ^ RETURNS) - LOW_BITS) | ((word ^ pattern) - LOW_BITS);
+    return borrows & ~word & HIGH_BITS;
   }
 
   static long firstBreak(long word) {
-    return first(word, FEEDS) | first(word, RETURNS);
+    return firstBreakOr(word, FEEDS);
   }
 
   /** The place in its word of a mask's first match. */
@@ -62,7 +63,7 @@ final class Bytes {
   static int findBreakOr(long one, long other, byte[] array, int from, int limit) {
     for (int at = from; ; at += Long.BYTES) {
       long word = word(array, at, limit);
-      long found = firstBreak(word) | first(word, one) | first(word, other);
+      long found = firstBreakOr(word, one) | every(word, other);
       if (found != 0) {
         return at + index(found);
       }

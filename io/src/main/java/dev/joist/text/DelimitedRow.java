@@ -78,7 +78,7 @@ final class DelimitedRow extends ScannedRow {
     for (int at = from; ; at += Long.BYTES) {
       long word = Bytes.word(bytes, at, limit);
       seen |= word;
-      long stop = Bytes.firstBreak(word) | Bytes.first(word, Bytes.QUOTES);
+      long stop = Bytes.firstBreakOr(word, Bytes.QUOTES);
       long found = Bytes.every(word, pattern) & (stop - 1) & ~stop;
       for (; found != 0; found &= found - 1) {
         marks[Math.min(++count, marks.length - 1)] = at + Bytes.index(found);
@@ -117,7 +117,7 @@ final class DelimitedRow extends ScannedRow {
     for (int at = from; ; at += Long.BYTES) {
       long word = Bytes.word(array, at, limit);
       seen |= word;
-      long stop = Bytes.firstBreak(word) | Bytes.first(word, Bytes.QUOTES);
+      long stop = Bytes.firstBreakOr(word, Bytes.QUOTES);
       if (stop != 0) {
         ascii &= (seen & Words.HIGH_BITS) == 0;
         return at + Bytes.index(stop);

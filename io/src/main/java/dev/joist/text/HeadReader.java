@@ -123,6 +123,9 @@ final class HeadReader {
 
   private List<String> readHeader(Reading reading) {
     if (reading.isEmpty()) {
+      if (!window.ended) {
+        throw fault("there is no header near here; say where it is with --skip-lines");
+      }
       window.position = window.limit;
       return options.columns();
     }

@@ -21,20 +21,22 @@ final class PlainEncoder {
 
   Slice line(Row row) {
     if (columns.length == 1) {
-      return oneLine(row.text(columns[0]));
+      return oneLine(row, columns[0]);
     }
     out = Bytes.emptied(out);
     for (int i = 0; i < columns.length; i++) {
       if (i > 0) {
         out.write('\t');
       }
-      out.write(oneLine(row.text(columns[i])));
+      out.write(oneLine(row, columns[i]));
     }
     return out.slice();
   }
 
-  private static Slice oneLine(Slice text) {
-    if (Bytes.findBreak(text.array(), text.start(), text.end()) < text.end()) {
+  private static Slice oneLine(Row row, int column) {
+    Slice text = row.text(column);
+    if (!(row instanceof LineRow)
+        && Bytes.findBreak(text.array(), text.start(), text.end()) < text.end()) {
       throw cannotHold("the value " + text.quoted() + " has a line break");
     }
     return text;
@@ -45,7 +47,7 @@ final class PlainEncoder {
       return read.whole();
     }
     if (columns.length > 0) {
-      Slice key = oneLine(row.text(columns[0]));
+      Slice key = oneLine(row, columns[0]);
       if (Bytes.findBreakOr(TABS, TABS, key.array(), key.start(), key.end()) < key.end()) {
         throw cannotHold("the key " + key.quoted() + " has a tab");
       }

@@ -87,7 +87,9 @@ final class Reading {
     boolean comments = above.stream().allMatch(SampleRow::isComment);
     boolean overNumbers =
         !row.hasNumber() && rows.stream().skip(index + 1).anyMatch(SampleRow::hasNumber);
-    if (SampleRow.isNumeric(row.cells().get(0))) {
+    boolean padded = rows.get(0).width() > 1;
+    boolean mostlyOneColumn = !padded && !comments && fitFrom(index) < Math.max(2, index);
+    if (mostlyOneColumn || SampleRow.isNumeric(row.cells().get(0))) {
       return Title.NONE;
     }
     if ((comments || row.afterGap()) && (captions || overNumbers)) {
@@ -96,7 +98,7 @@ final class Reading {
     if (!captions || row.hasNumber()) {
       return Title.NONE;
     }
-    return overNumbers ? Title.LIKELY : Title.DOUBTFUL;
+    return overNumbers && (padded || index == 1) ? Title.LIKELY : Title.DOUBTFUL;
   }
 
   private long wantedIn(SampleRow row) {

@@ -59,6 +59,8 @@ class HeadTest extends TextFixture {
     assertThat(show(csv("id,v\nx,a,x\ny,b,y\n"))).isEqualTo("[id, v] <line 2> <line 3>");
     assertThat(show(csv("id,v\n1\n2,b\n3,c\n"))).isEqualTo("[id, v] <line 2> [2, b] [3, c]");
     assertThat(show(csv("id\n1,a\n2,b\n"))).isEqualTo("[id] <line 2> <line 3>");
+    assertThat(show(csv("id\nx\ny\n\nz,a\n"))).isEqualTo("[id] [x] [y] <line 5>");
+    assertThat(show(csv("id\nx\ny\nz;a\n"))).isEqualTo("[id] [x] [y] [z;a]");
     assertThat(show(csv("id;v;w\n1;a\n2;b\n"))).isEqualTo("[id, v, w] <line 2> <line 3>");
     assertThat(show(csv("name\nSmith, J\nDoe, 1\n", wanting("name"))))
         .isEqualTo("[name] <line 2> <line 3>");
