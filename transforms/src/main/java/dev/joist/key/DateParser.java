@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class DateParser implements KeyParser {
   private static final String ISO_PATTERN = "uuuu-MM-dd";
   private static final int ISO_DATE_LENGTH = 10;
+
+  /** No field of this moment has its lowest value, so a field that is lost shows. */
+  private static final ZonedDateTime EXAMPLE = ZonedDateTime.parse("2023-11-25T17:43:56.789Z");
 
   private final @Nullable String pattern;
   private transient @Nullable DateTimeFormatter formatter;
@@ -40,8 +44,11 @@ public final class DateParser implements KeyParser {
     DateParser parser = new DateParser(pattern);
     try {
       DateTimeFormatter formatter = parser.formatter();
-      parser.resolve(
-          formatter.parse(formatter.format(LocalDate.EPOCH.atStartOfDay(ZoneOffset.UTC))));
+      String example = formatter.format(EXAMPLE);
+      LocalDateTime read = parser.resolve(formatter.parse(example));
+      if (!formatter.format(read.atZone(ZoneOffset.UTC)).equals(example)) {
+        throw new DateTimeException("a part of it, such as a week or a quarter, would be ignored");
+      }
     } catch (IllegalArgumentException | DateTimeException e) {
       throw new UsageException(
           "'" + pattern + "' is not a date pattern such as dd/MM/yyyy HH:mm: " + e.getMessage(), e);
@@ -104,7 +111,9 @@ public final class DateParser implements KeyParser {
       date = incomplete(parsed, time);
     }
     LocalDateTime local = date.atTime(time == null ? LocalTime.MIDNIGHT : time);
-    ZoneId zone = parsed.query(TemporalQueries.zone());
+    // An offset tells apart the two hours that a zone repeats when its clocks go back.
+    ZoneId offset = parsed.query(TemporalQueries.offset());
+    ZoneId zone = offset == null ? parsed.query(TemporalQueries.zone()) : offset;
     return zone == null
         ? local
         : LocalDateTime.ofInstant(local.atZone(zone).toInstant(), ZoneOffset.UTC);
@@ -127,10 +136,15 @@ public final class DateParser implements KeyParser {
     if (formatter == null) {
       DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
       if (pattern == null) {
-        builder
-            .appendPattern(ISO_PATTERN + "[['T'][ ]")
-            .append(DateTimeFormatter.ISO_LOCAL_TIME)
-            .appendPattern("[ ][XXX][XX][X]]");
+        builder.appendPattern(ISO_PATTERN);
+        for (char separator : new char[] {'T', ' '}) {
+          builder
+              .optionalStart()
+              .appendLiteral(separator)
+              .append(DateTimeFormatter.ISO_LOCAL_TIME)
+              .appendPattern("[ ][XXX][XX][X]")
+              .optionalEnd();
+        }
       } else {
         // Strict parsing refuses 30 February, but wants an era beside 'yyyy'.
         builder.appendPattern(pattern).parseDefaulting(ChronoField.ERA, 1);

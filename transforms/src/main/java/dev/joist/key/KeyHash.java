@@ -13,15 +13,17 @@ public final class KeyHash {
 
   /**
    * Starts from the length. For each big-endian word, the last padded with zeros: exclusive-or it
-   * in, multiply by the golden ratio, exclusive-or with the top half. Ends with one more such round
-   * on a word of zero.
+   * in, multiply by the golden ratio, exclusive-or with the top half. Ends with MurmurHash3's
+   * 64-bit finalizer.
    */
   public static long of(byte[] key, int start, int length) {
     long hash = length;
     for (int at = 0; at < length; at += Long.BYTES) {
       hash = mix(hash ^ Words.getPadded(key, start + at, length - at));
     }
-    return mix(hash);
+    hash = (hash ^ (hash >>> 33)) * 0xFF51AFD7ED558CCDL;
+    hash = (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
+    return hash ^ (hash >>> 33);
   }
 
   private static long mix(long value) {

@@ -150,14 +150,14 @@ final class NumberEncoding {
   }
 
   /** The value of {@code e[+-]digits}, or {@code Long.MIN_VALUE} for anything else. */
-  private static long exponent(byte[] from, int start, int end) {
+  static long exponent(byte[] from, int start, int end) {
     int at = start + 1;
     boolean negative = at < end && from[at] == '-';
     if (negative || (at < end && from[at] == '+')) {
       at++;
     }
-    if ((from[start] | 0x20) != 'e'
-        || at == end
+    if (at >= end
+        || (from[start] | 0x20) != 'e'
         || end - at > MAX_EXPONENT_DIGITS
         || skipDigits(from, at, end) != end) {
       return Long.MIN_VALUE;
@@ -201,7 +201,7 @@ final class NumberEncoding {
     KeyEncoding.invert(out, start + 1);
   }
 
-  private static int skipDigits(byte[] from, int start, int end) {
+  static int skipDigits(byte[] from, int start, int end) {
     int at = start;
     while (at < end && isDigit(from[at])) {
       at++;

@@ -14,13 +14,18 @@ public enum ValueParser implements KeyParser {
   UNTYPED {
     @Override
     public boolean parse(Slice text, ByteSink out) {
+      int start = out.size();
       Spelling spelling = NumberEncoding.parse(text, out);
       if (spelling == Spelling.PLAIN) {
         out.write(PLAIN_SPELLING);
         return true;
       }
       if (spelling != Spelling.NONE) {
-        out.write(precedesPlain(text) ? PLAIN_SPELLING - 1 : PLAIN_SPELLING + 1);
+        boolean before =
+            out.array()[start] == NumberEncoding.ZERO
+                ? text.array()[text.start()] < '0'
+                : precedesPlain(text);
+        out.write(before ? PLAIN_SPELLING - 1 : PLAIN_SPELLING + 1);
       }
       KeyEncoding.bytes(text, out);
       return true;
@@ -86,10 +91,20 @@ public enum ValueParser implements KeyParser {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** Whether, as text, this spelling comes before the plain digits of the same number. */
+  /** Whether, as text, this spelling comes before the plain digits of its nonzero number. */
   private static boolean precedesPlain(Slice text) {
-    int first = text.array()[text.start()] == '-' ? text.start() + 1 : text.start();
-    return text.array()[first] <= '0';
+    byte[] from = text.array();
+    int first = from[text.start()] == '-' ? text.start() + 1 : text.start();
+    if (from[first] <= '0') {
+      return true;
+    }
+    // It starts as the plain digits do. Only a point that an exponent moves right comes earlier.
+    int point = NumberEncoding.skipDigits(from, first, text.end());
+    if (point == text.end() || from[point] != '.') {
+      return false;
+    }
+    int last = NumberEncoding.skipDigits(from, point + 1, text.end());
+    return last < text.end() && NumberEncoding.exponent(from, last, trim(text).end()) > 0;
   }
 
   static Slice trim(Slice text) {

@@ -126,8 +126,10 @@ public final class KeySample implements Serializable {
   public List<Entry> entries() {
     KeyedRecord left = new KeyedRecord();
     KeyedRecord right = new KeyedRecord();
-    entries.sort((one, other) -> order.compare(one.record(left), other.record(right)));
-    return List.copyOf(entries);
+    // A copy, since a sample may be an element of a pipeline, which nobody may change.
+    return entries.stream()
+        .sorted((one, other) -> order.compare(one.record(left), other.record(right)))
+        .toList();
   }
 
   /** The distinct keys in order, without their orders, each with the weight of all its entries. */
