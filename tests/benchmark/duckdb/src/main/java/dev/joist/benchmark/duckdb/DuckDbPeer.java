@@ -23,7 +23,7 @@ public final class DuckDbPeer {
               """
                   .formatted(lines(args[1], 1));
           case "join" ->
-              "SELECT l.line || o.line[instr(o.line, chr(9)):] FROM %s l JOIN %s o USING (id)"
+              "SELECT l.line || o.rest FROM %s l JOIN %s o USING (id)"
                   .formatted(keyed(args[1]), keyed(args[2]));
           default -> throw new IllegalArgumentException("No such work: " + args[0]);
         };
@@ -39,7 +39,10 @@ public final class DuckDbPeer {
   }
 
   private static String keyed(String path) {
-    return "(SELECT line[:instr(line, chr(9)) - 1]::BIGINT AS id, line FROM %s)"
+    return """
+        (SELECT left(line, instr(line, chr(9)) - 1)::BIGINT AS id, line,
+                substr(line, instr(line, chr(9))) AS rest FROM %s)
+        """
         .formatted(lines(path, 1));
   }
 

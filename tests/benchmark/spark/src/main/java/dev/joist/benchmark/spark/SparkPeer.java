@@ -28,7 +28,6 @@ public final class SparkPeer {
           .config("spark.shuffle.compress", false)
           .config("spark.shuffle.spill.compress", false)
           .config("spark.shuffle.file.buffer", "1m")
-          .config("spark.memory.fraction", 0.8)
           .config("spark.sql.shuffle.partitions", PARTITIONS)
           .config("spark.sql.adaptive.enabled", false)
           .config("spark.sql.autoBroadcastJoinThreshold", -1)
