@@ -28,6 +28,9 @@
     <hadoop.version>3.4.2</hadoop.version>
     <slf4j.version>2.0.16</slf4j.version>
 
+    <!-- The compiler stops at the first file with a warning. -Dwerror=-g lists them all. -->
+    <werror>-Werror</werror>
+
     <!-- What Flink and Beam reach by reflection on Java 17. -->
     <add-opens>
       --add-opens java.base/java.util=ALL-UNNAMED
@@ -175,7 +178,7 @@
                     <!-- Left out: warnings about other projects' jars, and serialVersionUID,
                          since no serialized object outlives its job. -->
                     <arg>-Xlint:all,-classfile,-path,-serial</arg>
-                    <arg>-Werror</arg>
+                    <arg>${werror}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.joist -XepOpt:NullAway:CustomInitializerAnnotations=org.apache.beam.sdk.transforms.DoFn.Setup,org.apache.beam.sdk.transforms.DoFn.StartBundle -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand,picocli.CommandLine.Parameters,picocli.CommandLine.Option</arg>

@@ -10,4 +10,13 @@
 
   <artifactId>joist-runner-configs</artifactId>
   <description>Runner profiles, the local cluster configuration and template metadata.</description>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>profiles</directory>
+        <targetPath>dev/joist/profiles</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

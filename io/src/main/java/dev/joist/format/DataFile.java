@@ -34,7 +34,9 @@ public interface DataFile extends Serializable {
    * reads little ahead and checks nothing against other ranges; where it meets anything bad it may
    * skip it or end.
    */
-  RowReader probe(Storage storage, long offset) throws IOException;
+  default RowReader probe(Storage storage, long offset) throws IOException {
+    return read(storage, new Range(offset, length()));
+  }
 
   /**
    * Reads whole chunks of a file that a {@link Container} wrote.
@@ -42,5 +44,7 @@ public interface DataFile extends Serializable {
    * @param chunks the stored bytes, already checked; closing the reader closes it
    * @param range where in the file they are; it never includes the header
    */
-  RowReader decode(InputStream chunks, Range range) throws IOException;
+  default RowReader decode(InputStream chunks, Range range) throws IOException {
+    throw new UnsupportedOperationException(path() + " cannot be a part of a dataset");
+  }
 }

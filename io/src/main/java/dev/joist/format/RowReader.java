@@ -14,7 +14,7 @@ public interface RowReader extends Closeable {
    */
   boolean next() throws IOException;
 
-  /** The current row: the same object on every call. */
+  /** The current row, valid until the reader moves. */
   Row row();
 
   /** The decoded bytes read before the current row, or in all after the last. It always grows. */

@@ -3,12 +3,14 @@ package dev.joist.storage;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +46,24 @@ final class LocalDisk extends RawLocalFileSystem {
   static FSDataOutputStream createNew(Path file) throws IOException {
     return new FSDataOutputStream(
         new FileOutputStream(Files.createFile(local(file)).toFile()), null);
+  }
+
+  static boolean isSpecial(Path path) throws IOException {
+    return Files.exists(local(path))
+        && Files.readAttributes(local(path), BasicFileAttributes.class).isOther();
+  }
+
+  static void concatenate(List<Path> pieces, Path whole) throws IOException {
+    try (FileChannel out =
+        FileChannel.open(local(whole), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      for (Path piece : pieces) {
+        try (FileChannel in = FileChannel.open(local(piece))) {
+          for (long at = 0; at < in.size(); ) {
+            at += in.transferTo(at, in.size() - at, out);
+          }
+        }
+      }
+    }
   }
 
   static void renameNew(Path from, Path to) throws IOException {

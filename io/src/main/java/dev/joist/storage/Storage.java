@@ -1,6 +1,8 @@
 package dev.joist.storage;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.util.List;
@@ -108,6 +110,26 @@ public final class Storage implements Serializable {
         : fileSystem(file).createFile(file).overwrite(false).build();
   }
 
+  /** Whether something local is a pipe, a device or the like. */
+  public boolean isSpecial(Path path) throws IOException {
+    return isLocal(path) && LocalDisk.isSpecial(path);
+  }
+
+  /** Creates {@code whole} from files end to end. Local ones are copied within the kernel. */
+  public void concatenate(List<Path> pieces, Path whole) throws IOException {
+    if (isLocal(whole)) {
+      LocalDisk.concatenate(pieces, whole);
+      return;
+    }
+    try (OutputStream out = create(whole)) {
+      for (Path piece : pieces) {
+        try (InputStream in = open(piece)) {
+          in.transferTo(out);
+        }
+      }
+    }
+  }
+
   /**
    * Renames in one step, never nesting or copying.
    *
@@ -129,5 +151,10 @@ public final class Storage implements Serializable {
       FileContext.getFileContext(from.toUri(), configuration())
           .rename(from, to, Options.Rename.OVERWRITE);
     }
+  }
+
+  /** Whether Hadoop would pass over this name in a folder of data. */
+  public static boolean isHidden(Path path) {
+    return path.getName().startsWith("_") || path.getName().startsWith(".");
   }
 }

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 
 /**
  * Sort keys, each standing for some bytes of input. It is exact until it is full. From then on it
@@ -120,6 +121,10 @@ public final class KeySample implements Serializable {
   /** The bytes of input in all. */
   public double bytes() {
     return total;
+  }
+
+  void forEach(Consumer<Entry> action) {
+    entries.forEach(action);
   }
 
   /** The entries in the order of their sort keys. */

@@ -8,6 +8,7 @@ import dev.joist.sort.RecordOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,14 @@ public final class SplitPoints implements Partitioner {
       keys.add(record.key(new Slice()).toArray());
     }
     return keys;
+  }
+
+  /** The largest partition over the mean, for the records that a sample stands for. */
+  public double imbalance(KeySample sample) {
+    double[] weights = new double[partitions];
+    sample.forEach(entry -> weights[partition(entry.record())] += entry.weight());
+    DoubleSummaryStatistics sizes = Arrays.stream(weights).summaryStatistics();
+    return sizes.getSum() == 0 ? 1 : sizes.getMax() / sizes.getAverage();
   }
 
   /** The partition of a record; the highest of them, where identical records are dealt out. */

@@ -1,0 +1,92 @@
+package dev.joist.bucket;
+
+import dev.joist.block.Block;
+import dev.joist.block.BlockCompression;
+import dev.joist.block.RecordCursor;
+import dev.joist.join.JoinConsumer;
+import dev.joist.join.JoinShape;
+import dev.joist.join.MergeJoin;
+import dev.joist.partition.Deal;
+import dev.joist.sort.MergeCursor;
+import dev.joist.sort.PartitionConsumer;
+import dev.joist.sort.SortPartitions;
+import dev.joist.table.Reading;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/**
+ * The bucket strategy. Its input is the blocks of the inputs that the plan does not merge, routed
+ * by the plan. With none, the pipeline has no shuffle: each task just merges its parts.
+ */
+public final class BucketJoin<OutT>
+    extends PTransform<PCollectionList<KV<Integer, Block>>, PCollection<OutT>> {
+  private final Merge<OutT> merge;
+  private final BlockCompression compression;
+  private final Coder<OutT> coder;
+
+  /** The readings, one for each input, must give records as {@link JoinShape} describes them. */
+  public BucketJoin(
+      BucketPlan plan,
+      JoinShape shape,
+      List<Reading> readings,
+      BlockCompression compression,
+      JoinConsumer<OutT> consumer,
+      Coder<OutT> coder) {
+    this.merge =
+        new Merge<>(
+            plan, List.copyOf(readings), new MergeJoin<>(shape, plan.key().order(), consumer));
+    this.compression = compression;
+    this.coder = coder;
+  }
+
+  @Override
+  public PCollection<OutT> expand(PCollectionList<KV<Integer, Block>> shuffled) {
+    if (shuffled.size() > 0) {
+      return shuffled.apply(new SortPartitions<>(merge.join().order(), compression, merge, coder));
+    }
+    List<Integer> tasks = IntStream.range(0, merge.plan().partitions()).boxed().toList();
+    return shuffled
+        .getPipeline()
+        .apply(getName() + " tasks", Deal.of(tasks, VarIntCoder.of()))
+        .apply("Merge", ParDo.of(new MergeFn<>(merge)))
+        .setCoder(coder);
+  }
+
+  private record Merge<OutT>(BucketPlan plan, List<Reading> readings, MergeJoin<OutT> join)
+      implements PartitionConsumer<OutT> {
+    @Override
+    public void consume(int task, RecordCursor shuffled, Consumer<OutT> out) throws IOException {
+      List<RecordCursor> cursors = new ArrayList<>(List.of(shuffled));
+      for (BucketRead read : plan.readsOf(task)) {
+        cursors.add(new BucketCursor(plan, read, task, readings.get(read.input())));
+      }
+      try (RecordCursor merged = MergeCursor.of(cursors, join.order())) {
+        join.consume(task, merged, out);
+      }
+    }
+  }
+
+  private static final class MergeFn<OutT> extends DoFn<Integer, OutT> {
+    private final Merge<OutT> merge;
+
+    MergeFn(Merge<OutT> merge) {
+      this.merge = merge;
+    }
+
+    @ProcessElement
+    public void merge(@Element Integer task, OutputReceiver<OutT> out) throws IOException {
+      merge.consume(task, Block.EMPTY.cursor(), out::output);
+    }
+  }
+}

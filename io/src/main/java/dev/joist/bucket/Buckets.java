@@ -1,0 +1,72 @@
+package dev.joist.bucket;
+
+import dev.joist.bytes.Slice;
+import dev.joist.dataset.Dataset;
+import dev.joist.dataset.Part;
+import dev.joist.dataset.PartFile;
+import dev.joist.dataset.Partitioning;
+import dev.joist.schema.RowKey;
+import dev.joist.table.Split;
+import dev.joist.table.Splitting;
+import dev.joist.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as sorted parts that share its keys out in a known way.
+ *
+ * @param key what the parts are sorted by
+ */
+public record Buckets(RowKey key, Partitioning partitioning, List<Bucket> buckets) {
+  /**
+   * One sorted part. Only range partitions need the keys.
+   *
+   * @param splits none, if the part is known to be empty
+   * @param last the highest key; null if it is only known to be below the next part's first
+   */
+  public record Bucket(List<Split> splits, Slice first, @Nullable Slice last) {
+    long bytes() {
+      return splits.stream().mapToLong(split -> split.range().length()).sum();
+    }
+  }
+
+  public long bytes() {
+    return buckets.stream().mapToLong(Bucket::bytes).sum();
+  }
+
+  /** The buckets that a table's manifest promises, if it is one dataset and has a key. */
+  public static Optional<Buckets> ofDataset(Table table, Splitting splitting) {
+    Dataset dataset = table.dataset();
+    if (dataset == null || dataset.layout().partitioning() == Partitioning.NONE) {
+      return Optional.empty();
+    }
+    RowKey key = dataset.layout().rowKey(table.schema());
+    for (RowKey.Field field : key.fields()) {
+      // A further --null changes which values are missing, and so where they belong.
+      if (!field.column().nulls().equals(dataset.layout().columns().get(field.index()).nulls())) {
+        return Optional.empty();
+      }
+    }
+    Map<Path, List<Split>> splits = byFile(table, splitting);
+    List<Bucket> buckets = new ArrayList<>();
+    for (PartFile file : dataset.parts()) {
+      Part part = file.part();
+      buckets.add(
+          new Bucket(
+              part.records() == 0 ? List.of() : splits.getOrDefault(file.path(), List.of()),
+              Slice.of(part.firstKeyBytes()),
+              Slice.of(part.lastKeyBytes())));
+    }
+    return Optional.of(new Buckets(key, dataset.layout().partitioning(), buckets));
+  }
+
+  static Map<Path, List<Split>> byFile(Table table, Splitting splitting) {
+    return table.splits(splitting).stream()
+        .collect(Collectors.groupingBy(split -> split.file().data().path()));
+  }
+}

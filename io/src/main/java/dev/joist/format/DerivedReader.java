@@ -1,0 +1,62 @@
+package dev.joist.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.BadDataException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A reader that shows each row of another in a new form. */
+public abstract class DerivedReader implements RowReader {
+  private final RowReader source;
+  private @Nullable Row row;
+
+  protected DerivedReader(RowReader source) {
+    this.source = source;
+  }
+
+  /**
+   * The new form of a row.
+   *
+   * @throws BadDataException if it has none; the message is only the problem
+   */
+  protected abstract Row derive(Row original);
+
+  @Override
+  public final boolean next() throws IOException {
+    if (!source.next()) {
+      return false;
+    }
+    try {
+      row = derive(source.row());
+    } catch (BadDataException e) {
+      throw source.fault(String.valueOf(e.getMessage()));
+    }
+    return true;
+  }
+
+  @Override
+  public final Row row() {
+    return requireNonNull(row);
+  }
+
+  @Override
+  public final long offset() {
+    return source.offset();
+  }
+
+  @Override
+  public final long storedPosition() throws IOException {
+    return source.storedPosition();
+  }
+
+  @Override
+  public final BadRowException fault(String problem) throws IOException {
+    return source.fault(problem);
+  }
+
+  @Override
+  public final void close() throws IOException {
+    source.close();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.joist.output;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.metrics.Metrics;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PDone;
+
+/**
+ * The last step of a job, since the client may be gone: gathers the receipts and publishes. It
+ * reports the receipts' counts as Beam counters, which retries therefore cannot inflate.
+ */
+public final class Commit extends PTransform<PCollection<KV<Integer, Receipt>>, PDone> {
+  /** The counter of rows in the output. */
+  public static final String ROWS = "rows-out";
+
+  /** The counter of stored bytes in the output. */
+  public static final String BYTES = "bytes-out";
+
+  /** Something to publish just before the output. It must be safe to repeat. */
+  @FunctionalInterface
+  public interface Before extends Serializable {
+    void run() throws IOException;
+  }
+
+  private final CommitFn commit;
+
+  public Commit(Destination destination, int partitions, Before before) {
+    this.commit = new CommitFn(destination, partitions, before);
+  }
+
+  @Override
+  public PDone expand(PCollection<KV<Integer, Receipt>> receipts) {
+    receipts.apply("Gather receipts", GroupByKey.create()).apply("Publish", ParDo.of(commit));
+    return PDone.in(receipts.getPipeline());
+  }
+
+  private static final class CommitFn extends DoFn<KV<Integer, Iterable<Receipt>>, Void> {
+    private final Destination destination;
+    private final int partitions;
+    private final Before before;
+
+    CommitFn(Destination destination, int partitions, Before before) {
+      this.destination = destination;
+      this.partitions = partitions;
+      this.before = before;
+    }
+
+    @ProcessElement
+    public void commit(@Element KV<Integer, Iterable<Receipt>> gathered) throws IOException {
+      List<Receipt> receipts = new ArrayList<>();
+      gathered.getValue().forEach(receipts::add);
+      receipts.sort(Comparator.comparingInt(Receipt::partition));
+      if (!receipts.stream()
+          .map(Receipt::partition)
+          .toList()
+          .equals(IntStream.range(0, partitions).boxed().toList())) {
+        throw new IllegalStateException(
+            "%d receipts are not one for each of %d partitions"
+                .formatted(receipts.size(), partitions));
+      }
+      before.run();
+      destination.commit(receipts);
+      for (Receipt receipt : receipts) {
+        Metrics.counter(Counts.NAMESPACE, ROWS).inc(receipt.part().records());
+        Metrics.counter(Counts.NAMESPACE, BYTES).inc(receipt.part().bytes());
+        receipt.counts().forEach(Counts::add);
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.joist.output;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** What destinations made of files share: each attempt writes one file into a {@link Staging}. */
+abstract class StagedFiles implements Destination {
+  final Staging staging;
+  final RowFormat format;
+
+  StagedFiles(Staging staging, RowFormat format) {
+    this.staging = staging;
+    this.format = format;
+  }
+
+  /** Puts the attempts' files together at the staging folder's draft. Must be safe to repeat. */
+  abstract void assemble(List<Receipt> receipts) throws IOException;
+
+  /** Starts an attempt whose file or folder is {@code attempt}. */
+  abstract PartWriter open(int partition, Path attempt) throws IOException;
+
+  @Override
+  public final void prepare() throws IOException {
+    staging.prepare();
+  }
+
+  @Override
+  public final PartWriter open(int partition) throws IOException {
+    try {
+      return open(partition, staged(Staging.attemptName(partition)));
+    } catch (IOException e) {
+      throw staging.explain(e);
+    }
+  }
+
+  @Override
+  public final void commit(List<Receipt> receipts) throws IOException {
+    try {
+      if (!staging.isPublished()) {
+        assemble(receipts);
+      }
+      staging.publish();
+    } catch (IOException e) {
+      throw staging.explain(e);
+    }
+  }
+
+  @Override
+  public final void abort() throws IOException {
+    staging.abort();
+  }
+
+  final Path staged(String name) {
+    return new Path(staging.folder(), name);
+  }
+
+  final FileSystem files() throws IOException {
+    return staging.storage().fileSystem(staging.folder());
+  }
+
+  /** Moves an attempt's file into the draft, unless an earlier try at the commit did. */
+  final void move(Path from, Path to) throws IOException {
+    if (files().exists(from) || !files().exists(to)) {
+      files().delete(to, true);
+      staging.storage().rename(from, to);
+    }
+  }
+
+  final void checkLength(Path file, long length) throws IOException {
+    long found = files().getFileStatus(file).getLen();
+    if (found != length) {
+      throw new IOException("%s has %d bytes, but %d were written".formatted(file, found, length));
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.joist.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.BadDataException;
+import dev.joist.Limits;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.format.Row;
+import dev.joist.key.DateParser;
+import dev.joist.key.KeyEncoding;
+import dev.joist.key.KeyParser;
+import dev.joist.key.ValueParser;
+import dev.joist.sequencefile.WritableRow;
+import dev.joist.writable.WritableType;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes one column of a key, and counts the values that the user should hear about. */
+final class FieldEncoder {
+  private static final int EMPTY_TEXT_BYTES = 2;
+  private static final byte[] HIVE_NULL = "\\N".getBytes(UTF_8);
+  private static final byte[] SQL_NULL = "NULL".getBytes(UTF_8);
+  private static final byte[] LOWER_NULL = "null".getBytes(UTF_8);
+
+  private final RowKey.Field field;
+  private final int index;
+  private final @Nullable KeyParser type;
+  private final @Nullable WritableType stored;
+  private final @Nullable Predicate<Slice> isNull;
+  private final boolean inverted;
+  private final boolean untyped;
+
+  /** Values that look like another tool's null, and are not declared as one. */
+  long nullWords;
+
+  /** Values of an untyped column that were ordered as text. */
+  long texts;
+
+  FieldEncoder(RowKey.Field field) {
+    this.field = field;
+    this.index = field.index();
+    this.type = field.type();
+    this.stored = field.column().stored();
+    this.isNull = field.column().nulls().isEmpty() ? null : field.column().missing();
+    // A custom comparator is reversed instead, since it must see the bytes as they are.
+    this.inverted = field.descending() && field.encoding() != null;
+    this.untyped = type == ValueParser.UNTYPED || type instanceof UntypedAs;
+  }
+
+  /** Appends the field, and says whether the row has a value for it. */
+  boolean encode(Row row, ByteSink out) {
+    if (type != null) {
+      return parse(type, row.text(index), out);
+    }
+    WritableType own = requireNonNull(stored);
+    int start = out.size();
+    own.toKey(((WritableRow) row).serialized(index), out);
+    invert(out, start);
+    // A Writable keeps its place in Hadoop's order even if it counts as missing.
+    return !isMissing(own, row, out.size() - start);
+  }
+
+  private boolean isMissing(WritableType own, Row row, int encodedLength) {
+    return isNull != null
+        ? isNull.test(row.text(index))
+        : own.keyParser() == ValueParser.TEXT && encodedLength == EMPTY_TEXT_BYTES;
+  }
+
+  /** Appends the field for a value that a user typed. */
+  void encodeText(Slice text, ByteSink out) {
+    if (type != null) {
+      parse(type, text, out);
+      return;
+    }
+    WritableType own = requireNonNull(stored);
+    ByteSink serialized = new ByteSink();
+    if (!own.fromText(text, serialized)) {
+      throw KeyEncoder.notA(own, text);
+    }
+    int start = out.size();
+    own.toKey(serialized.slice(), out);
+    invert(out, start);
+  }
+
+  private boolean parse(KeyParser parser, Slice text, ByteSink out) {
+    if (text.length() == 0 || (isNull != null && isNull.test(text))) {
+      KeyEncoding.missing(out);
+      return false;
+    }
+    int start = out.size();
+    if (text.length() > Limits.KEY_BYTES || !parser.parse(text, out)) {
+      return refuse(parser, text, out);
+    }
+    if (KeyEncoding.isBytes(out.array(), start)) {
+      texts += untyped ? 1 : 0;
+      nullWords += text.length() <= SQL_NULL.length && isNullWord(text) ? 1 : 0;
+    }
+    invert(out, start);
+    return true;
+  }
+
+  private void invert(ByteSink out, int start) {
+    if (inverted) {
+      KeyEncoding.invert(out, start);
+    }
+  }
+
+  private static boolean isNullWord(Slice text) {
+    return text.contentEquals(HIVE_NULL)
+        || text.contentEquals(SQL_NULL)
+        || text.contentEquals(LOWER_NULL);
+  }
+
+  private boolean refuse(KeyParser parser, Slice text, ByteSink out) {
+    String column = field.column().name();
+    if (text.length() > Limits.KEY_BYTES) {
+      throw new BadDataException(
+          "column '%s' holds %,d bytes, and a key may have %,d"
+              .formatted(column, text.length(), Limits.KEY_BYTES));
+    }
+    if (text.toString().isBlank()) {
+      KeyEncoding.missing(out);
+      return false;
+    }
+    String advice =
+        parser instanceof DateParser
+            ? "give its pattern, as in date(dd/MM/yyyy)"
+            : "choose another type";
+    throw new BadDataException(
+        "column '%s' holds %s, which does not fit the type %s; %s, or use --null if it means no value"
+            .formatted(column, text.quoted(), parser.word(), advice));
+  }
+}

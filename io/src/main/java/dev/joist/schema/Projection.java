@@ -1,0 +1,72 @@
+package dev.joist.schema;
+
+import dev.joist.UsageException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which columns an output has, and what it calls them.
+ *
+ * @param sources for each of them, its position in the schema that it is taken from
+ */
+public record Projection(List<Integer> sources, List<Column> columns) implements Serializable {
+  public Projection {
+    sources = List.copyOf(sources);
+    columns = List.copyOf(columns);
+  }
+
+  public static Projection all(Schema schema) {
+    return new Projection(
+        IntStream.range(0, schema.columns().size()).boxed().toList(), schema.columns());
+  }
+
+  /** The columns that {@code a,b,new=old} picks; all of them, if there is no such list. */
+  public static Projection parse(Schema schema, @Nullable String list) {
+    if (list == null) {
+      return all(schema);
+    }
+    List<Integer> sources = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (String item : Syntax.split(list, ',')) {
+      List<String> sides = Syntax.split(item, '=');
+      int source = schema.indexOf(Syntax.unquote(sides.get(sides.size() - 1)));
+      Column column = schema.columns().get(source);
+      String name = sides.size() > 1 ? Syntax.unquote(sides.get(0)) : column.name();
+      if (sides.size() > 2 || (sides.size() == 2 && name.isEmpty())) {
+        throw new UsageException("'" + item + "' in --select is neither a column nor new=old");
+      }
+      if (!names.add(name)) {
+        throw new UsageException(
+            "--select gives two columns the name '" + name + "'; rename one with new=old");
+      }
+      sources.add(source);
+      columns.add(column.named(name));
+    }
+    return new Projection(sources, columns);
+  }
+
+  /** The columns that such a list takes from its source. */
+  public static List<String> references(@Nullable String list) {
+    return list == null
+        ? List.of()
+        : Syntax.split(list, ',').stream()
+            .map(item -> Syntax.split(item, '='))
+            .map(sides -> Syntax.unquote(sides.get(sides.size() - 1)))
+            .toList();
+  }
+
+  public int[] indexes() {
+    return sources.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /** Whether this is every column of the schema, in its order. */
+  public boolean keepsAll(Schema schema) {
+    return sources.equals(all(schema).sources());
+  }
+}

@@ -1,0 +1,137 @@
+package dev.joist.schema;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joist.UsageException;
+import dev.joist.bytes.Slice;
+import dev.joist.sequencefile.SequenceHeader;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.values.KV;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rows of a table look like.
+ *
+ * @param name what messages call the table
+ * @param header whether its columns have names of their own, which an output should repeat
+ * @param sequence the header of its first SequenceFile, if it is made of those
+ */
+public record Schema(
+    String name,
+    Format format,
+    List<Column> columns,
+    boolean header,
+    @Nullable SequenceHeader sequence)
+    implements Serializable {
+  private static final int SHOWN_COLUMNS = 30;
+
+  public Schema {
+    columns = List.copyOf(columns);
+  }
+
+  public Schema named(String newName) {
+    return new Schema(newName, format, columns, header, sequence);
+  }
+
+  /**
+   * The name if no column has it in any letter case, and otherwise the name with a number after it.
+   */
+  public static String unusedName(List<Column> columns, String name, int number) {
+    boolean taken = columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
+    return taken ? unusedName(columns, name + "_" + number, number) : name;
+  }
+
+  public Schema withColumns(List<Column> newColumns) {
+    return new Schema(name, format, newColumns, header, sequence);
+  }
+
+  /** A table of text columns that was computed from this one. */
+  public Schema derive(List<Column> newColumns) {
+    return withColumns(newColumns.stream().map(Column::asText).toList());
+  }
+
+  public List<String> names() {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  /** Whether the rows are a SequenceFile's own key and value. */
+  public boolean hasWritables() {
+    return !columns.isEmpty() && columns.get(0).stored() != null;
+  }
+
+  /** The column to sort by when the call names none, in formats that have one. */
+  public Optional<String> defaultKey() {
+    return switch (format) {
+      case CSV, TSV, FIXED -> Optional.empty();
+      case SEQ, MAPFILE -> hasWritables() ? Optional.of("key") : Optional.empty();
+      case LINES, KV, TERA, HBASE -> names().stream().findFirst();
+    };
+  }
+
+  /** The form in which two spellings of a name are the same name. */
+  public static String normal(String name) {
+    return name.strip().toLowerCase(Locale.ROOT);
+  }
+
+  /** Finds a column by its name, by its name in any letter case, or by its position from 1. */
+  public OptionalInt find(String reference) {
+    int[] found = matching(name -> name.equals(reference));
+    if (found.length == 0) {
+      found = matching(name -> normal(name).equals(normal(reference)));
+    }
+    if (found.length > 1) {
+      throw new UsageException(
+          "%s has more than one column '%s'; name it by its position (%d or %d), with --header"
+              .formatted(name, reference, found[0] + 1, found[1] + 1));
+    }
+    if (found.length == 1) {
+      return OptionalInt.of(found[0]);
+    }
+    return isPosition(reference)
+        ? OptionalInt.of(Integer.parseInt(reference) - 1)
+        : OptionalInt.empty();
+  }
+
+  public boolean isPosition(String reference) {
+    return reference.matches("[1-9][0-9]{0,8}") && Integer.parseInt(reference) <= columns.size();
+  }
+
+  private int[] matching(Predicate<String> test) {
+    return IntStream.range(0, columns.size())
+        .filter(i -> test.test(columns.get(i).name()))
+        .toArray();
+  }
+
+  /** As {@link #find}, but a column that is not there is the caller's mistake. */
+  public int indexOf(String reference) {
+    return find(reference).orElseThrow(() -> unknown(reference));
+  }
+
+  private UsageException unknown(String reference) {
+    int colon = reference.lastIndexOf(':');
+    if (colon > 0 && find(reference.substring(0, colon)).isPresent()) {
+      return new UsageException(
+          "'%s' in '%s' is not a key type; the types are %s"
+              .formatted(reference.substring(colon + 1), reference, KeyTypes.WORDS));
+    }
+    String hint = format == Format.LINES ? " (for a table, give --input-format csv or tsv)" : "";
+    return new UsageException(
+        "%s has no column '%s'; its columns are %s%s"
+            .formatted(name, reference, describeColumns(), hint));
+  }
+
+  /** The columns' names, for a message. */
+  public String describeColumns() {
+    return names().stream()
+            .limit(SHOWN_COLUMNS)
+            .map(column -> Slice.of(column).quoted())
+            .collect(joining(", "))
+        + (columns.size() > SHOWN_COLUMNS ? ", ..." : "");
+  }
+}

@@ -1,0 +1,87 @@
+package dev.joist.table;
+
+import dev.joist.block.Block;
+import dev.joist.block.BlockCoder;
+import dev.joist.block.BlockCompression;
+import dev.joist.partition.Deal;
+import dev.joist.partition.Router;
+import dev.joist.schema.Format;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.io.hadoop.format.HadoopFormatIO;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputFormat;
+
+/** Reads tasks into blocks by partition. Every partition gets at least an empty one. */
+public final class ReadBlocks extends PTransform<PBegin, PCollection<KV<Integer, Block>>> {
+  private final Format format;
+  private final transient List<Task> tasks;
+  private final Shuffling shuffling;
+  private final BlockCompression compression;
+
+  public ReadBlocks(
+      Format format, List<Task> tasks, Shuffling shuffling, BlockCompression compression) {
+    this.format = format;
+    this.tasks = tasks;
+    this.shuffling = shuffling;
+    this.compression = compression;
+  }
+
+  @Override
+  public PCollection<KV<Integer, Block>> expand(PBegin begin) {
+    if (format.isHadoop() || format == Format.HBASE) {
+      return throughHadoopFormat(begin);
+    }
+    return begin
+        .apply("Tasks", Deal.of(tasks, SerializableCoder.of(Task.class)))
+        .apply("Read", ParDo.of(new ReadFn(shuffling)))
+        .setCoder(Router.coder(compression));
+  }
+
+  private PCollection<KV<Integer, Block>> throughHadoopFormat(PBegin begin) {
+    Configuration configuration = BlockInputFormat.configure(shuffling, tasks);
+    configuration.setClass(
+        "mapreduce.job.inputformat.class", BlockInputFormat.class, InputFormat.class);
+    configuration.setClass("key.class", Integer.class, Object.class);
+    configuration.setClass("value.class", Block.class, Object.class);
+    begin
+        .getPipeline()
+        .getCoderRegistry()
+        .registerCoderForClass(Block.class, BlockCoder.of(compression));
+    // Blocks are never reused, so there is nothing to clone.
+    return begin.apply(
+        "Read",
+        HadoopFormatIO.<Integer, Block>read()
+            .withConfiguration(configuration)
+            .withSkipKeyClone(true)
+            .withSkipValueClone(true));
+  }
+
+  private static final class ReadFn extends DoFn<Task, KV<Integer, Block>> {
+    private final Shuffling shuffling;
+
+    ReadFn(Shuffling shuffling) {
+      this.shuffling = shuffling;
+    }
+
+    @ProcessElement
+    public void read(@Element Task task, OutputReceiver<KV<Integer, Block>> out)
+        throws IOException {
+      try (Shuffling.Run run = shuffling.new Run(task, out::output)) {
+        while (run.step()) {
+          if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException("The job was cancelled");
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.joist.table;
+
+import dev.joist.block.KeyedRecord;
+import dev.joist.bytes.ByteSink;
+import dev.joist.format.Row;
+import dev.joist.format.RowEncoder;
+import dev.joist.output.RowFormat;
+import dev.joist.schema.KeyEncoder;
+import dev.joist.schema.RowKey;
+import java.util.function.ObjLongConsumer;
+
+/** Records whose order is a second key, if any, and then the row's position: a stable sort. */
+public final class StableKeyer implements RowKeyer {
+  private final KeyEncoder key;
+  private final KeyEncoder order;
+  private final RowEncoder payload;
+  private final ByteSink sortKey = new ByteSink();
+  private final KeyedRecord record = new KeyedRecord();
+
+  private StableKeyer(RowKey key, RowKey order, RowEncoder payload) {
+    this.key = key.encoder();
+    this.order = order.encoder();
+    this.payload = payload;
+  }
+
+  public static Factory of(RowKey key, RowKey order, RowFormat.Encoders payloads) {
+    return () -> new StableKeyer(key, order, payloads.create());
+  }
+
+  @Override
+  public KeyedRecord record(Row row, long position) {
+    sortKey.clear();
+    key.encode(row, sortKey);
+    int keyLength = sortKey.size();
+    order.encode(row, sortKey);
+    sortKey.writeLong(position);
+    return record.setKey(sortKey, keyLength).setValue(payload.encode(row));
+  }
+
+  @Override
+  public void report(ObjLongConsumer<String> counts) {
+    key.report(0, counts);
+    order.report(0, counts);
+  }
+}

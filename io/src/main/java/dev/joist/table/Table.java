@@ -1,0 +1,87 @@
+package dev.joist.table;
+
+import dev.joist.UsageException;
+import dev.joist.dataset.Dataset;
+import dev.joist.format.DataFile;
+import dev.joist.format.Range;
+import dev.joist.schema.Column;
+import dev.joist.schema.Schema;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files that are read as one list of rows.
+ *
+ * @param notes what was worked out about the files, for the user
+ * @param dataset the dataset, if the table is exactly one
+ */
+public record Table(
+    Schema schema, List<TableFile> files, List<String> notes, @Nullable Dataset dataset) {
+  public Table {
+    files = List.copyOf(files);
+    notes = notes.stream().distinct().toList();
+  }
+
+  /** Finds the files of the inputs, reads their heads and aligns their columns by name. */
+  public static Table open(Storage storage, List<Input> inputs) throws IOException {
+    return new TableOpener(storage).open(inputs);
+  }
+
+  /** A table of sources that all have the schema's columns, in its order. */
+  public static Table of(Schema schema, List<? extends DataFile> sources, TableFile.Access access) {
+    return new Table(
+        schema,
+        sources.stream()
+            .map(source -> new TableFile(source, access, 0, List.of(), List.of()))
+            .toList(),
+        List.of(),
+        null);
+  }
+
+  public long storedBytes() {
+    return files.stream().mapToLong(file -> file.data().length()).sum();
+  }
+
+  /** Whether the stored size is the decoded size. */
+  public boolean isPlain() {
+    return files.stream().allMatch(file -> file.access() == TableFile.Access.PLAIN);
+  }
+
+  /** This table with the same columns described anew, as with more values that count as missing. */
+  public Table withColumns(List<Column> columns) {
+    return new Table(schema.withColumns(columns), files, notes, dataset);
+  }
+
+  /** This table with only the rows of one of its inputs that pass a filter. */
+  public Table where(int input, Filter filter) {
+    return new Table(
+        schema,
+        files.stream().map(file -> file.input() == input ? file.where(filter) : file).toList(),
+        notes,
+        dataset);
+  }
+
+  /** The files cut into splits. */
+  public List<Split> splits(Splitting splitting) {
+    // However large the table, there are few enough splits to list and to number.
+    long least = storedBytes() >> 20;
+    List<Split> splits = new ArrayList<>();
+    for (TableFile file : files) {
+      long length = file.data().length();
+      long size = Math.max(least, splitting.splitBytes(file));
+      for (long start = 0; start < length; start += Math.min(size, length)) {
+        long end = length - start <= size ? length : start + size;
+        splits.add(new Split(splits.size(), file, new Range(start, end)));
+      }
+      if (splits.size() > Split.MAX_SPLITS) {
+        throw new UsageException(
+            "%s has too many files: an input may have %,d splits"
+                .formatted(schema.name(), Split.MAX_SPLITS));
+      }
+    }
+    return splits;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.joist.aggregate;
+
+import dev.joist.block.KeyedRecord;
+import dev.joist.block.RecordSink;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.format.RowEncoder;
+import dev.joist.sort.CurrentKey;
+import dev.joist.sort.RecordOrder;
+import dev.joist.text.Dialect;
+import dev.joist.text.RowParser;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Merges the records of each group as they come in order, and writes the group's row. */
+final class SortedTotals implements RecordSink {
+  private final List<Term> terms;
+  private final CurrentKey key;
+  private final RowParser parser;
+  private final RowEncoder encoder;
+  private final RecordSink out;
+  private final ByteSink line = new ByteSink();
+  private final KeyedRecord result = new KeyedRecord();
+  private final Slice scratch = new Slice();
+  private @Nullable Totals group;
+
+  SortedTotals(List<Term> terms, RecordOrder order, RowEncoder encoder, RecordSink out) {
+    this.terms = terms;
+    this.key = new CurrentKey(order);
+    this.parser = new RowParser(Dialect.CSV, terms.size());
+    this.encoder = encoder;
+    this.out = out;
+  }
+
+  @Override
+  public void add(KeyedRecord record) throws IOException {
+    if (group == null || !key.isOf(record)) {
+      flush();
+      key.moveTo(record);
+      group = new Totals(terms);
+    }
+    group.merge(record, scratch);
+  }
+
+  @Override
+  public void flush() throws IOException {
+    if (group != null) {
+      line.clear();
+      group.writeRow(line);
+      group = null;
+      Slice bytes = key.bytes();
+      result.setKey(bytes.array(), bytes.start(), bytes.length(), bytes.length());
+      out.add(result.setValue(encoder.encode(parser.parse(line.slice()))));
+    }
+  }
+}

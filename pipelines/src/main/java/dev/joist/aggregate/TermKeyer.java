@@ -1,0 +1,111 @@
+package dev.joist.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.BadDataException;
+import dev.joist.block.KeyedRecord;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.format.Row;
+import dev.joist.key.KeyEncoding;
+import dev.joist.schema.FormattedNumber;
+import dev.joist.schema.KeyEncoder;
+import dev.joist.schema.RowKey;
+import dev.joist.table.RowKeyer;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/** Turns each row into the record of a group that has only that row. */
+final class TermKeyer implements RowKeyer {
+  /** Past this, an exact sum would be absurdly long. */
+  private static final int MAX_SCALE = 10_000;
+
+  private final KeyEncoder key;
+  private final KeyEncoder within;
+  private final List<Term> terms;
+  private final List<KeyEncoder> values;
+  private final ByteSink sortKey = new ByteSink();
+  private final ByteSink states = new ByteSink();
+  private final ByteSink rank = new ByteSink();
+  private final KeyedRecord record = new KeyedRecord();
+  private int keyLength;
+
+  TermKeyer(RowKey key, RowKey within, List<Term> terms) {
+    this.key = key.encoder();
+    this.within = within.encoder();
+    this.terms = terms;
+    this.values = terms.stream().map(term -> term.value().encoder()).toList();
+  }
+
+  @Override
+  public KeyedRecord record(Row row, long position) {
+    sortKey.clear();
+    key.encode(row, sortKey);
+    keyLength = sortKey.size();
+    within.encode(row, sortKey);
+    sortKey.writeLong(position);
+    states.clear();
+    for (int i = 0; i < terms.size(); i++) {
+      int start = Totals.beginState(states);
+      rank.clear();
+      if (terms.get(i).takesMissing() || values.get(i).encode(row, rank)) {
+        writeState(terms.get(i), row, position);
+      }
+      Totals.endState(states, start);
+    }
+    return record.setKey(sortKey, keyLength).setValue(states.slice());
+  }
+
+  private void writeState(Term term, Row row, long position) {
+    if (term.kind() == Aggregate.Kind.COUNT) {
+      states.writeLong(1);
+      return;
+    }
+    RowKey.Field field = term.value().fields().get(0);
+    int start = states.size();
+    switch (term.kind()) {
+      case SUM -> {
+        states.write(Slice.of(plainNumber(field, row.text(field.index()))));
+        return;
+      }
+      case MIN, MAX -> states.write(rank.slice());
+      default -> states.write(sortKey.array(), keyLength, sortKey.size() - keyLength);
+    }
+    if (term.kind() == Aggregate.Kind.MAX || term.kind() == Aggregate.Kind.LAST) {
+      KeyEncoding.invert(states, start);
+    }
+    // Of equal values that are spelled differently, the earliest wins.
+    states.writeLong(position);
+    Slice text = row.text(field.index());
+    states.write(text);
+    states.writeInt(text.length());
+  }
+
+  private static String plainNumber(RowKey.Field field, Slice text) {
+    String plain =
+        field.type() instanceof FormattedNumber spelling
+            ? requireNonNull(spelling.plain(text))
+            : text.toString().strip();
+    boolean ordinary =
+        plain.length() < MAX_SCALE && plain.indexOf('e') < 0 && plain.indexOf('E') < 0;
+    if (!ordinary
+        && (plain.length() >= MAX_SCALE || Math.abs(new BigDecimal(plain).scale()) > MAX_SCALE)) {
+      throw new BadDataException(
+          "column '%s' holds %s, and sums are limited to numbers of %,d digits"
+              .formatted(field.column().name(), text.quoted(), MAX_SCALE));
+    }
+    return plain;
+  }
+
+  @Override
+  public void report(ObjLongConsumer<String> counts) {
+    key.report(0, counts);
+    within.report(0, counts);
+    for (int i = 0; i < terms.size(); i++) {
+      if (terms.get(i).kind() == Aggregate.Kind.MIN || terms.get(i).kind() == Aggregate.Kind.MAX) {
+        values.get(i).report(0, counts);
+      }
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.joist.command;
+
+import dev.joist.JoistException;
+import dev.joist.UsageException;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** A command: its fields declare its parameters, once, for every way of starting it. */
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
+public abstract class BaseCommand {
+  /** Places the options that every command has after a command's own. */
+  private static final int LAST = 900;
+
+  @Option(
+      names = "-D",
+      order = LAST,
+      paramLabel = "NAME=VALUE",
+      description = "A Hadoop setting. Repeatable.")
+  private Map<String, String> settings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--classpath",
+      order = LAST + 1,
+      paramLabel = "JARS",
+      split = "[:,]",
+      description = "Jars or folders with your own Writables.")
+  private List<java.nio.file.Path> classpath = new ArrayList<>();
+
+  @Option(
+      names = {"-q", "--quiet"},
+      order = LAST + 2,
+      description = "Print errors only.")
+  private boolean quiet;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      order = LAST + 3,
+      description = "Print engine logs and stack traces.")
+  private boolean verbose;
+
+  @Option(
+      names = {"-h", "--help"},
+      order = LAST + 4,
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  /** Does the command's work, and returns its exit status. */
+  protected abstract int run(Session session) throws IOException;
+
+  public final boolean isVerbose() {
+    return verbose;
+  }
+
+  /** Runs the command with the user's classes at hand, and clears up after it, also on Ctrl-C. */
+  public final int execute(Terminal terminal) throws IOException {
+    Thread thread = Thread.currentThread();
+    ClassLoader original = thread.getContextClassLoader();
+    if (!classpath.isEmpty()) {
+      thread.setContextClassLoader(new URLClassLoader(urls(), original));
+    }
+    try (Session session =
+        new Session(terminal, Storage.fromEnvironment(settings), classpath, quiet)) {
+      try {
+        return run(session);
+      } catch (JoistException e) {
+        throw session.inUsersTerms(e);
+      }
+    } finally {
+      thread.setContextClassLoader(original);
+    }
+  }
+
+  private URL[] urls() throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (java.nio.file.Path entry : classpath) {
+      if (!Files.exists(entry)) {
+        throw new UsageException("--classpath " + entry + ": no such file or folder");
+      }
+      urls.add(entry.toUri().toURL());
+    }
+    return urls.toArray(URL[]::new);
+  }
+}

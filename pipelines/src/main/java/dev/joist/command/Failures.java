@@ -1,0 +1,68 @@
+package dev.joist.command;
+
+import dev.joist.JoistException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds, among the wrappers that runners add, the one line that a user needs. */
+public final class Failures {
+  private static final int MAX_CAUSES = 64;
+
+  private Failures() {}
+
+  private static List<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .toList();
+  }
+
+  /** The outermost of Joist's own errors behind a failure. */
+  public static Optional<JoistException> joistCause(Throwable failure) {
+    return causes(failure).stream()
+        .filter(JoistException.class::isInstance)
+        .map(JoistException.class::cast)
+        .findFirst();
+  }
+
+  /** What went wrong, on one line. */
+  public static String describe(Throwable failure) {
+    String text =
+        joistCause(failure).map(Throwable::getMessage).orElseGet(() -> unexpected(causes(failure)));
+    return text.strip().replaceAll("\\s*\\R\\s*", " ");
+  }
+
+  private static String unexpected(List<Throwable> causes) {
+    Throwable root = causes.get(causes.size() - 1);
+    if (causes.stream().anyMatch(cause -> cause.toString().contains("OutOfMemoryError"))) {
+      return "out of memory ("
+          + root.getMessage()
+          + "); give Java more, as in JOIST_JAVA_OPTS=-Xmx4g";
+    }
+    for (Throwable cause : causes) {
+      if (cause instanceof AccessDeniedException) {
+        return cause.getMessage() + ": permission denied";
+      }
+      if (cause instanceof NoSuchFileException) {
+        return cause.getMessage() + ": no such file or folder";
+      }
+      if (cause instanceof FileAlreadyExistsException) {
+        return cause.getMessage() + ": a file is in the way";
+      }
+      // Flink hands over a stand-in whose message starts with the name of the real exception.
+      String message = String.valueOf(cause.getMessage());
+      if (cause instanceof IOException || message.startsWith("java.io.IOException: ")) {
+        String text = message.replaceFirst("^java\\.io\\.IOException: ", "");
+        String why =
+            String.valueOf(root.getMessage()).replaceFirst("^java\\.io\\.IOException: ", "");
+        return text.contains(why) ? text : text + ": " + why;
+      }
+    }
+    return "the job failed: " + root + "; run it with --verbose for details";
+  }
+}

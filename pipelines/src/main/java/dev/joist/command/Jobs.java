@@ -1,0 +1,208 @@
+package dev.joist.command;
+
+import dev.joist.UsageException;
+import dev.joist.block.Block;
+import dev.joist.block.BlockCompression;
+import dev.joist.format.MisplacedSplitException;
+import dev.joist.output.Commit;
+import dev.joist.output.Destination;
+import dev.joist.output.Staging;
+import dev.joist.partition.Sizing;
+import dev.joist.runner.Counters;
+import dev.joist.runner.Engine;
+import dev.joist.runner.Runners;
+import dev.joist.storage.Storage;
+import dev.joist.table.BadRows;
+import dev.joist.table.Reading;
+import dev.joist.table.Rejects;
+import dev.joist.table.RowKeyer;
+import dev.joist.table.Split;
+import dev.joist.table.Splitting;
+import dev.joist.table.Task;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** What a pipeline is planned with, and what then runs it and reports on it. */
+public final class Jobs {
+  private static final long MIN_TASK_BYTES = 8 << 20;
+  private static final int TASKS_PER_SLOT = 16;
+
+  private final Session session;
+  private final OutputOptions output;
+  private final RunOptions options;
+  private final Runners runners;
+  private final Summary summary = new Summary();
+  private final Set<String> misplaced = new HashSet<>();
+  private final @Nullable Rejects rejects;
+  private boolean rejectsPrepared;
+
+  Jobs(Session session, OutputOptions output, RunOptions options) throws IOException {
+    this.session = session;
+    this.output = output;
+    this.options = options;
+    this.runners = options.runners(session);
+    this.rejects = options.rejects == null ? null : new Rejects(staging(options.rejects));
+    if (options.splitBytes != null && options.splitBytes < 1) {
+      throw new UsageException("--split-bytes must be at least 1");
+    }
+    // A taken output is refused before any input is read.
+    String path = output.path();
+    if (path != null) {
+      Staging target = staging(path);
+      if (rejects != null && (rejects.staging().target() + "/").startsWith(target.target() + "/")) {
+        throw new UsageException("--rejects must be outside the output");
+      }
+      if (!options.explain) {
+        target.checkTarget();
+      }
+    }
+  }
+
+  private Staging staging(String name) throws IOException {
+    return new Staging(storage(), storage().resolve(name), output.existing());
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public Storage storage() {
+    return session.storage();
+  }
+
+  public OutputOptions output() {
+    return output;
+  }
+
+  public Summary summary() {
+    return summary;
+  }
+
+  public Sizing sizing() {
+    return runners.sizing();
+  }
+
+  public BlockCompression compression() {
+    return options.compression;
+  }
+
+  /** Whether jobs are only explained, so that none has an output for the next to read. */
+  public boolean isExplaining() {
+    return options.explain;
+  }
+
+  public Splitting splitting() {
+    Splitting usual =
+        options.splitBytes == null ? Splitting.AUTO : Splitting.of(options.splitBytes);
+    // A reject has its line number, which only a reader that starts at the top can know.
+    return file ->
+        options.noSplit
+                || rejects != null
+                || misplaced.contains(file.name() + MisplacedSplitException.ADVICE)
+            ? Splitting.WHOLE_TEXT.splitBytes(file)
+            : usual.splitBytes(file);
+  }
+
+  /** Takes a file whose splits did not chain out of splitting, for the next try. */
+  void readWhole(MisplacedSplitException failure) {
+    if (!misplaced.add(String.valueOf(failure.getMessage()))) {
+      throw failure;
+    }
+    summary.clear();
+  }
+
+  /** Reading tasks: enough to keep the slots even, and large enough for {@code leastBytes}. */
+  public List<Task> tasks(List<Split> splits, long leastBytes) {
+    long stored = splits.stream().mapToLong(split -> split.range().length()).sum();
+    long even = stored / sizing().slots() / TASKS_PER_SLOT;
+    long bytes =
+        Math.max(MIN_TASK_BYTES, Math.max(even, Math.min(leastBytes, stored / sizing().slots())));
+    return Task.group(splits, options.splitBytes == null ? bytes : options.splitBytes);
+  }
+
+  /** Reading tasks that are large enough to fill a block or two for each partition. */
+  public List<Task> tasksFor(List<Split> splits, int partitions) {
+    return tasks(splits, 2L * Block.FULL_SIZE * partitions);
+  }
+
+  /** How an input, counted from 0, is to be read. */
+  public Reading reading(int input, RowKeyer.Factory keyers) {
+    return new Reading(storage(), input, keyers, rejects == null ? BadRows.FAIL : rejects);
+  }
+
+  /** Where the call wants its result. */
+  public Target target() throws IOException {
+    String path = output.path();
+    if (path == null) {
+      return new Target.Printed(intermediate(), session.terminal());
+    }
+    return output.isFile()
+        ? new Target.File(storage(), storage().resolve(path), output.existing(), path)
+        : new Target.Folder(storage(), storage().resolve(path), output.existing(), path);
+  }
+
+  /** A place for a dataset that is gone when the command ends. */
+  public Target.Intermediate intermediate() throws IOException {
+    java.nio.file.Path folder = Files.createTempDirectory(session.scratch().folder(), "job-");
+    return new Target.Intermediate(
+        storage(), new Path("file", null, folder.resolve("rows").toString()));
+  }
+
+  /**
+   * Runs a job to its end. Under {@code --explain} it only notes the plan, and gives no counters.
+   */
+  public Optional<Counters> run(Job job, Target target) throws IOException {
+    Engine engine = runners.engineFor(job.heldBytes());
+    if (options.explain) {
+      summary.plan(job, engine, target);
+      return Optional.empty();
+    }
+    Destination destination = target.destination(job.format(), job.extras());
+    session.onClose(destination::abort);
+    destination.prepare();
+    Commit commit = new Commit(destination, job.partitions(), beforeCommit(target));
+    Counters counters;
+    Progress progress = Progress.start(session, job);
+    try {
+      counters =
+          engine.run(pipeline -> job.steps().apply(pipeline, destination).apply("Commit", commit));
+    } catch (RuntimeException e) {
+      destination.abort();
+      throw Failures.joistCause(e).<RuntimeException>map(cause -> cause).orElse(e);
+    } finally {
+      progress.close();
+    }
+    target.deliver(job.format());
+    summary.plan(job, engine, target);
+    summary.count(counters, target, options.rejects);
+    return Optional.of(counters);
+  }
+
+  private Commit.Before beforeCommit(Target target) throws IOException {
+    Rejects setAside = rejects;
+    if (setAside != null && !rejectsPrepared) {
+      session.onClose(setAside.staging()::abort);
+      setAside.staging().prepare();
+      rejectsPrepared = true;
+    }
+    return setAside == null || !target.isFinal() ? () -> {} : setAside::publish;
+  }
+
+  void summarize() throws IOException {
+    session.takeNotes().forEach(note -> summary.add("note", note));
+    if (options.explain) {
+      for (String line : summary.lines()) {
+        session.terminal().println(session.inUsersTerms(line));
+      }
+    } else if (!session.isQuiet()) {
+      summary.addTime();
+      summary.lines().forEach(line -> session.terminal().err().println(session.inUsersTerms(line)));
+    }
+  }
+}

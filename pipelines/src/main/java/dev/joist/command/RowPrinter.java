@@ -1,0 +1,66 @@
+package dev.joist.command;
+
+import dev.joist.UsageException;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.dataset.Partitioning;
+import dev.joist.format.Container;
+import dev.joist.output.OutputPlan;
+import dev.joist.output.RowFormat;
+import dev.joist.output.WriteOptions;
+import dev.joist.schema.Format;
+import dev.joist.schema.Projection;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Prints rows of a table as text, without a runner. */
+public final class RowPrinter {
+  private static final int BUFFER = 64 << 10;
+
+  private final Terminal terminal;
+  private final RowFormat format;
+  private final Container.ChunkEncoder chunks;
+  private final ByteSink out = new ByteSink();
+
+  /** Starts with the header, if the rows have one. A null format is the table's own. */
+  public RowPrinter(
+      Terminal terminal,
+      Schema schema,
+      Projection projection,
+      @Nullable Format asked,
+      boolean header)
+      throws IOException {
+    if (asked != null && asked.isHadoop()) {
+      throw new UsageException("only text can be printed; use joist convert for " + asked.word());
+    }
+    Format own = OutputPlan.printed(schema.withColumns(projection.columns()));
+    WriteOptions options =
+        new WriteOptions(asked != null ? asked : own, null, null, null, header, null, null);
+    this.terminal = terminal;
+    this.format = new OutputPlan(options, schema, projection).rows(RowKey.NONE, Partitioning.NONE);
+    this.chunks = format.container().encoder();
+    out.write(format.container().header());
+  }
+
+  public RowFormat.Encoders encoders() {
+    return format.encoders();
+  }
+
+  /** Prints what one of the {@link #encoders} made of a row. */
+  public void print(Slice payload) throws IOException {
+    if (chunks.add(payload, out)) {
+      chunks.finish(out);
+      if (out.size() >= BUFFER) {
+        flush();
+      }
+    }
+  }
+
+  public void flush() throws IOException {
+    int size = out.size();
+    out.clear();
+    terminal.write(out.array(), 0, size);
+  }
+}

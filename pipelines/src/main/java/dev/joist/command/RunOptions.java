@@ -1,0 +1,63 @@
+package dev.joist.command;
+
+import dev.joist.block.BlockCompression;
+import dev.joist.runner.Profile;
+import dev.joist.runner.Runners;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where and how a job runs. */
+public final class RunOptions {
+  private static final int ORDER = 300;
+
+  @Option(names = "--explain", order = ORDER, description = "Print the plan, and run nothing.")
+  boolean explain;
+
+  @Option(
+      names = "--rejects",
+      order = ORDER + 1,
+      paramLabel = "PATH",
+      description = "Set bad rows aside in this CSV file, instead of stopping at the first.")
+  @Nullable String rejects;
+
+  @Option(
+      names = "--runner",
+      order = ORDER + 2,
+      paramLabel = "auto|direct|flink",
+      description =
+          "By default, the direct runner if the job fits in memory, and embedded Flink if not.")
+  Runners.Choice runner = Runners.Choice.AUTO;
+
+  @Option(
+      names = "--runner-config",
+      order = ORDER + 3,
+      paramLabel = "FILE",
+      description = "A runner profile, like those in runner-configs/profiles.")
+  java.nio.file.@Nullable Path profile;
+
+  @Option(
+      names = "--shuffle-compression",
+      order = ORDER + 10,
+      paramLabel = "none|snappy",
+      description = "How shuffled and spilled data is stored (default: none).")
+  BlockCompression compression = BlockCompression.NONE;
+
+  @Option(
+      names = "--no-split",
+      order = ORDER + 11,
+      description = "Read each text file from its start to its end, in one task.")
+  boolean noSplit;
+
+  @Option(
+      names = "--split-bytes",
+      order = ORDER + 12,
+      paramLabel = "N",
+      description =
+          "The size of a split, and of a reading task. By default it follows from the data.")
+  @Nullable Long splitBytes;
+
+  Runners runners(Session session) throws IOException {
+    return new Runners(runner, profile == null ? null : Profile.read(profile), session.scratch());
+  }
+}

@@ -1,0 +1,5 @@
+/** Test data. */
+@NullMarked
+package dev.joist.generate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,164 @@
+package dev.joist.joining;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joist.block.Block;
+import dev.joist.block.RecordSink;
+import dev.joist.command.Job;
+import dev.joist.command.Summary;
+import dev.joist.join.BroadcastJoin;
+import dev.joist.join.JoinConsumer;
+import dev.joist.join.JoinShape;
+import dev.joist.output.Counts;
+import dev.joist.output.Receipt;
+import dev.joist.partition.Deal;
+import dev.joist.partition.HashPartitioner;
+import dev.joist.table.Reading;
+import dev.joist.table.Table;
+import dev.joist.table.TableSample;
+import dev.joist.table.TableScan;
+import dev.joist.table.Task;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.Values;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/** Every input but the largest goes to all workers, and the largest is never shuffled. */
+final class BroadcastStrategy {
+  /** The share of a worker's heap that the table may take. */
+  private static final double HEAP_SHARE = 0.2;
+
+  /** Past this the table is slower to build, on one core, than the shuffle that it saves. */
+  private static final double ADVISED_BYTES = 400e6;
+
+  /** How many times larger the streamed input must be for that saving to matter. */
+  private static final int ADVISED_RATIO = 3;
+
+  /** The share of a file that may lie unseen between a sample's probes. */
+  private static final double UNSEEN = 0.04;
+
+  private static final long PART_BYTES = 64 << 20;
+
+  private BroadcastStrategy() {}
+
+  static Offer offer(Pass pass) throws IOException {
+    if (!pass.order().isBytes()) {
+      return new Offer.Refused(ShuffleStrategy.NEEDS_COMPARATOR);
+    }
+    JoinShape shape = pass.shape();
+    double limit = Math.min(Integer.MAX_VALUE, HEAP_SHARE * pass.jobs().sizing().heap());
+    List<Integer> held =
+        IntStream.range(0, shape.inputs())
+            .filter(input -> input != shape.streamed())
+            .boxed()
+            .toList();
+    String names =
+        held.stream().map(input -> pass.sides().get(input).name()).collect(joining(" and "));
+    double bytes = 0;
+    for (int input : held) {
+      bytes += upperBound(pass, input, limit - bytes);
+    }
+    if (bytes > limit) {
+      return new Offer.Refused(
+          "%s would take more than the %s of heap that a broadcast may"
+              .formatted(names, Summary.bytes(limit)));
+    }
+    Side streamed = pass.sides().get(shape.streamed());
+    List<Task> tasks = pass.jobs().tasks(pass.splits(shape.streamed()), PART_BYTES);
+    TaskFeed feed = new TaskFeed(pass.reading(shape, shape.streamed(), streamed));
+    // Held rows that match nothing are known only at the end, and then get a part of their own.
+    boolean lastPart =
+        held.stream().anyMatch(shape.type()::keepsUnmatched)
+            || (shape.type().filters() && shape.streamed() != 0);
+    Job job =
+        pass.job(
+            "broadcast",
+            "%s takes about %s in memory, so every worker can hold it"
+                .formatted(names, Summary.bytes(bytes)),
+            "%s is read in %s, with no shuffle"
+                .formatted(streamed.name(), Summary.count(tasks.size(), "task")),
+            bytes,
+            tasks.size() + (lastPart ? 1 : 0),
+            (pipeline, destination) -> {
+              PCollection<Block> table =
+                  PCollectionList.of(
+                          held.stream()
+                              .map(
+                                  input ->
+                                      pass.read(
+                                          pipeline,
+                                          shape,
+                                          input,
+                                          pass.sides().get(input),
+                                          new HashPartitioner(1)))
+                              .toList())
+                      .apply("All held inputs", Flatten.pCollections())
+                      .apply("Blocks", Values.create());
+              JoinConsumer<KV<Integer, Receipt>> writer = pass.output().writer(destination);
+              return pipeline
+                  .apply("Tasks", Deal.of(tasks, SerializableCoder.of(Task.class)))
+                  .apply(
+                      "Join and write",
+                      new BroadcastJoin<>(
+                          shape,
+                          table,
+                          feed,
+                          tasks.size(),
+                          lastPart ? writer : onlyCounting(writer, tasks.size()),
+                          Receipt.coder()));
+            });
+    double streamedBytes = Pass.indexedBytes(pass.samples().get(shape.streamed()));
+    return new Offer.Possible(
+        job, bytes <= ADVISED_BYTES && ADVISED_RATIO * bytes <= streamedBytes);
+  }
+
+  /** Compressed data can hide any size from a sample, so it is read until it is known to fit. */
+  private static double upperBound(Pass pass, int input, double limit) throws IOException {
+    TableSample sample = pass.sampler(input).estimate();
+    Table table = pass.sides().get(input).table();
+    double bytes = Pass.indexedBytes(sample);
+    if (sample.exact() || bytes > limit) {
+      return bytes;
+    }
+    if (table.isPlain()) {
+      return bytes + UNSEEN * table.storedBytes();
+    }
+    TableSample measured =
+        table.storedBytes() * UNSEEN > limit ? null : pass.sampler(input).measure(limit);
+    return measured == null ? Double.POSITIVE_INFINITY : Pass.indexedBytes(measured);
+  }
+
+  /** For a last partition that can have no rows: it gives its counts, and no part. */
+  private static <T> JoinConsumer<T> onlyCounting(JoinConsumer<T> writer, int lastPartition) {
+    return (partition, run, out) -> {
+      if (partition != lastPartition) {
+        writer.consume(partition, run, out);
+        return;
+      }
+      run.into(
+              sides -> {
+                throw new IllegalStateException("A held row was kept, but it has no part");
+              })
+          .forEach(Counts::add);
+    };
+  }
+
+  private record TaskFeed(Reading reading) implements BroadcastJoin.Feed<Task> {
+    @Override
+    public int partition(Task task) {
+      return task.number();
+    }
+
+    @Override
+    public void feed(Task task, RecordSink out) throws IOException {
+      try (TableScan scan = reading.scan(task.splits())) {
+        scan.drainTo(out);
+      }
+    }
+  }
+}

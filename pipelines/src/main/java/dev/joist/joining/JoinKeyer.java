@@ -1,0 +1,57 @@
+package dev.joist.joining;
+
+import dev.joist.block.KeyedRecord;
+import dev.joist.bytes.ByteSink;
+import dev.joist.format.Row;
+import dev.joist.format.RowEncoder;
+import dev.joist.join.JoinShape;
+import dev.joist.output.RowFormat;
+import dev.joist.schema.KeyEncoder;
+import dev.joist.schema.RowKey;
+import dev.joist.table.RowKeyer;
+import java.util.function.ObjLongConsumer;
+
+/** Records as {@link JoinShape} wants them. */
+final class JoinKeyer implements RowKeyer {
+  private final int number;
+  private final int tag;
+  private final boolean keptAlone;
+  private final KeyEncoder key;
+  private final RowEncoder values;
+  private final ByteSink sortKey = new ByteSink();
+  private final KeyedRecord record = new KeyedRecord();
+
+  private JoinKeyer(int number, int tag, boolean keptAlone, RowKey key, RowEncoder values) {
+    this.number = number;
+    this.tag = tag;
+    this.keptAlone = keptAlone;
+    this.key = key.encoder();
+    this.values = values;
+  }
+
+  static Factory of(JoinShape shape, int input, Side side, RowFormat.Encoders values) {
+    int number = side.number();
+    RowKey key = side.key();
+    return () ->
+        new JoinKeyer(
+            number, shape.tag(input), shape.type().keepsUnmatched(input), key, values.create());
+  }
+
+  @Override
+  public KeyedRecord record(Row row, long position) {
+    sortKey.clear();
+    key.encodeIfComplete(row, sortKey);
+    int keyLength = sortKey.size();
+    sortKey.write(tag);
+    record.setKey(sortKey, keyLength);
+    // A row without a key that the join will drop travels only to be counted.
+    return keyLength > 0 || keptAlone
+        ? record.setValue(values.encode(row))
+        : record.setValue(sortKey.array(), 0, 0);
+  }
+
+  @Override
+  public void report(ObjLongConsumer<String> counts) {
+    key.report(number, counts);
+  }
+}

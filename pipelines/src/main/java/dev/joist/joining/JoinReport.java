@@ -1,0 +1,140 @@
+package dev.joist.joining;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.command.Jobs;
+import dev.joist.command.Summary;
+import dev.joist.join.JoinCounts;
+import dev.joist.key.ValueParser;
+import dev.joist.runner.Counters;
+import dev.joist.schema.KeyEncoder;
+import dev.joist.table.Glance;
+import dev.joist.table.Reading;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the summary says of a pass: the rows without a partner, and likely causes of them. */
+final class JoinReport {
+  private static final int GLANCED_ROWS = 20_000;
+  private static final double NEXT_TO_NOTHING = 0.9;
+  private static final List<ValueParser> LOOSER =
+      List.of(ValueParser.INT, ValueParser.NUMBER, ValueParser.TRIMMED);
+
+  private final Jobs jobs;
+  private final List<Side> sides;
+  private final Counters counters;
+
+  JoinReport(Jobs jobs, List<Side> sides, Counters counters) {
+    this.jobs = jobs;
+    this.sides = sides;
+    this.counters = counters;
+  }
+
+  /** The matches are those of each side after the first. */
+  void write(List<List<Match>> matches) throws IOException {
+    for (int input = 0; input < sides.size(); input++) {
+      jobs.summary()
+          .add(
+              "input",
+              String.format(
+                  Locale.ROOT,
+                  "%s: %s, %,d unmatched, %,d with a missing key",
+                  sides.get(input).name(),
+                  Summary.count(rows(input), "row"),
+                  unmatched(input),
+                  counters.get(JoinCounts.missing(input))));
+    }
+    if (sides.stream().filter(side -> counters.get(KeyEncoder.nullWords(side.number())) > 0).count()
+        > 1) {
+      jobs.session()
+          .note(
+              "more than one input has \\N or NULL in its key, and those rows joined each other as text; if it means no value, say --null '\\N' or --null NULL");
+    }
+    for (int input = 1; input < sides.size() && !jobs.session().isQuiet(); input++) {
+      for (int place = 0;
+          unmatched(0) > 0 && unmatched(input) > 0 && place < matches.get(input - 1).size();
+          place++) {
+        if (sides.get(0).key().fields().get(place).encoding() == ValueParser.TEXT) {
+          compareSpellings(input, place, matches.get(input - 1).get(place));
+        }
+      }
+    }
+  }
+
+  private long rows(int input) {
+    return counters.get(Reading.rowsIn(sides.get(input).number()));
+  }
+
+  private long unmatched(int input) {
+    return counters.get(JoinCounts.unmatched(input));
+  }
+
+  private List<String> values(int input, int place) throws IOException {
+    Side side = sides.get(input);
+    return new Glance(jobs.storage(), side.table())
+        .many(side.key().fields().get(place).index(), GLANCED_ROWS);
+  }
+
+  private void compareSpellings(int input, int place, Match match) throws IOException {
+    List<String> left = values(0, place);
+    List<String> right = values(input, place);
+    Set<String> exact = Set.copyOf(right);
+    List<String> alone = left.stream().filter(value -> !exact.contains(value)).toList();
+    List<ValueParser> types =
+        LOOSER.stream()
+            .filter(
+                type ->
+                    Stream.concat(left.stream(), right.stream())
+                        .allMatch(value -> encode(type, value) != null))
+            .toList();
+    if (alone.isEmpty() || right.isEmpty()) {
+      return;
+    }
+    ValueParser type = types.get(0);
+    Map<String, String> loose = new HashMap<>();
+    right.forEach(value -> loose.putIfAbsent(encode(type, value), value));
+    for (String value : alone) {
+      String twin = loose.get(encode(type, value));
+      if (twin != null) {
+        note(input, value, twin, "they would match with --on " + match.withType(type.word()));
+        return;
+      }
+    }
+    if (unmatched(0) >= NEXT_TO_NOTHING * rows(0)
+        && unmatched(input) >= NEXT_TO_NOTHING * rows(input)) {
+      note(
+          input,
+          alone.get(0),
+          right.get(0),
+          "next to nothing matched; if they are spelled differently, give a type, as in --on "
+              + match.withType(type.word()));
+    }
+  }
+
+  private void note(int input, String left, String right, String advice) {
+    jobs.session()
+        .note(
+            "%s has keys such as %s, and %s such as %s: %s"
+                .formatted(
+                    sides.get(0).name(),
+                    Slice.of(left).quoted(),
+                    sides.get(input).name(),
+                    Slice.of(right).quoted(),
+                    advice));
+  }
+
+  private static @Nullable String encode(ValueParser type, String value) {
+    ByteSink out = new ByteSink();
+    return type.parse(Slice.of(value), out)
+        ? new String(out.array(), 0, out.size(), ISO_8859_1)
+        : null;
+  }
+}

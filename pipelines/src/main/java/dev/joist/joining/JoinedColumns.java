@@ -1,0 +1,63 @@
+package dev.joist.joining;
+
+import dev.joist.join.JoinType;
+import dev.joist.schema.Column;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of a pass: all of the first side's, then each further side's that are not its key.
+ */
+final class JoinedColumns {
+  /** Where a column comes from. */
+  record Origin(int side, int index) {}
+
+  private final List<Origin> origins = new ArrayList<>();
+  private final Schema schema;
+
+  JoinedColumns(List<Side> sides, JoinType type) {
+    Schema first = sides.get(0).schema();
+    List<Column> columns = new ArrayList<>(first.columns());
+    IntStream.range(0, columns.size()).forEach(index -> origins.add(new Origin(0, index)));
+    for (int side = 1; side < sides.size() && !type.filters(); side++) {
+      Side other = sides.get(side);
+      Set<Integer> key =
+          other.key().fields().stream().map(RowKey.Field::index).collect(Collectors.toSet());
+      for (int index = 0; index < other.schema().columns().size(); index++) {
+        if (!key.contains(index)) {
+          Column column = other.schema().columns().get(index);
+          boolean numbered =
+              !first.header() && first.format().isDelimited() && !other.schema().header();
+          columns.add(
+              column.named(
+                  numbered
+                      ? Integer.toString(columns.size() + 1)
+                      : Schema.unusedName(columns, column.name(), other.number() + 1)));
+          origins.add(new Origin(side, index));
+        }
+      }
+      if (type.keepsUnmatched(side)) {
+        // The key columns may now be filled from this side, in its way of saying "missing".
+        for (int i = 0; i < other.key().fields().size(); i++) {
+          int index = sides.get(0).key().fields().get(i).index();
+          columns.set(
+              index, columns.get(index).withNulls(other.key().fields().get(i).column().nulls()));
+        }
+      }
+    }
+    this.schema = type.filters() ? first : first.derive(columns);
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  Origin origin(int column) {
+    return origins.get(column);
+  }
+}

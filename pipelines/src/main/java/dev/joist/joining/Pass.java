@@ -1,0 +1,146 @@
+package dev.joist.joining;
+
+import dev.joist.block.Block;
+import dev.joist.command.Job;
+import dev.joist.command.Jobs;
+import dev.joist.join.JoinPlan;
+import dev.joist.join.JoinShape;
+import dev.joist.join.JoinType;
+import dev.joist.partition.Routing;
+import dev.joist.sort.RecordOrder;
+import dev.joist.table.ReadBlocks;
+import dev.joist.table.Reading;
+import dev.joist.table.Sampler;
+import dev.joist.table.Shuffling;
+import dev.joist.table.Split;
+import dev.joist.table.TableSample;
+import dev.joist.table.Task;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/** One pass of a join: its sides, what it writes, and what samples tell of its sizes. */
+final class Pass {
+  private final Jobs jobs;
+  private final JoinType type;
+  private final List<Side> sides;
+  private final JoinOutput output;
+  private final List<List<Split>> splits;
+  private final List<Sampler> samplers = new ArrayList<>();
+
+  Pass(Jobs jobs, JoinType type, List<Side> sides, JoinOutput output) {
+    this.jobs = jobs;
+    this.type = type;
+    this.sides = sides;
+    this.output = output;
+    this.splits = sides.stream().map(side -> side.table().splits(jobs.splitting())).toList();
+    for (int input = 0; input < sides.size(); input++) {
+      samplers.add(
+          new Sampler(reading(streaming(0), input, sides.get(input)), splits.get(input), order()));
+    }
+  }
+
+  Jobs jobs() {
+    return jobs;
+  }
+
+  List<Side> sides() {
+    return sides;
+  }
+
+  JoinOutput output() {
+    return output;
+  }
+
+  RecordOrder order() {
+    return sides.get(0).key().order();
+  }
+
+  List<Split> splits(int input) {
+    return splits.get(input);
+  }
+
+  Sampler sampler(int input) {
+    return samplers.get(input);
+  }
+
+  List<TableSample> samples() throws IOException {
+    List<TableSample> samples = new ArrayList<>();
+    for (Sampler sampler : samplers) {
+      samples.add(sampler.estimate());
+    }
+    return samples;
+  }
+
+  /** The memory that an input's records take once they are indexed for a hash join. */
+  static double indexedBytes(TableSample sample) {
+    return sample.bytes() + sample.rows() * JoinPlan.INDEX_BYTES_PER_ROW;
+  }
+
+  JoinShape streaming(int input) {
+    return new JoinShape(type, sides.size(), input);
+  }
+
+  /** The shape that streams the input with the most records. */
+  JoinShape shape() throws IOException {
+    List<TableSample> samples = samples();
+    return streaming(
+        samples.indexOf(Collections.max(samples, Comparator.comparingDouble(Pass::indexedBytes))));
+  }
+
+  /** The side may be the input's with another key. */
+  Reading reading(JoinShape shape, int input, Side side) {
+    return jobs.reading(
+        side.number(), JoinKeyer.of(shape, input, side, output.values().get(input)));
+  }
+
+  /** Applies the reading of an input that is shuffled or broadcast. */
+  PCollection<KV<Integer, Block>> read(
+      Pipeline pipeline, JoinShape shape, int input, Side side, Routing routing) {
+    Shuffling shuffling =
+        new Shuffling(reading(shape, input, side), Shuffling.Combiner.NONE, routing);
+    return pipeline.apply(
+        "Read input " + (side.number() + 1),
+        new ReadBlocks(
+            side.schema().format(),
+            tasks(input, routing.partitions()),
+            shuffling,
+            jobs.compression()));
+  }
+
+  /** Applies the reading of every input, for a reduce-side join. */
+  PCollectionList<KV<Integer, Block>> readAll(Pipeline pipeline, JoinShape shape, Routing routing) {
+    return PCollectionList.of(
+        IntStream.range(0, sides.size())
+            .mapToObj(input -> read(pipeline, shape, input, sides.get(input), routing))
+            .toList());
+  }
+
+  List<Task> tasks(int input, int partitions) {
+    return jobs.tasksFor(splits.get(input), partitions);
+  }
+
+  Job job(
+      String strategy,
+      String reason,
+      String layout,
+      double heldBytes,
+      int partitions,
+      Job.Steps steps) {
+    String plan =
+        "%s join, strategy %s: %s"
+            .formatted(type.name().toLowerCase(Locale.ROOT), strategy, reason);
+    long stored = sides.stream().mapToLong(side -> side.table().storedBytes()).sum();
+    return new Job(
+        List.of(plan, layout), stored, heldBytes, partitions, output.format(), Map.of(), steps);
+  }
+}

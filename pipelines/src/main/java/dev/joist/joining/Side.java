@@ -1,0 +1,25 @@
+package dev.joist.joining;
+
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.table.Table;
+
+/**
+ * One input of a pass of a join.
+ *
+ * @param number its place in the call, from 0; the result of earlier passes counts as the first
+ * @param key what it is matched by, with types that agree with the other sides'
+ */
+record Side(int number, Table table, RowKey key) {
+  Schema schema() {
+    return table.schema();
+  }
+
+  String name() {
+    return schema().name();
+  }
+
+  Side withKey(RowKey other) {
+    return new Side(number, table, other);
+  }
+}

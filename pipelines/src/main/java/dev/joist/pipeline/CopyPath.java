@@ -1,0 +1,68 @@
+package dev.joist.pipeline;
+
+import dev.joist.command.Job;
+import dev.joist.command.Jobs;
+import dev.joist.output.Destination;
+import dev.joist.output.PartWriter;
+import dev.joist.output.Receipt;
+import dev.joist.output.RowFormat;
+import dev.joist.partition.Deal;
+import dev.joist.schema.RowKey;
+import dev.joist.table.Reading;
+import dev.joist.table.StableKeyer;
+import dev.joist.table.Table;
+import dev.joist.table.TableScan;
+import dev.joist.table.Task;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+
+/**
+ * The data path without its shuffle, for rows that are already in the order wanted: a part a task.
+ */
+public final class CopyPath {
+  private static final long PART_BYTES = 128 << 20;
+
+  private CopyPath() {}
+
+  public static Job job(Jobs jobs, Table table, RowFormat format, String plan) {
+    Reading reading = jobs.reading(0, StableKeyer.of(RowKey.NONE, RowKey.NONE, format.encoders()));
+    List<Task> tasks = jobs.tasks(table.splits(jobs.splitting()), PART_BYTES);
+    return new Job(
+        List.of(plan),
+        table.storedBytes(),
+        0,
+        tasks.size(),
+        format,
+        Map.of(),
+        (pipeline, destination) ->
+            pipeline
+                .apply("Tasks", Deal.of(tasks, SerializableCoder.of(Task.class)))
+                .apply("Read and write", ParDo.of(new CopyFn(reading, destination)))
+                .setCoder(Receipt.coder()));
+  }
+
+  private static final class CopyFn extends DoFn<Task, KV<Integer, Receipt>> {
+    private final Reading reading;
+    private final Destination destination;
+
+    CopyFn(Reading reading, Destination destination) {
+      this.reading = reading;
+      this.destination = destination;
+    }
+
+    @ProcessElement
+    public void copy(@Element Task task, OutputReceiver<KV<Integer, Receipt>> out)
+        throws IOException {
+      try (TableScan scan = reading.scan(task.splits());
+          PartWriter part = destination.open(task.number())) {
+        scan.drainTo(part);
+        out.output(part.finish().keyed());
+      }
+    }
+  }
+}

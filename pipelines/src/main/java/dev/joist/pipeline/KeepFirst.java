@@ -1,0 +1,35 @@
+package dev.joist.pipeline;
+
+import dev.joist.block.KeyedRecord;
+import dev.joist.block.RecordSink;
+import dev.joist.sort.CurrentKey;
+import dev.joist.sort.RecordOrder;
+import dev.joist.table.Shuffling.Combiner;
+import java.io.IOException;
+
+/** The reducer that keeps the first rows of each key. */
+record KeepFirst(int count, RecordOrder order) implements Combiner {
+  @Override
+  public RecordSink before(RecordSink out) {
+    CurrentKey key = new CurrentKey(order);
+    return new RecordSink() {
+      private int kept;
+
+      @Override
+      public void add(KeyedRecord record) throws IOException {
+        if (key.moveTo(record)) {
+          kept = 0;
+        }
+        if (kept < count) {
+          kept++;
+          out.add(record);
+        }
+      }
+
+      @Override
+      public void flush() throws IOException {
+        out.flush();
+      }
+    };
+  }
+}

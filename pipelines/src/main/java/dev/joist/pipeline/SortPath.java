@@ -1,0 +1,175 @@
+package dev.joist.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.block.RecordCursor;
+import dev.joist.block.RecordSink;
+import dev.joist.command.Job;
+import dev.joist.command.Jobs;
+import dev.joist.output.Destination;
+import dev.joist.output.PartWriter;
+import dev.joist.output.PartitionsFile;
+import dev.joist.output.Receipt;
+import dev.joist.output.RowFormat;
+import dev.joist.partition.KeySample;
+import dev.joist.partition.Routing;
+import dev.joist.partition.SplitPoints;
+import dev.joist.schema.RowKey;
+import dev.joist.sort.PartitionConsumer;
+import dev.joist.sort.RecordOrder;
+import dev.joist.sort.SortPartitions;
+import dev.joist.table.ReadBlocks;
+import dev.joist.table.Reading;
+import dev.joist.table.RowKeyer;
+import dev.joist.table.Sampler;
+import dev.joist.table.Shuffling;
+import dev.joist.table.Shuffling.Combiner;
+import dev.joist.table.Split;
+import dev.joist.table.Table;
+import dev.joist.table.Task;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/**
+ * The data path of every pipeline that sorts: read, key, partition, shuffle, sort, reduce, write. A
+ * pipeline gives it a keyer, a partitioner and perhaps a combiner and a reducer.
+ */
+public final class SortPath {
+  /** A combiner sees one task at a time, so it gains from large ones. */
+  private static final long COMBINED_TASK_BYTES = 1 << 30;
+
+  /** Below this stored size, plain input is one partition whatever a sample would say. */
+  private static final long SMALL_INPUT = 2 << 20;
+
+  private final Jobs jobs;
+  private final Table table;
+  private final List<Split> splits;
+  private final Reading reading;
+  private final RecordOrder order;
+  private final Sampler sampler;
+  private final List<String> plan = new ArrayList<>();
+  private Combiner combiner = Combiner.NONE;
+  private Combiner reducer = Combiner.NONE;
+  private Map<String, byte[]> extras = Map.of();
+
+  public SortPath(Jobs jobs, Table table, RowKeyer.Factory keyers, RecordOrder order) {
+    this.jobs = jobs;
+    this.table = table;
+    this.splits = table.splits(jobs.splitting());
+    this.reading = jobs.reading(0, keyers);
+    this.order = order;
+    this.sampler = new Sampler(reading, splits, order);
+  }
+
+  /** Adds a sentence to the plan. */
+  public SortPath explain(String sentence) {
+    plan.add(sentence);
+    return this;
+  }
+
+  /** Sets the stage before the shuffle. */
+  public SortPath combine(Combiner stage) {
+    combiner = stage;
+    return this;
+  }
+
+  /** Sets the stage between the sorter and the part. */
+  public SortPath reduce(Combiner stage) {
+    reducer = stage;
+    return this;
+  }
+
+  /** Writes Hadoop's file of split points too, if the points fall between keys. */
+  public SortPath withPartitionsFile(SplitPoints points, RowKey key) throws IOException {
+    List<byte[]> keys = points.keys();
+    if (keys != null) {
+      extras =
+          Map.of(PartitionsFile.NAME, PartitionsFile.write(keys, requireNonNull(key.hadoopType())));
+    }
+    return this;
+  }
+
+  private double bytes() throws IOException {
+    boolean small = table.isPlain() && table.storedBytes() <= SMALL_INPUT;
+    return small ? (double) table.storedBytes() : sampler.estimate().bytes();
+  }
+
+  /** How many partitions suit the data and the workers. */
+  public int partitions() throws IOException {
+    return jobs.sizing().sortPartitions(bytes());
+  }
+
+  /** Split points that may fall inside a key. */
+  public SplitPoints evenRanges(OptionalInt asked) throws IOException {
+    int count = asked.isPresent() ? asked.getAsInt() : partitions();
+    return count == 1 ? SplitPoints.at(List.of(), order) : SplitPoints.even(sample(count), count);
+  }
+
+  /**
+   * Split points that keep each key in one part. Unless asked for, no part is left without keys.
+   */
+  public SplitPoints wholeKeyRanges(OptionalInt asked) throws IOException {
+    int count = asked.isPresent() ? asked.getAsInt() : partitions();
+    if (count == 1) {
+      return SplitPoints.at(List.of(), order);
+    }
+    SplitPoints points = SplitPoints.betweenKeys(sample(count), count);
+    return asked.isPresent() ? points : SplitPoints.at(requireNonNull(points.keys()), order);
+  }
+
+  /** The sample for so many partitions. */
+  public KeySample sample(int partitions) throws IOException {
+    return sampler.forPartitions(partitions).keys();
+  }
+
+  public Job job(Routing routing, RowFormat format) throws IOException {
+    List<Task> tasks =
+        Combiner.NONE.equals(combiner)
+            ? jobs.tasksFor(splits, routing.partitions())
+            : jobs.tasks(splits, COMBINED_TASK_BYTES);
+    ReadBlocks read =
+        new ReadBlocks(
+            table.schema().format(),
+            tasks,
+            new Shuffling(reading, combiner, routing),
+            jobs.compression());
+    return new Job(
+        plan,
+        table.storedBytes(),
+        bytes(),
+        routing.partitions(),
+        format,
+        extras,
+        (pipeline, destination) ->
+            PCollectionList.of(pipeline.apply("Read and partition", read))
+                .apply(
+                    "Sort and write",
+                    new SortPartitions<>(
+                        order,
+                        jobs.compression(),
+                        new WritePart(destination, reducer),
+                        Receipt.coder())));
+  }
+
+  private record WritePart(Destination destination, Combiner reducer)
+      implements PartitionConsumer<KV<Integer, Receipt>> {
+    @Override
+    public void consume(int partition, RecordCursor sorted, Consumer<KV<Integer, Receipt>> out)
+        throws IOException {
+      try (PartWriter part = destination.open(partition)) {
+        RecordSink sink = reducer.before(part);
+        while (sorted.next()) {
+          sink.add(sorted.record());
+        }
+        sink.flush();
+        out.accept(part.finish().keyed());
+      }
+    }
+  }
+}

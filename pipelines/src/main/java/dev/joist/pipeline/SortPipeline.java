@@ -1,0 +1,92 @@
+package dev.joist.pipeline;
+
+import dev.joist.UsageException;
+import dev.joist.command.Job;
+import dev.joist.command.Jobs;
+import dev.joist.command.Summary;
+import dev.joist.output.Commit;
+import dev.joist.output.OutputPlan;
+import dev.joist.output.PartitionsFile;
+import dev.joist.partition.SplitPoints;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.storage.Storage;
+import dev.joist.table.Reading;
+import dev.joist.table.Table;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code joist sort}. */
+@Command(
+    name = "sort",
+    description = "Sort rows into a stable total order: the parts, read in name order, are sorted.",
+    footer = "%nExample: joist sort sales.csv --key region,amount:desc -o sorted.csv")
+public final class SortPipeline extends TableCommand {
+  @Option(
+      names = {"-k", "--key"},
+      order = 1,
+      paramLabel = "KEY",
+      description =
+          "column[:type][:desc], several joined by commas. Types: text, int, number, date, date(PATTERN). With none, numbers go by value, then the rest as text.")
+  private List<String> key = new ArrayList<>();
+
+  @Option(names = "--unique", order = 2, description = "Keep only the first row of each key.")
+  private boolean unique;
+
+  @Option(
+      names = "--partitions",
+      order = 3,
+      paramLabel = "N",
+      description = "The number of parts. By default it follows from the data and the cores.")
+  private @Nullable Integer partitions;
+
+  @Option(
+      names = "--split-points",
+      order = 4,
+      paramLabel = "FILE",
+      description = "Partition as this _partitions file of Hadoop's does.")
+  private @Nullable String splitPoints;
+
+  @Override
+  protected void plan(Jobs jobs) throws IOException {
+    OptionalInt count = partCount("--partitions", partitions);
+    Table table = openFor(jobs, keyOf(key));
+    Schema schema = table.schema();
+    Ordering ordering = new Ordering(jobs, table);
+    OutputPlan output =
+        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
+    SortedWrite sort =
+        new SortedWrite(jobs, table, ordering.key(orDefault(keyOf(key), schema)), output);
+    if (unique) {
+      sort.unique();
+    }
+    Job job =
+        splitPoints == null
+            ? sort.job(count)
+            : sort.job(givenPoints(jobs.storage(), splitPoints, sort.key()));
+    jobs.run(job, jobs.target())
+        .ifPresent(
+            counters -> {
+              ordering.report(counters);
+              if (unique) {
+                long dropped = counters.get(Reading.rowsIn(0)) - counters.get(Commit.ROWS);
+                jobs.summary().add("unique", Summary.count(dropped, "duplicate") + " dropped");
+              }
+            });
+  }
+
+  private SplitPoints givenPoints(Storage storage, String file, RowKey sortKey) throws IOException {
+    SplitPoints points = PartitionsFile.read(storage, storage.resolve(file), sortKey);
+    if (partitions != null && partitions != points.partitions()) {
+      throw new UsageException(
+          "%s makes %d partitions, not the %d of --partitions"
+              .formatted(file, points.partitions(), partitions));
+    }
+    return points;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.joist.pipeline;
+
+import dev.joist.Limits;
+import dev.joist.UsageException;
+import dev.joist.command.Inputs;
+import dev.joist.command.JobCommand;
+import dev.joist.command.Jobs;
+import dev.joist.command.ReadingOptions;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.Schema;
+import dev.joist.table.Table;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** A pipeline whose inputs are read as one table. */
+public abstract class TableCommand extends JobCommand {
+  @Parameters(
+      paramLabel = "INPUT",
+      arity = "1..*",
+      description = "Files, folders, globs, hdfs:// URIs or datasets; - for standard input.")
+  private List<String> inputs;
+
+  @Mixin protected ReadingOptions reading;
+
+  /** Opens the inputs. The references are the columns that the command's own options name. */
+  protected final Table open(Jobs jobs, List<String> references) throws IOException {
+    return new Inputs(jobs.session(), reading, inputs).together(references);
+  }
+
+  /** The same, for a command whose {@code --select} picks among the input's own columns. */
+  protected final Table openFor(Jobs jobs, List<KeyColumn> key) throws IOException {
+    return open(
+        jobs,
+        Stream.concat(key.stream().map(KeyColumn::column), jobs.output().references().stream())
+            .toList());
+  }
+
+  /** The columns of an option that may be given several times. */
+  protected static List<KeyColumn> keyOf(List<String> option) {
+    return option.stream().flatMap(text -> KeyColumn.parseList(text).stream()).toList();
+  }
+
+  /** The key that the call names, or else the format's own. */
+  protected static List<KeyColumn> orDefault(List<KeyColumn> key, Schema schema) {
+    if (!key.isEmpty()) {
+      return key;
+    }
+    return List.of(
+        KeyColumn.of(
+            schema
+                .defaultKey()
+                .orElseThrow(
+                    () ->
+                        new UsageException(
+                            "--key is needed; the columns of "
+                                + schema.name()
+                                + " are "
+                                + schema.describeColumns()))));
+  }
+
+  /** A count of parts that the call gives, checked against the limit. */
+  protected static OptionalInt partCount(String option, @Nullable Integer count) {
+    if (count != null && (count < 1 || count > Limits.PARTITIONS)) {
+      throw new UsageException(
+          String.format(
+              Locale.ROOT, "%s must be from 1 to %,d, not %d", option, Limits.PARTITIONS, count));
+    }
+    return count == null ? OptionalInt.empty() : OptionalInt.of(count);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.joist.runner;
+
+import dev.joist.JoistException;
+import dev.joist.partition.Sizing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.flink.util.ExceptionUtils;
+
+/** Flink's mini cluster in this JVM, which spills the shuffle to disk. */
+record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, String reason)
+    implements Engine {
+  private static final long MIB = 1 << 20;
+
+  @Override
+  public String describe() {
+    return "flink, embedded, " + sizing.slots() + " slots (" + reason + ")";
+  }
+
+  @Override
+  public Counters run(Consumer<Pipeline> steps) throws IOException {
+    java.nio.file.Path folder = Files.createTempDirectory(scratch.folder(), "flink-");
+    Profile profile = Profile.bundled("flink-embedded").with(machine(folder)).with(overrides);
+    Files.write(
+        folder.resolve("flink-conf.yaml"),
+        profile.flink().entrySet().stream()
+            .map(setting -> setting.getKey() + ": " + setting.getValue())
+            .toList());
+    Pipeline pipeline = Pipeline.create(profile.options());
+    steps.accept(pipeline);
+    try {
+      return Counters.of(pipeline.run());
+    } catch (RuntimeException e) {
+      // A task's exception arrives serialized, inside Flink's own.
+      throw ExceptionUtils.findSerializedThrowable(
+              e, JoistException.class, getClass().getClassLoader())
+          .<RuntimeException>map(found -> found)
+          .orElse(e);
+    }
+  }
+
+  /** Managed and network memory are outside the heap, so they are kept in proportion to it. */
+  private Profile machine(java.nio.file.Path folder) {
+    long slots = sizing.slots();
+    long managed = Math.max(Math.min(sizing.heap() / 3, 256 * MIB * slots), 64 * MIB * slots);
+    long network = Math.max(64 * MIB, (3 * slots + 16) * slots * MIB);
+    return new Profile(
+        Map.of("parallelism", Long.toString(slots), "flinkConfDir", folder.toString()),
+        Map.of(
+            "io.tmp.dirs", folder.toString(),
+            "web.tmpdir", folder.toString(),
+            "taskmanager.memory.managed.size", Long.toString(managed),
+            "taskmanager.memory.network.min", Long.toString(network),
+            "taskmanager.memory.network.max", Long.toString(network)));
+  }
+}

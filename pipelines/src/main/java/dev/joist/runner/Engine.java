@@ -1,0 +1,14 @@
+package dev.joist.runner;
+
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.Pipeline;
+
+/** A runner, set up for one job. */
+public interface Engine {
+  /** The runner and why it was chosen, for the summary. */
+  String describe();
+
+  /** Builds a pipeline with {@code steps}, runs it and waits for it. */
+  Counters run(Consumer<Pipeline> steps) throws IOException;
+}

@@ -1,0 +1,78 @@
+package dev.joist.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.UsageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+
+/**
+ * A runner's settings, as in {@code runner-configs/profiles}.
+ *
+ * @param beam Beam's pipeline options
+ * @param flink Flink's own configuration
+ */
+public record Profile(Map<String, String> beam, Map<String, String> flink) {
+  private static final String FLINK = "flink.";
+
+  /** One of the profiles that come with Joist. */
+  static Profile bundled(String name) throws IOException {
+    try (InputStream in =
+        requireNonNull(
+            Profile.class.getResourceAsStream("/dev/joist/profiles/" + name + ".properties"),
+            name)) {
+      return parse(new String(in.readAllBytes(), UTF_8));
+    }
+  }
+
+  /** A profile of the user's. */
+  public static Profile read(java.nio.file.Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      throw new UsageException("--runner-config " + file + ": no such file");
+    }
+    return parse(Files.readString(file));
+  }
+
+  private static Profile parse(String text) throws IOException {
+    Properties properties = new Properties();
+    properties.load(new StringReader(text));
+    Profile profile = new Profile(new TreeMap<>(), new TreeMap<>());
+    for (String name : properties.stringPropertyNames()) {
+      String value = properties.getProperty(name).strip();
+      if (name.startsWith(FLINK)) {
+        profile.flink.put(name.substring(FLINK.length()), value);
+      } else {
+        profile.beam.put(name, value);
+      }
+    }
+    return profile;
+  }
+
+  /** These settings, with those of another profile winning over them. */
+  Profile with(Profile other) {
+    Profile merged = new Profile(new TreeMap<>(beam), new TreeMap<>(flink));
+    merged.beam.putAll(other.beam);
+    merged.flink.putAll(other.flink);
+    return merged;
+  }
+
+  PipelineOptions options() {
+    String[] arguments =
+        beam.entrySet().stream()
+            .map(option -> "--" + option.getKey() + "=" + option.getValue())
+            .toArray(String[]::new);
+    try {
+      return PipelineOptionsFactory.fromArgs(arguments).create();
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("the runner's options are wrong: " + e.getMessage(), e);
+    }
+  }
+}
