@@ -130,7 +130,7 @@ public final class Joist {
     }
   }
 
-  private static Stream<String> flatten(Object argument) {
+  static Stream<String> flatten(Object argument) {
     if (argument instanceof Object[] array) {
       return Arrays.stream(array).flatMap(Joist::flatten);
     }
