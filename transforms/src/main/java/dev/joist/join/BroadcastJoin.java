@@ -150,6 +150,7 @@ public final class BroadcastJoin<InT, OutT>
     private final JoinConsumer<OutT> consumer;
     private final TupleTag<KV<Integer, BitSet>> metTag;
     private transient BitSet met;
+    private transient boolean probed;
 
     ProbeFn(
         SharedTable table,
@@ -165,10 +166,12 @@ public final class BroadcastJoin<InT, OutT>
     @StartBundle
     public void start() {
       met = new BitSet();
+      probed = false;
     }
 
     @ProcessElement
     public void probe(ProcessContext context) throws IOException {
+      probed = true;
       JoinTable held = table.get(context);
       consumer.consume(
           feed.partition(context.element()),
@@ -182,8 +185,12 @@ public final class BroadcastJoin<InT, OutT>
 
     @FinishBundle
     public void report(FinishBundleContext context) {
-      context.output(
-          metTag, KV.of(0, met), GlobalWindow.INSTANCE.maxTimestamp(), GlobalWindow.INSTANCE);
+      // While the side input is not ready, the direct runner runs empty bundles. If those gave
+      // output it would never fall idle, which it must do to start the side input's source.
+      if (probed) {
+        context.output(
+            metTag, KV.of(0, met), GlobalWindow.INSTANCE.maxTimestamp(), GlobalWindow.INSTANCE);
+      }
     }
   }
 

@@ -14,6 +14,7 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
+import org.jspecify.annotations.Nullable;
 
 /** The second half of the data path: shuffle, sort, consume. Its input is blocks by partition. */
 public final class SortPartitions<OutT>
@@ -22,13 +23,14 @@ public final class SortPartitions<OutT>
   public static final String SPILLED_RUNS = "spilled-runs";
 
   private final SortFn<OutT> sort;
-  private final Coder<OutT> coder;
+  private final @Nullable Coder<OutT> coder;
 
+  /** With no {@code coder}, the caller sets one on the result. */
   public SortPartitions(
       RecordOrder order,
       BlockCompression compression,
       PartitionConsumer<OutT> consumer,
-      Coder<OutT> coder) {
+      @Nullable Coder<OutT> coder) {
     this.sort = new SortFn<>(order, compression, consumer);
     this.coder = coder;
   }
@@ -36,10 +38,11 @@ public final class SortPartitions<OutT>
   @Override
   public PCollection<OutT> expand(PCollectionList<KV<Integer, Block>> blocks) {
     // Flink streams a group from disk only to a single consumer that has no side input.
-    return (blocks.size() == 1 ? blocks.get(0) : blocks.apply(Flatten.pCollections()))
-        .apply("Shuffle", GroupByKey.create())
-        .apply("Sort", ParDo.of(sort))
-        .setCoder(coder);
+    PCollection<OutT> results =
+        (blocks.size() == 1 ? blocks.get(0) : blocks.apply(Flatten.pCollections()))
+            .apply("Shuffle", GroupByKey.create())
+            .apply("Sort", ParDo.of(sort));
+    return coder == null ? results : results.setCoder(coder);
   }
 
   private static final class SortFn<OutT> extends DoFn<KV<Integer, Iterable<Block>>, OutT> {

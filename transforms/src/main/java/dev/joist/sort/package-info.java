@@ -1,4 +1,4 @@
-/** The sorter, and the transforms that sort. */
+/** The sorter, and the step that sorts shuffled blocks. */
 @NullMarked
 package dev.joist.sort;
 

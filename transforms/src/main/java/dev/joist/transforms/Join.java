@@ -1,0 +1,213 @@
+package dev.joist.transforms;
+
+import dev.joist.block.Block;
+import dev.joist.block.BlockCompression;
+import dev.joist.join.JoinType;
+import dev.joist.key.KeyType;
+import dev.joist.key.Keys;
+import dev.joist.partition.Sizing;
+import java.util.Optional;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the collection that it is applied to, the left, with another, the right. A key with a
+ * missing field matches nothing. The result has no order.
+ *
+ * <pre>{@code
+ * PCollection<KV<Reading, Optional<Station>>> named =
+ *     readings.apply(Join.left(stations).on(Reading::station, Station::id, Keys.text()));
+ * }</pre>
+ */
+public final class Join<L, R, OutT> extends PTransform<PCollection<L>, PCollection<OutT>> {
+  /** How the rows meet. All strategies give the same result. */
+  public enum Strategy {
+    /** The default: sorts both sides together. Any key may exceed the heap, on either side. */
+    TAGGED,
+    /** {@code CoGroupByKey}, then a hash join. A key that is huge on both sides is refused. */
+    COGROUP,
+    /** Hashes the right side on each worker, and shuffles nothing. A large one is refused. */
+    BROADCAST
+  }
+
+  private final transient JoinSides<L, R, OutT> sides;
+  private final Strategy strategy;
+  private final Tuning tuning;
+
+  private Join(JoinSides<L, R, OutT> sides, Strategy strategy, Tuning tuning) {
+    this.sides = sides;
+    this.strategy = strategy;
+    this.tuning = tuning;
+  }
+
+  private Join(JoinSides<L, R, OutT> sides) {
+    this(sides, Strategy.TAGGED, Tuning.DEFAULT);
+  }
+
+  /** Each pair of elements with equal keys. */
+  public static <R> Pairs<R, R> inner(PCollection<R> right) {
+    return new Pairs<>(JoinType.INNER, right, new JoinResult.Always<>());
+  }
+
+  /** Each pair, and each left element that has no match. */
+  public static <R> Pairs<R, Optional<R>> left(PCollection<R> right) {
+    return new Pairs<>(JoinType.LEFT, right, new JoinResult.Maybe<>());
+  }
+
+  /** Each pair, and each right element that has no match. */
+  public static <R> OuterPairs<R, R> right(PCollection<R> right) {
+    return new OuterPairs<>(JoinType.RIGHT, right, new JoinResult.Always<>());
+  }
+
+  /** Each pair, and each element of either side that has no match. */
+  public static <R> OuterPairs<R, Optional<R>> full(PCollection<R> right) {
+    return new OuterPairs<>(JoinType.FULL, right, new JoinResult.Maybe<>());
+  }
+
+  /** The left elements that have a match, once each. */
+  public static <R> Filter<R> semi(PCollection<R> right) {
+    return new Filter<>(JoinType.SEMI, right);
+  }
+
+  /** The left elements that have no match. */
+  public static <R> Filter<R> anti(PCollection<R> right) {
+    return new Filter<>(JoinType.ANTI, right);
+  }
+
+  /** Joins by this strategy instead of {@link Strategy#TAGGED}. */
+  public Join<L, R, OutT> withStrategy(Strategy chosen) {
+    return new Join<>(sides, chosen, tuning);
+  }
+
+  /** Makes so many partitions; a cogroup takes more if they would be too large. */
+  public Join<L, R, OutT> withPartitions(int partitions) {
+    return new Join<>(sides, strategy, tuning.withPartitions(partitions));
+  }
+
+  /** Plans for these workers. By default the plan is for one worker like that which makes it. */
+  public Join<L, R, OutT> withWorkers(Sizing workers) {
+    return new Join<>(sides, strategy, tuning.withWorkers(workers));
+  }
+
+  /** Compresses the shuffle and the sorter's spill files. By default they are not compressed. */
+  public Join<L, R, OutT> withCompression(BlockCompression compression) {
+    return new Join<>(sides, strategy, tuning.withCompression(compression));
+  }
+
+  @Override
+  public PCollection<OutT> expand(PCollection<L> left) {
+    PCollectionList<Block> blocks = sides.encode(left, tuning.compression());
+    JoinSteps<OutT> steps =
+        new JoinSteps<>(
+            sides.shape(), sides.consumer(left.getCoder()), sides.coder(left.getCoder()), tuning);
+    return switch (strategy) {
+      case TAGGED -> steps.tagged(blocks);
+      case COGROUP -> steps.cogroup(blocks);
+      case BROADCAST -> steps.broadcast(blocks.get(0), blocks.get(1));
+    };
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder builder) {
+    builder
+        .add(DisplayData.item("type", sides.type().name()))
+        .add(DisplayData.item("leftKey", sides.leftKey().toString()))
+        .add(DisplayData.item("rightKey", sides.rightKey().toString()))
+        .add(DisplayData.item("strategy", strategy.name()));
+    tuning.display(builder);
+  }
+
+  /** A join that needs its keys, and whose results all have a left element. */
+  public static final class Pairs<R, B> {
+    private final JoinType type;
+    private final PCollection<R> right;
+    private final JoinResult.Side<R, B> side;
+
+    private Pairs(JoinType type, PCollection<R> right, JoinResult.Side<R, B> side) {
+      this.type = type;
+      this.right = right;
+      this.side = side;
+    }
+
+    /** Matches by a key type for each side. Their fields must be of the same kinds. */
+    public <L> Join<L, R, KV<L, B>> on(KeyType<L> leftKey, KeyType<R> rightKey) {
+      return new Join<>(
+          new JoinSides<>(
+              type,
+              right,
+              leftKey,
+              rightKey,
+              new JoinResult.Pair<>(new JoinResult.Always<L>(), side)));
+    }
+
+    /** Matches by what the two functions give. */
+    public <L, K> Join<L, R, KV<L, B>> on(
+        SerializableFunction<L, @Nullable K> leftKey,
+        SerializableFunction<R, @Nullable K> rightKey,
+        KeyType<K> keys) {
+      return on(Keys.of(leftKey, keys), Keys.of(rightKey, keys));
+    }
+  }
+
+  /** A join that needs its keys, and whose results may lack a left element. */
+  public static final class OuterPairs<R, B> {
+    private final JoinType type;
+    private final PCollection<R> right;
+    private final JoinResult.Side<R, B> side;
+
+    private OuterPairs(JoinType type, PCollection<R> right, JoinResult.Side<R, B> side) {
+      this.type = type;
+      this.right = right;
+      this.side = side;
+    }
+
+    /** Matches by a key type for each side. Their fields must be of the same kinds. */
+    public <L> Join<L, R, KV<Optional<L>, B>> on(KeyType<L> leftKey, KeyType<R> rightKey) {
+      return new Join<>(
+          new JoinSides<>(
+              type,
+              right,
+              leftKey,
+              rightKey,
+              new JoinResult.Pair<>(new JoinResult.Maybe<L>(), side)));
+    }
+
+    /** Matches by what the two functions give. */
+    public <L, K> Join<L, R, KV<Optional<L>, B>> on(
+        SerializableFunction<L, @Nullable K> leftKey,
+        SerializableFunction<R, @Nullable K> rightKey,
+        KeyType<K> keys) {
+      return on(Keys.of(leftKey, keys), Keys.of(rightKey, keys));
+    }
+  }
+
+  /** A join that needs its keys, and whose results are left elements. */
+  public static final class Filter<R> {
+    private final JoinType type;
+    private final PCollection<R> right;
+
+    private Filter(JoinType type, PCollection<R> right) {
+      this.type = type;
+      this.right = right;
+    }
+
+    /** Matches by a key type for each side. Their fields must be of the same kinds. */
+    public <L> Join<L, R, L> on(KeyType<L> leftKey, KeyType<R> rightKey) {
+      return new Join<>(
+          new JoinSides<>(type, right, leftKey, rightKey, new JoinResult.LeftOnly<L, R>()));
+    }
+
+    /** Matches by what the two functions give. */
+    public <L, K> Join<L, R, L> on(
+        SerializableFunction<L, @Nullable K> leftKey,
+        SerializableFunction<R, @Nullable K> rightKey,
+        KeyType<K> keys) {
+      return on(Keys.of(leftKey, keys), Keys.of(rightKey, keys));
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.joist.transforms;
+
+import dev.joist.block.KeyedRecord;
+import dev.joist.bytes.ByteSink;
+import dev.joist.key.KeyEncoder;
+import java.io.IOException;
+import org.apache.beam.sdk.coders.Coder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An element as the value of a record that {@link JoinShape} describes.
+ *
+ * @param coder null where only the key is needed
+ */
+record JoinLayout<T>(@Nullable Coder<T> coder, KeyEncoder<T> key, int tag) implements Layout<T> {
+  @Override
+  public void write(T element, ByteSink buffer, KeyedRecord record) throws IOException {
+    if (!key.encode(element, buffer)) {
+      buffer.clear();
+    }
+    buffer.write(tag);
+    int sortLength = buffer.size();
+    if (coder != null) {
+      coder.encode(element, buffer);
+    }
+    record
+        .setKey(buffer.array(), 0, sortLength - 1, sortLength)
+        .setValue(buffer.array(), sortLength, buffer.size() - sortLength);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.joist.transforms;
+
+import dev.joist.block.Memory;
+import dev.joist.block.RecordSink;
+import dev.joist.key.KeyType;
+import dev.joist.partition.KeySample;
+import dev.joist.partition.Routing;
+import dev.joist.partition.SplitPoints;
+import dev.joist.sort.FirstRows;
+import dev.joist.sort.PartitionConsumer;
+import dev.joist.sort.RecordOrder;
+import dev.joist.sort.SortPartitions;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.apache.beam.sdk.values.TypeDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a sort, and the pipeline that both sorting transforms expand to.
+ *
+ * @param rank the order within a key
+ * @param limit how many elements of each key are wanted; null for all
+ */
+record Sorting<T>(
+    KeyType<T> key, @Nullable KeyType<T> rank, Cuts cuts, @Nullable Integer limit, Tuning tuning)
+    implements Serializable {
+
+  /** Where one partition may end and the next begin. */
+  enum Cuts {
+    /** Among the elements of a key too, unless they agree in their first kilobyte. */
+    ANYWHERE(1 << 10),
+    BETWEEN_KEYS(0);
+
+    private final int sampledOrderBytes;
+
+    Cuts(int sampledOrderBytes) {
+      this.sampledOrderBytes = sampledOrderBytes;
+    }
+  }
+
+  /** What is done with a partition, in the step that sorted it. */
+  interface Use<T, OutT> extends Serializable {
+    void accept(int partition, SortedElements<T> elements, Consumer<OutT> out) throws IOException;
+  }
+
+  /** Gives the results a coder or a type, knowing the elements' coder. */
+  interface Typing<T, OutT> extends Serializable {
+    PCollection<OutT> apply(PCollection<OutT> results, Coder<T> elements);
+
+    /** Leaves the coder to Beam's registry, or where the type was erased, to the caller. */
+    static <T, OutT> Typing<T, OutT> inferred(TypeDescriptor<OutT> type) {
+      return (results, elements) ->
+          type.hasUnresolvedParameters() ? results : results.setTypeDescriptor(type);
+    }
+  }
+
+  Sorting<T> with(Tuning changed) {
+    return new Sorting<>(key, rank, cuts, limit, changed);
+  }
+
+  <OutT> PTransform<PCollection<T>, PCollection<OutT>> transform(
+      String name, Use<T, OutT> use, Typing<T, OutT> typing) {
+    return new PTransform<>(name) {
+      @Override
+      public PCollection<OutT> expand(PCollection<T> input) {
+        return typing.apply(sort(input, use), input.getCoder());
+      }
+
+      @Override
+      public void populateDisplayData(DisplayData.Builder builder) {
+        display(builder);
+      }
+    };
+  }
+
+  /** The results have no coder yet. */
+  <OutT> PCollection<OutT> sort(PCollection<T> input, Use<T, OutT> use) {
+    Coder<T> coder = input.getCoder();
+    SortLayout<T> layout =
+        new SortLayout<>(coder, key.encoder(coder), rank == null ? null : rank.encoder(coder));
+    PartitionConsumer<OutT> consumer =
+        (partition, sorted, out) -> {
+          try (CountedOutput<OutT> counted = new CountedOutput<>(out)) {
+            use.accept(partition, new SortedElements<>(layout, sorted), counted);
+          }
+        };
+    return PCollectionList.of(
+            input.apply("Encode", new EncodeBlocks<>(layout, this::filter, tuning.compression())))
+        .apply("Partition", new PartitionBlocks(this::plan, cuts.sampledOrderBytes, tuning))
+        .apply(
+            "Sort", new SortPartitions<>(RecordOrder.BYTES, tuning.compression(), consumer, null));
+  }
+
+  private RecordSink filter(RecordSink blocks) {
+    return limit == null ? blocks : new FirstRows(limit, Memory.bufferBytes(), blocks);
+  }
+
+  private Routing plan(Survey survey) {
+    KeySample sample = survey.samples().get(0);
+    int partitions = tuning.sortPartitions(survey.bytes());
+    return switch (cuts) {
+      case ANYWHERE -> SplitPoints.even(sample, partitions);
+      case BETWEEN_KEYS -> SplitPoints.betweenKeys(sample, partitions);
+    };
+  }
+
+  void display(DisplayData.Builder builder) {
+    builder
+        .add(DisplayData.item("key", key.toString()))
+        .addIfNotNull(DisplayData.item("order", Objects.toString(rank, null)))
+        .add(DisplayData.item("wholeKeys", cuts == Cuts.BETWEEN_KEYS))
+        .addIfNotNull(DisplayData.item("limit", limit));
+    tuning.display(builder);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.joist.transforms;
+
+import dev.joist.Limits;
+import dev.joist.UsageException;
+import dev.joist.block.BlockCompression;
+import dev.joist.partition.Sizing;
+import java.io.Serializable;
+import java.util.Objects;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that change how a transform runs, but never what it gives. Null means automatic. */
+record Tuning(@Nullable Integer partitions, @Nullable Sizing workers, BlockCompression compression)
+    implements Serializable {
+  static final Tuning DEFAULT = new Tuning(null, null, BlockCompression.NONE);
+
+  Tuning withPartitions(int count) {
+    if (count < 1 || count > Limits.PARTITIONS) {
+      throw new UsageException(
+          "%d partitions were asked for; give 1 to %d".formatted(count, Limits.PARTITIONS));
+    }
+    return new Tuning(count, workers, compression);
+  }
+
+  Tuning withWorkers(Sizing sizing) {
+    if (sizing.heap() < 1 || sizing.slotsPerWorker() < 1 || sizing.slots() < 1) {
+      throw new UsageException(sizing + " describes no workers; all its numbers must be positive");
+    }
+    return new Tuning(partitions, sizing, compression);
+  }
+
+  Tuning withCompression(BlockCompression codec) {
+    return new Tuning(partitions, workers, codec);
+  }
+
+  /** To be called on a worker, which stands for all unless they were described. */
+  Sizing sizing() {
+    return workers == null ? Sizing.local() : workers;
+  }
+
+  int sortPartitions(double bytes) {
+    return partitions == null ? sizing().sortPartitions(bytes) : partitions;
+  }
+
+  void display(DisplayData.Builder builder) {
+    builder
+        .addIfNotNull(DisplayData.item("partitions", partitions))
+        .addIfNotNull(DisplayData.item("workers", Objects.toString(workers, null)))
+        .add(DisplayData.item("compression", compression.name()));
+  }
+}

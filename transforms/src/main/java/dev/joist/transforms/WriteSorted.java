@@ -1,0 +1,83 @@
+package dev.joist.transforms;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+
+/** Sorts into a sink, commits, and then gives the receipts. */
+final class WriteSorted<T, ReceiptT> extends PTransform<PCollection<T>, PCollection<ReceiptT>> {
+  private final Sorting<T> sorting;
+  private final SortedSink<T, ReceiptT> sink;
+
+  WriteSorted(Sorting<T> sorting, SortedSink<T, ReceiptT> sink) {
+    this.sorting = sorting;
+    this.sink = sink;
+  }
+
+  @Override
+  public PCollection<ReceiptT> expand(PCollection<T> input) {
+    return sorting
+        .sort(input, writer(sink))
+        .setCoder(KvCoder.of(VarIntCoder.of(), KvCoder.of(VarIntCoder.of(), sink.receiptCoder())))
+        .apply("Gather receipts", GroupByKey.create())
+        .apply("Commit", ParDo.of(new CommitFn<>(sink)))
+        .setCoder(sink.receiptCoder());
+  }
+
+  /** Gives each receipt with its partition, all under one key. */
+  private static <T, ReceiptT> Sorting.Use<T, KV<Integer, KV<Integer, ReceiptT>>> writer(
+      SortedSink<T, ReceiptT> sink) {
+    return (partition, elements, out) -> {
+      try (SortedElements<T>.Run all = elements.rest()) {
+        ReceiptT receipt = sink.write(partition, all);
+        if (all.hasNext()) {
+          throw new IllegalStateException(
+              "%s left elements of partition %d unwritten"
+                  .formatted(sink.getClass().getName(), partition));
+        }
+        out.accept(KV.of(0, KV.of(partition, receipt)));
+      }
+    };
+  }
+
+  @Override
+  protected String getKindString() {
+    return "TotalSort";
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder builder) {
+    sorting.display(builder);
+    builder.add(DisplayData.item("sink", sink.getClass()));
+  }
+
+  private static final class CommitFn<ReceiptT>
+      extends DoFn<KV<Integer, Iterable<KV<Integer, ReceiptT>>>, ReceiptT> {
+    private final SortedSink<?, ReceiptT> sink;
+
+    CommitFn(SortedSink<?, ReceiptT> sink) {
+      this.sink = sink;
+    }
+
+    @ProcessElement
+    public void commit(ProcessContext context) throws IOException {
+      SortedMap<Integer, ReceiptT> receipts = new TreeMap<>();
+      context
+          .element()
+          .getValue()
+          .forEach(receipt -> receipts.put(receipt.getKey(), receipt.getValue()));
+      sink.commit(new ArrayList<>(receipts.values()));
+      receipts.values().forEach(context::output);
+    }
+  }
+}
