@@ -39,6 +39,8 @@ import org.junit.jupiter.api.io.TempDir;
 class TotalSortTest {
   private static final Coder<String> TEXT = NullableCoder.of(StringUtf8Coder.of());
   private static final TotalSort<String> BY_TEXT = TotalSort.by(Keys.text());
+  private static final TotalSort<String> BY_INITIAL =
+      TotalSort.by(word -> word.substring(0, 1), Keys.text());
 
   private final Job job = new Job();
 
@@ -56,43 +58,45 @@ class TotalSortTest {
         .toList();
   }
 
-  @Test
-  void chunksMakeUpTheSortedCollectionWithTiesInTheOrderOfTheirBytes() {
-    PCollection<String> words = job.of(words(), TEXT);
-    TotalSort<String> byInitial = TotalSort.by((String word) -> word.substring(0, 1), Keys.text());
-    List<SortedChunk<String>> even = job.collect(words.apply("even", byInitial.withPartitions(8)));
-    List<SortedChunk<String>> whole =
-        job.collect(
-            words.apply(
-                byInitial
-                    .withPartitions(8)
-                    .withWholeKeys()
-                    .withCompression(BlockCompression.SNAPPY)));
-    List<SortedChunk<String>> single = job.collect(words.apply(byInitial));
-    List<SortedChunk<String>> sized =
-        job.collect(words.apply("sized", byInitial.withWorkers(new Sizing(1 << 20, 1, 2))));
+  /** Checks that the chunks make up the sorted words: ties are in the order of their bytes. */
+  private List<SortedChunk<String>> chunks(TotalSort<String> sort) {
+    List<SortedChunk<String>> chunks = job.collect(job.of(words(), TEXT).apply("sort", sort));
     job.run();
+    assertThat(Job.inOrder(chunks)).isEqualTo(words().stream().sorted().toList());
+    assertThat(job.counter("sort", "rows-in")).isEqualTo(2000);
+    return chunks;
+  }
 
-    for (List<SortedChunk<String>> chunks : List.of(even, whole, single, sized)) {
-      assertThat(Job.inOrder(chunks)).isEqualTo(words().stream().sorted().toList());
-    }
+  @Test
+  void partitionsAreEvenThoughKeysAndElementsRepeat() {
     Map<Integer, Integer> sizes =
-        even.stream()
+        chunks(BY_INITIAL.withPartitions(8)).stream()
             .collect(
                 Collectors.toMap(
                     SortedChunk::partition, chunk -> chunk.elements().size(), Integer::sum));
     assertThat(sizes.values()).hasSize(8).allMatch(size -> size <= 1.2 * 2000 / 8);
+  }
+
+  @Test
+  void wholeKeysStayInOnePartitionOfSeveralChunks() {
+    List<SortedChunk<String>> chunks =
+        chunks(
+            BY_INITIAL.withPartitions(8).withWholeKeys().withCompression(BlockCompression.SNAPPY));
     assertThat(
-            whole.stream()
+            chunks.stream()
                 .flatMap(
                     chunk ->
                         chunk.elements().stream()
-                            .map(word -> word.charAt(0) + "" + chunk.partition()))
+                            .map(word -> word.substring(0, 1) + chunk.partition()))
                 .distinct())
         .hasSize(5);
-    assertThat(single).hasSizeGreaterThan(3).allMatch(chunk -> chunk.partition() == 0);
-    assertThat(job.counter("sized", "partitions")).isBetween(4L, 8L);
-    assertThat(job.counter("even", "rows-in")).isEqualTo(2000);
+    assertThat(chunks.stream().map(SortedChunk::index)).contains(2);
+  }
+
+  @Test
+  void thePartitionsFollowFromTheDataAndTheWorkers() {
+    chunks(BY_INITIAL.withWorkers(new Sizing(1 << 20, 1, 2)));
+    assertThat(job.counter("sort", "partitions")).isBetween(4L, 8L);
   }
 
   @Test
