@@ -121,6 +121,10 @@
           <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
+            <!-- Concatenation by invokedynamic generates classes at each start. -->
+            <compilerArgs combine.children="append">
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -174,7 +178,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <showWarnings>true</showWarnings>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <!-- Left out: warnings about other projects' jars, and serialVersionUID,
                          since no serialized object outlives its job. -->
                     <arg>-Xlint:all,-classfile,-path,-serial</arg>

@@ -4,12 +4,16 @@ import dev.joist.block.Block;
 import dev.joist.block.BlockCoder;
 import dev.joist.block.BlockCompression;
 import dev.joist.partition.Deal;
-import dev.joist.partition.Router;
 import dev.joist.schema.Format;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
+import org.apache.beam.sdk.coders.CannotProvideCoderException;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.CoderRegistry;
+import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.io.hadoop.format.HadoopFormatIO;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -37,13 +41,25 @@ public final class ReadBlocks extends PTransform<PBegin, PCollection<KV<Integer,
 
   @Override
   public PCollection<KV<Integer, Block>> expand(PBegin begin) {
+    Coder<Block> blocks = blockCoder(begin.getPipeline().getCoderRegistry());
     if (format.isHadoop() || format == Format.HBASE) {
       return throughHadoopFormat(begin);
     }
     return begin
         .apply("Tasks", Deal.of(tasks, SerializableCoder.of(Task.class)))
         .apply("Read", ParDo.of(new ReadFn(shuffling)))
-        .setCoder(Router.coder(compression));
+        .setCoder(KvCoder.of(VarIntCoder.of(), blocks));
+  }
+
+  /** The coder that the pipeline has for blocks. HadoopFormatIO too takes it from the registry. */
+  private Coder<Block> blockCoder(CoderRegistry registry) {
+    try {
+      return registry.getCoder(Block.class);
+    } catch (CannotProvideCoderException none) {
+      Coder<Block> coder = BlockCoder.of(compression);
+      registry.registerCoderForClass(Block.class, coder);
+      return coder;
+    }
   }
 
   private PCollection<KV<Integer, Block>> throughHadoopFormat(PBegin begin) {
@@ -52,10 +68,7 @@ public final class ReadBlocks extends PTransform<PBegin, PCollection<KV<Integer,
         "mapreduce.job.inputformat.class", BlockInputFormat.class, InputFormat.class);
     configuration.setClass("key.class", Integer.class, Object.class);
     configuration.setClass("value.class", Block.class, Object.class);
-    begin
-        .getPipeline()
-        .getCoderRegistry()
-        .registerCoderForClass(Block.class, BlockCoder.of(compression));
+
     // Blocks are never reused, so there is nothing to clone.
     return begin.apply(
         "Read",

@@ -3,6 +3,7 @@ package dev.joist.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.command.JobCommand;
 import dev.joist.generate.GenPipeline;
 import dev.joist.joining.JoinPipeline;
 import dev.joist.look.CatCommand;
@@ -61,6 +62,15 @@ public final class Commands {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false);
+  }
+
+  /** Whether the command of this name starts a runner. */
+  static boolean runsJobs(String name) {
+    return ALL.stream()
+        .anyMatch(
+            type ->
+                JobCommand.class.isAssignableFrom(type)
+                    && type.getAnnotation(Command.class).name().equals(name));
   }
 
   private static String[] version() throws IOException {

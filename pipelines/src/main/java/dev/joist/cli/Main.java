@@ -6,15 +6,14 @@ import dev.joist.UsageException;
 import dev.joist.command.BaseCommand;
 import dev.joist.command.Failures;
 import dev.joist.command.Terminal;
+import dev.joist.runner.Warmup;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -28,7 +27,16 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    boolean verbose = Arrays.stream(arguments).anyMatch(Set.of("--verbose", "-v")::contains);
+    List<String> words = List.of(arguments);
+    Terminal terminal = processTerminal(words.contains("--verbose") || words.contains("-v"));
+    if (words.size() > 2 && Commands.runsJobs(words.get(0))) {
+      Warmup.start();
+    }
+    System.exit(run(arguments, terminal));
+  }
+
+  /** Takes over the streams of this process. */
+  static Terminal processTerminal(boolean verbose) {
     System.getProperties()
         .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
     Terminal terminal =
@@ -41,7 +49,7 @@ public final class Main {
     System.setOut(
         verbose ? System.err : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
     System.setErr(System.out);
-    System.exit(run(arguments, terminal));
+    return terminal;
   }
 
   /** Runs one command, and returns its exit status. */

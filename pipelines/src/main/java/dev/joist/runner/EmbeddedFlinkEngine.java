@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -28,7 +29,11 @@ record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, St
         profile.flink().entrySet().stream()
             .map(setting -> setting.getKey() + ": " + setting.getValue())
             .toList());
-    Pipeline pipeline = Pipeline.create(profile.options());
+    Pipeline pipeline =
+        Pipeline.create(
+            overrides.beam().isEmpty()
+                ? profile.options(FlinkPipelineOptions.class)
+                : profile.options());
     steps.accept(pipeline);
     try {
       return Counters.of(pipeline.run());

@@ -64,7 +64,19 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
     return merged;
   }
 
+  /** The options, where any on the classpath may be among them. */
   PipelineOptions options() {
+    OptionRegistry.requireAll();
+    return parseOptions();
+  }
+
+  /** The options, where all are known to be of one kind. */
+  PipelineOptions options(Class<? extends PipelineOptions> kind) {
+    OptionRegistry.require(kind);
+    return parseOptions();
+  }
+
+  private PipelineOptions parseOptions() {
     String[] arguments =
         beam.entrySet().stream()
             .map(option -> "--" + option.getKey() + "=" + option.getValue())

@@ -1,0 +1,65 @@
+package dev.joist.cli;
+
+import dev.joist.command.Terminal;
+import dev.joist.runner.Warmup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Runs a little of everything in a folder. The launcher notes which classes that loads, and
+ * archives them, so that later runs map them into memory instead of parsing and verifying them.
+ */
+public final class Rehearsal {
+  private static final List<String> CALLS =
+      List.of(
+          "--help",
+          "sort --help",
+          "sort @a.csv --key day:date,id:int,name --partitions 2 --split-bytes 4000 -o @sorted",
+          "sort @a.csv --key name:desc --where id>1 --select id,name -o @sorted.tsv.gz",
+          "gen tera --rows 30000 -o @tera",
+          "sort @tera --partitions 2 -o @tera-sorted",
+          "join @a.csv @a.csv --on id --type full --strategy cogroup",
+          "join @a.csv @a.csv --on id --strategy broadcast -o @joined.csv",
+          "group @a.csv --by day --order id --first 1",
+          "group @a.csv --by day --agg count,sum(id),max(name)",
+          "bucket @a.csv --key id:int --format seq --codec snappy -o @buckets",
+          "sort @buckets --key id:int --partitions 2 -o @sequence",
+          "join @buckets @buckets --on id:int -o @merged",
+          "cat @sorted @a.csv",
+          "inspect @sorted",
+          "verify @sorted",
+          "get @buckets 7",
+          "scan @sorted --limit 1",
+          "sort @a.csv --key id --runner flink -o @on-flink");
+
+  private Rehearsal() {}
+
+  /** The one argument is an empty folder. */
+  public static void main(String[] arguments) throws IOException {
+    Path folder = Path.of(arguments[0]);
+    Files.write(
+        folder.resolve("a.csv"),
+        Stream.concat(
+                Stream.of("id,name,day"),
+                IntStream.range(0, 500)
+                    .mapToObj(id -> "%d,\"n,%d\",2020-01-1%d".formatted(id, id, id % 10)))
+            .toList());
+    Terminal terminal = Main.processTerminal(false);
+    Warmup.start();
+    for (String call : CALLS) {
+      String[] words =
+          Arrays.stream(call.split(" ", -1))
+              .map(
+                  word ->
+                      word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
+              .toArray(String[]::new);
+      Main.run(words, terminal);
+    }
+    System.exit(0);
+  }
+}
