@@ -3,10 +3,8 @@ package dev.joist.dataset;
 import dev.joist.BadDataException;
 import dev.joist.bytes.ByteSink;
 import dev.joist.storage.Storage;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -15,7 +13,7 @@ import org.apache.hadoop.fs.Path;
 final class CheckedChunks extends InputStream {
   private static final int MAX_READ_AHEAD = 256 << 10;
 
-  private final FSDataInputStream in;
+  private final InputStream in;
   private final Path file;
   private final PartIndex index;
   private final int end;
@@ -26,7 +24,8 @@ final class CheckedChunks extends InputStream {
   /** Starts at one chunk and doubles, so that a probe reads little and a scan makes few calls. */
   private int readAhead;
 
-  CheckedChunks(FSDataInputStream in, Path file, PartIndex index, int from, int to) {
+  /** The stream must be at the start of entry {@code from}. */
+  CheckedChunks(InputStream in, Path file, PartIndex index, int from, int to) {
     this.in = in;
     this.file = file;
     this.index = index;
@@ -68,14 +67,16 @@ final class CheckedChunks extends InputStream {
     int length = (int) (index.offset(to) - start);
     at = 0;
     buffer.clear();
-    try {
-      in.seek(start);
-      in.readFully(buffer.reserve(length), 0, length);
-    } catch (EOFException e) {
-      throw new BadDataException(Storage.display(file) + " is damaged: it ends early", e);
+    if (in.readNBytes(buffer.reserve(length), 0, length) < length) {
+      throw new BadDataException(Storage.display(file) + " is damaged: it ends early");
     }
     for (int entry = from; entry < to; entry++) {
-      PartFile.check(file, index, entry, buffer.array(), (int) (index.offset(entry) - start));
+      int offset = (int) (index.offset(entry) - start);
+      if (Part.crcOf(buffer.array(), offset, index.length(entry)) != index.crc(entry)) {
+        throw new BadDataException(
+            "%s is damaged: the %,d bytes at offset %d fail their checksum"
+                .formatted(Storage.display(file), index.length(entry), index.offset(entry)));
+      }
     }
     buffer.setSize(length);
   }

@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ref.SoftReference;
 import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -55,15 +56,6 @@ public final class PartFile implements DataFile {
             ? SequenceTable.open(storage, file, length)
             : TextFile.ofPart(
                 file, length, layout.format().text(), layout.dialect(), layout.codec(), names));
-  }
-
-  /** Throws unless {@code array} holds the entry's bytes, as they were written, from {@code at}. */
-  public static void check(Path file, PartIndex index, int entry, byte[] array, int at) {
-    if (Part.crcOf(array, at, index.length(entry)) != index.crc(entry)) {
-      throw new BadDataException(
-          "%s is damaged: the %,d bytes at offset %d fail their checksum"
-              .formatted(Storage.display(file), index.length(entry), index.offset(entry)));
-    }
   }
 
   public Part part() {
@@ -120,8 +112,15 @@ public final class PartFile implements DataFile {
     }
     int from = chunks.chunkFrom(range.start());
     int to = chunks.chunkFrom(range.end());
+    FSDataInputStream in = storage.open(path());
+    try {
+      in.seek(chunks.offset(from));
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
     return decode(
-        new CheckedChunks(storage.open(path()), path(), chunks, from, to),
+        new CheckedChunks(in, path(), chunks, from, to),
         new Range(chunks.offset(from), chunks.offset(to)));
   }
 

@@ -4,6 +4,7 @@ import dev.joist.BadDataException;
 import dev.joist.bytes.ByteSink;
 import dev.joist.bytes.Slice;
 import dev.joist.bytes.Words;
+import dev.joist.storage.SharedFile;
 import dev.joist.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -114,5 +115,12 @@ public final class PartIndex {
   public int chunkFrom(long offset) {
     int found = Arrays.binarySearch(offsets, 1, entries.length, offset);
     return found >= 0 ? found : -found - 1;
+  }
+
+  /**
+   * The stored bytes of the entries from one up to another, each checked before it is given out.
+   */
+  public InputStream checked(SharedFile part, Path name, int from, int to) {
+    return new CheckedChunks(part.stream(offsets[from], offsets[to]), name, this, from, to);
   }
 }

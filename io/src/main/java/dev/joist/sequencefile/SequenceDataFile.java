@@ -71,6 +71,11 @@ public final class SequenceDataFile implements DataFile {
     return header;
   }
 
+  /** The offset of the first record or block. */
+  public long headerEnd() {
+    return headerEnd;
+  }
+
   public WritableType keyType() {
     return keyType;
   }
@@ -125,7 +130,8 @@ public final class SequenceDataFile implements DataFile {
 
   @Override
   public RowReader decode(InputStream chunks, Range range) {
-    InputWindow in = new InputWindow(chunks, range.start(), bufferFor(range));
+    InputWindow in =
+        new InputWindow(chunks, range.start(), Math.min(bufferFor(range), SMALL_BUFFER));
     return new SequenceReader(this, records(in, range.end(), range.end()), Start.HERE);
   }
 

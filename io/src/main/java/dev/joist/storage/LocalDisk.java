@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 
@@ -34,8 +35,13 @@ final class LocalDisk extends RawLocalFileSystem {
     setConf(new Configuration(false));
   }
 
-  private static java.nio.file.Path local(Path path) {
+  static java.nio.file.Path local(Path path) {
     return java.nio.file.Path.of(path.toUri().getPath());
+  }
+
+  /** This disk, with each file that is read checked against its {@code .crc} file. */
+  static LocalFileSystem checked() {
+    return new LocalFileSystem(INSTANCE);
   }
 
   static boolean hasChecksums(Path file) {

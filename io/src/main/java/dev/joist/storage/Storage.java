@@ -99,7 +99,7 @@ public final class Storage implements Serializable {
   /** Opens a file. A local one is checked against its {@code .crc} file, if Hadoop left one. */
   public FSDataInputStream open(Path file) throws IOException {
     return isLocal(file) && LocalDisk.hasChecksums(file)
-        ? FileSystem.getLocal(configuration()).open(file)
+        ? LocalDisk.checked().open(file)
         : fileSystem(file).open(file);
   }
 

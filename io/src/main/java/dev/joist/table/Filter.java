@@ -56,7 +56,7 @@ public final class Filter implements Serializable {
   }
 
   /** The untyped order puts 1.50 beside 1.5, but {@code <= 1.5} must take both. */
-  private static byte @Nullable [] valueAlone(@Nullable KeyParser type, Slice text) {
+  public static byte @Nullable [] valueAlone(@Nullable KeyParser type, Slice text) {
     ByteSink out = new ByteSink();
     if (type instanceof UntypedAs untyped) {
       boolean parsed =

@@ -119,7 +119,7 @@ record OpenedFile(DataFile data, Codec codec, Schema schema, List<String> notes)
         List.of());
   }
 
-  private static OpenedFile part(PartFile part, Layout layout, Input input) {
+  static OpenedFile part(PartFile part, Layout layout, Input input) {
     if (!layout.format().isHadoop()) {
       Schema schema =
           new Schema(

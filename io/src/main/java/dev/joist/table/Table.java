@@ -2,6 +2,8 @@ package dev.joist.table;
 
 import dev.joist.UsageException;
 import dev.joist.dataset.Dataset;
+import dev.joist.dataset.Layout;
+import dev.joist.dataset.PartFile;
 import dev.joist.format.DataFile;
 import dev.joist.format.Range;
 import dev.joist.schema.Column;
@@ -39,6 +41,12 @@ public record Table(
             .toList(),
         List.of(),
         null);
+  }
+
+  /** One part of a dataset, read as {@code input} says. */
+  public static Table ofPart(PartFile part, Layout layout, Input input) {
+    OpenedFile file = OpenedFile.part(part, layout, input);
+    return of(file.schema(), List.of(file.data()), TableFile.Access.of(part, file.codec()));
   }
 
   public long storedBytes() {

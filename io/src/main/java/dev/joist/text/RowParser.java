@@ -3,6 +3,8 @@ package dev.joist.text;
 import dev.joist.BadDataException;
 import dev.joist.bytes.Slice;
 import dev.joist.format.Row;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Turns the payloads of {@link TextEncoders#delimited} back into rows, without copying. */
 public final class RowParser {
@@ -22,5 +24,15 @@ public final class RowParser {
           payload.quoted() + " is not one row of " + row.columns() + " fields");
     }
     return row;
+  }
+
+  /** Copies of the fields of one row, however many it has. */
+  public static List<Slice> fields(Dialect dialect, Slice payload) {
+    DelimitedRow counted = new DelimitedRow(dialect, 1);
+    counted.scan(payload.array(), payload.start(), payload.end());
+    Row parsed = new RowParser(dialect, counted.fields()).parse(payload);
+    return IntStream.range(0, counted.fields())
+        .mapToObj(i -> Slice.of(parsed.text(i).toArray()))
+        .toList();
   }
 }

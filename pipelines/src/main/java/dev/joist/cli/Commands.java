@@ -7,6 +7,10 @@ import dev.joist.command.JobCommand;
 import dev.joist.generate.GenPipeline;
 import dev.joist.joining.JoinPipeline;
 import dev.joist.look.CatCommand;
+import dev.joist.look.GetCommand;
+import dev.joist.look.InspectCommand;
+import dev.joist.look.ScanCommand;
+import dev.joist.look.VerifyCommand;
 import dev.joist.pipeline.BucketPipeline;
 import dev.joist.pipeline.ConvertPipeline;
 import dev.joist.pipeline.GroupPipeline;
@@ -30,7 +34,11 @@ public final class Commands {
           GroupPipeline.class,
           ConvertPipeline.class,
           GenPipeline.class,
-          CatCommand.class);
+          CatCommand.class,
+          InspectCommand.class,
+          VerifyCommand.class,
+          GetCommand.class,
+          ScanCommand.class);
 
   private Commands() {}
 

@@ -1,0 +1,111 @@
+package dev.joist.lookup;
+
+import dev.joist.bytes.Slice;
+import dev.joist.dataset.Layout;
+import dev.joist.dataset.Part;
+import dev.joist.dataset.PartFile;
+import dev.joist.dataset.PartIndex;
+import dev.joist.dataset.SequenceTable;
+import dev.joist.format.DataFile;
+import dev.joist.format.Range;
+import dev.joist.schema.RowKey;
+import dev.joist.sequencefile.SequenceDataFile;
+import dev.joist.storage.SharedFile;
+import dev.joist.storage.Storage;
+import dev.joist.table.Input;
+import dev.joist.table.Table;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a dataset. Its stretches are its chunks, each checked before it is parsed. */
+final class DatasetPart extends SortedPart {
+  private final Path folder;
+  private final Layout layout;
+  private final Part part;
+  private final Input input;
+  private final RowKey key;
+  private final Slice first;
+  private final Slice last;
+
+  DatasetPart(Storage storage, Path folder, Layout layout, Part part, Input input, RowKey key) {
+    super(storage, layout.dataOf(new Path(folder, part.name())));
+    this.folder = folder;
+    this.layout = layout;
+    this.part = part;
+    this.input = input;
+    this.key = key;
+    this.first = Slice.of(part.firstKeyBytes());
+    this.last = Slice.of(part.lastKeyBytes());
+  }
+
+  @Override
+  boolean isBelow(KeyRange range) {
+    return part.records() == 0 || range.startsAfter(last);
+  }
+
+  @Override
+  boolean isAbove(KeyRange range) {
+    return part.records() == 0 || range.endsBefore(first);
+  }
+
+  @Override
+  Index load(Storage from) throws IOException {
+    PartFile opened = PartFile.open(from, folder, layout, part);
+    DataFile decoder = Table.ofPart(opened, layout, input).files().get(0).data();
+    PartIndex chunks = opened.index(from);
+    SharedFile file = file();
+    chunks.checked(file, opened.path(), 0, 1).transferTo(OutputStream.nullOutputStream());
+    SequenceDataFile keyed =
+        opened.decoder() instanceof SequenceTable
+            ? SequenceTable.under(opened)
+                .filter(records -> records.header().keyClass().equals(layout.keyClass()))
+                .orElse(null)
+            : null;
+    return new Chunks(chunks, file, decoder, keyed);
+  }
+
+  /** Stretch n is entry n + 1 of the index, whose first entry is the header. */
+  private final class Chunks implements Index {
+    private final PartIndex chunks;
+    private final SharedFile file;
+    private final DataFile decoder;
+
+    /** The records under a table, if their keys are the dataset's. */
+    private final @Nullable SequenceDataFile keyed;
+
+    Chunks(PartIndex chunks, SharedFile file, DataFile decoder, @Nullable SequenceDataFile keyed) {
+      this.chunks = chunks;
+      this.file = file;
+      this.decoder = decoder;
+      this.keyed = keyed;
+    }
+
+    @Override
+    public int stretches() {
+      return chunks.size() - 1;
+    }
+
+    @Override
+    public long offset(int stretch) {
+      return chunks.offset(stretch + 1);
+    }
+
+    @Override
+    public Slice key(int stretch, Slice into) {
+      return chunks.firstKey(stretch + 1, into);
+    }
+
+    @Override
+    public KeyedRows read(int from, int to) throws IOException {
+      InputStream stored = chunks.checked(file, decoder.path(), from + 1, to + 1);
+      Range range = new Range(offset(from), offset(to));
+      return keyed == null
+          ? KeyedRows.of(decoder.decode(stored, range), key)
+          : KeyedRows.ofTable(
+              keyed.decode(stored, range), keyed.keyType(), layout.columns().size());
+    }
+  }
+}

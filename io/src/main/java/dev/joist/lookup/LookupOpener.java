@@ -1,0 +1,112 @@
+package dev.joist.lookup;
+
+import dev.joist.BadDataException;
+import dev.joist.UsageException;
+import dev.joist.dataset.Dataset;
+import dev.joist.dataset.Layout;
+import dev.joist.dataset.Manifest;
+import dev.joist.dataset.PartFile;
+import dev.joist.dataset.Partitioning;
+import dev.joist.dataset.SequenceTable;
+import dev.joist.format.DataFile;
+import dev.joist.schema.Column;
+import dev.joist.schema.Format;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.sequencefile.MapFiles;
+import dev.joist.sequencefile.SequenceDataFile;
+import dev.joist.storage.Storage;
+import dev.joist.table.Input;
+import dev.joist.table.Table;
+import dev.joist.table.TableFile;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Works out what a path holds, and whether it can be searched. */
+final class LookupOpener {
+  private static final String NO_INDEX = "it is neither a whole dataset nor MapFiles";
+
+  private LookupOpener() {}
+
+  static Lookup open(Storage storage, Input input) throws IOException {
+    Path folder = storage.resolve(input.path());
+    Optional<Manifest> manifest = Manifest.read(storage, folder);
+    return manifest.isPresent()
+        ? dataset(storage, input, folder, manifest.get())
+        : mapFiles(storage, input);
+  }
+
+  private static Lookup dataset(Storage storage, Input input, Path folder, Manifest manifest)
+      throws IOException {
+    Layout layout = manifest.layout();
+    if (layout.partitioning() == Partitioning.NONE) {
+      throw unsearchable(input, "it is not sorted by a key that its rows hold");
+    }
+    List<String> strays = Dataset.strays(storage, folder, manifest);
+    if (!strays.isEmpty()) {
+      throw new BadDataException(strays.get(0));
+    }
+    Schema schema =
+        new Schema(input.path(), layout.format(), layout.columns(), layout.named(), null);
+    if (layout.format().isHadoop()) {
+      // Only a header names the classes of the keys and values.
+      PartFile first = PartFile.open(storage, folder, layout, manifest.parts().get(0));
+      schema = Table.ofPart(first, layout, input).schema().named(input.path());
+    }
+    RowKey key = layout.rowKey(schema);
+    List<DatasetPart> parts =
+        manifest.parts().stream()
+            // Ranges are found by their keys, and buckets by their numbers.
+            .filter(part -> part.records() > 0 || layout.partitioning().isHash())
+            .map(part -> new DatasetPart(storage, folder, layout, part, input, key))
+            .toList();
+    return new Lookup(schema, key, parts, manifest.job(), manifest);
+  }
+
+  private static Lookup mapFiles(Storage storage, Input input) throws IOException {
+    Table table;
+    try {
+      table = Table.open(storage, List.of(input));
+    } catch (UsageException e) {
+      throw new UsageException(String.valueOf(unsearchable(input, NO_INDEX).getMessage()), e);
+    }
+    List<DataFile> files = table.files().stream().map(TableFile::data).toList();
+    if (table.schema().format() != Format.MAPFILE
+        || !files.stream().allMatch(LookupOpener::isData)) {
+      throw unsearchable(input, NO_INDEX);
+    }
+    List<SequenceDataFile> records =
+        files.stream().map(file -> SequenceTable.under(file).orElseThrow()).toList();
+    if (records.stream().map(file -> file.header().keyClass()).distinct().count() > 1
+        || table.files().stream().anyMatch(file -> !file.order().isEmpty())) {
+      throw unsearchable(input, "its MapFiles differ in their keys or columns");
+    }
+    // Whatever its rows are, a MapFile is found by the key of its records.
+    Column own = new Column("key", List.of(), records.get(0).keyType());
+    RowKey key = RowKey.of(table.schema().withColumns(List.of(own)), List.of(KeyColumn.of("key")));
+    long version = 0;
+    for (SequenceDataFile file : records) {
+      version = 31 * version + file.header().sync().getLeastSignificantBits() + file.length();
+    }
+    return new Lookup(
+        table.schema(),
+        key,
+        files.stream().map(file -> new MapFilePart(storage, file)).toList(),
+        HexFormat.of().toHexDigits(version),
+        null);
+  }
+
+  private static boolean isData(DataFile file) {
+    return file.path().getName().equals(MapFiles.DATA) && SequenceTable.under(file).isPresent();
+  }
+
+  private static UsageException unsearchable(Input input, String reason) {
+    return new UsageException(
+        "%s cannot be searched: %s; make a dataset that can, with joist sort or joist bucket, --key KEY and -o FOLDER"
+            .formatted(input.path(), reason));
+  }
+}

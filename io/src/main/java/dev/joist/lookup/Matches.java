@@ -1,0 +1,127 @@
+package dev.joist.lookup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.UsageException;
+import dev.joist.block.KeyedRecord;
+import dev.joist.block.RecordCursor;
+import dev.joist.bytes.Slice;
+import dev.joist.format.Row;
+import dev.joist.schema.RowKey;
+import dev.joist.sort.MergeCursor;
+import dev.joist.sort.RecordOrder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a {@link Lookup} finds, in key order. Rows of one key keep their stored order. */
+public final class Matches implements Rows {
+  private static final int MAX_READ_BYTES = 1 << 20;
+
+  /** What the cursors of one merge may read ahead between them. */
+  private static final int MERGE_BYTES = 4 << 20;
+
+  /** The parts from {@code first} up to {@code end}, which follow one another in key order. */
+  record Run(int first, int end) {}
+
+  private final List<? extends SortedPart> parts;
+  private final List<Run> runs;
+  private final RowKey key;
+  private final KeyRange range;
+  private final IdentityHashMap<KeyedRecord, PartCursor> owners;
+  private @Nullable RecordCursor merged;
+
+  Matches(List<? extends SortedPart> parts, List<Run> runs, RowKey key, KeyRange range) {
+    this.parts = parts;
+    this.runs = runs;
+    this.key = key;
+    this.range = range;
+    this.owners = new IdentityHashMap<>(runs.size());
+  }
+
+  /**
+   * Passes over all rows before one that the same search found earlier, without reading them. Call
+   * it before {@link #next}.
+   *
+   * @throws UsageException if this search finds no row there
+   */
+  public void skipTo(Position position) throws IOException {
+    if (merged != null) {
+      throw new IllegalStateException("Rows have been read already");
+    }
+    Run home =
+        runs.stream()
+            .filter(run -> run.first() <= position.part() && position.part() < run.end())
+            .findFirst()
+            .orElseThrow(Matches::nowhere);
+    Run rest = new Run(position.part(), home.end());
+    byte[] at;
+    try (PartCursor probe = cursor(rest, range)) {
+      probe.seek(position);
+      if (!probe.next()) {
+        throw nowhere();
+      }
+      at = probe.record().key(new Slice()).toArray();
+    }
+    // Among equal keys the merge takes earlier parts first, so those are done with this key.
+    KeyRange after = range.starting(KeyRange.Start.AFTER, Slice.of(at));
+    KeyRange from = range.starting(KeyRange.Start.AT, Slice.of(at));
+    List<PartCursor> cursors = new ArrayList<>();
+    for (Run run : runs) {
+      cursors.add(cursor(run.equals(home) ? rest : run, run.first() < home.first() ? after : from));
+    }
+    merged = merge(cursors);
+    cursors.get(runs.indexOf(home)).seek(position);
+  }
+
+  static UsageException nowhere() {
+    return new UsageException("the place to go on from is not one that this search gave");
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    if (merged == null) {
+      List<PartCursor> cursors = new ArrayList<>(runs.size());
+      for (Run run : runs) {
+        cursors.add(cursor(run, range));
+      }
+      merged = merge(cursors);
+    }
+    return merged.next();
+  }
+
+  private PartCursor cursor(Run run, KeyRange keys) {
+    int readBytes = Math.min(MAX_READ_BYTES, MERGE_BYTES / runs.size());
+    return new PartCursor(parts, run.first(), run.end(), key, keys, readBytes);
+  }
+
+  private RecordCursor merge(List<PartCursor> cursors) {
+    for (PartCursor cursor : cursors) {
+      owners.put(cursor.record(), cursor);
+    }
+    return MergeCursor.of(cursors, new RecordOrder(range.order()));
+  }
+
+  private PartCursor current() {
+    return requireNonNull(owners.get(requireNonNull(merged).record()));
+  }
+
+  @Override
+  public Row row() {
+    return current().row();
+  }
+
+  /** Where the current row is stored. */
+  public Position position() {
+    return current().position();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (merged != null) {
+      merged.close();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.joist.lookup;
+
+import dev.joist.BadDataException;
+import dev.joist.UsageException;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.key.KeyEncoding;
+import dev.joist.key.KeyOrder;
+import dev.joist.key.ValueParser;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.RowKey;
+import dev.joist.table.Filter;
+import dev.joist.text.Dialect;
+import dev.joist.text.RowParser;
+import dev.joist.writable.WritableType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns keys that a user typed into ranges. A composite key is a CSV row, or the start of one. */
+final class TypedKeys {
+  private final RowKey key;
+  private final KeyOrder order;
+
+  TypedKeys(RowKey key) {
+    this.key = key;
+    this.order = key.order().keys();
+  }
+
+  KeyRange matching(String text) {
+    List<Slice> values = values(text);
+    Slice encoded = encode(text, values).slice();
+    boolean whole = values.size() == key.fields().size();
+    return new KeyRange(
+        order, encoded, KeyRange.Start.AT, encoded, whole ? KeyRange.End.AT : KeyRange.End.WITHIN);
+  }
+
+  KeyRange between(@Nullable String from, @Nullable String to) {
+    return new KeyRange(order, bound(from), KeyRange.Start.AT, bound(to), KeyRange.End.BEFORE);
+  }
+
+  /** The untyped order keeps 1.5 and 1.50 apart, but a bound must not fall between them. */
+  private @Nullable Slice bound(@Nullable String text) {
+    if (text == null || text.isEmpty()) {
+      return null;
+    }
+    List<Slice> values = values(text);
+    int last = values.size() - 1;
+    RowKey.Field field = key.fields().get(last);
+    byte[] value =
+        key.writable() == null && !field.column().missing().test(values.get(last))
+            ? Filter.valueAlone(field.type(), values.get(last))
+            : null;
+    if (value == null) {
+      return encode(text, values).slice();
+    }
+    ByteSink encoded = encode(text, values.subList(0, last));
+    int start = encoded.size();
+    encoded.write(value);
+    if (field.descending()) {
+      KeyEncoding.invert(encoded, start);
+    }
+    return encoded.slice();
+  }
+
+  private List<Slice> values(String text) {
+    Slice typed = Slice.of(text);
+    int fields = key.fields().size();
+    if (fields == 1) {
+      return List.of(typed);
+    }
+    List<Slice> values;
+    try {
+      values = RowParser.fields(Dialect.CSV, typed);
+    } catch (BadDataException e) {
+      throw refusal(text, "it is not one CSV row; quote a value that holds a comma or a quote", e);
+    }
+    if (values.size() > fields) {
+      throw refusal(
+          text, "it has " + values.size() + " values; quote one that holds a comma", null);
+    }
+    WritableType writable = key.writable();
+    if (values.size() < fields && writable != null && writable.keyParser() != ValueParser.TEXT) {
+      throw refusal(text, "a " + writable.className() + " needs all of its values", null);
+    }
+    return values;
+  }
+
+  private ByteSink encode(String text, List<Slice> values) {
+    ByteSink encoded = new ByteSink();
+    try {
+      key.encoder().encodeValues(values, encoded);
+    } catch (BadDataException e) {
+      // A column's error gives advice about the data, which is not what is wrong here.
+      String problem = String.valueOf(e.getMessage());
+      int advice = problem.lastIndexOf("; ");
+      throw refusal(text, advice < 0 ? problem : problem.substring(0, advice), e);
+    }
+    return encoded;
+  }
+
+  private UsageException refusal(String text, String problem, @Nullable Throwable cause) {
+    return new UsageException(
+        "%s is not a key of %s: %s"
+            .formatted(Slice.of(text).quoted(), KeyColumn.describe(key.written()), problem),
+        cause);
+  }
+}

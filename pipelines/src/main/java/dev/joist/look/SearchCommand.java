@@ -1,0 +1,129 @@
+package dev.joist.look;
+
+import dev.joist.command.BaseCommand;
+import dev.joist.command.ReadingOptions;
+import dev.joist.command.RowPrinter;
+import dev.joist.command.Session;
+import dev.joist.command.Terminal;
+import dev.joist.format.Row;
+import dev.joist.format.RowEncoder;
+import dev.joist.lookup.Lookup;
+import dev.joist.lookup.Rows;
+import dev.joist.lookup.Searchable;
+import dev.joist.schema.Format;
+import dev.joist.schema.Projection;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.table.Condition;
+import dev.joist.table.Filter;
+import dev.joist.table.Input;
+import dev.joist.table.Spellings;
+import dev.joist.table.Table;
+import dev.joist.text.TextOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code get} and {@code scan} share: what is searched, and how the rows are shown. */
+abstract class SearchCommand extends BaseCommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "DATASET",
+      description = "A sorted or bucketed dataset, or MapFiles.")
+  private String path;
+
+  @Option(
+      names = "--where",
+      order = 10,
+      paramLabel = "'COLUMN OP VALUE'",
+      description = "Keep only these rows. OP is =, !=, <, <=, >, >= or 'in a,b,c'. Repeatable.")
+  private List<String> conditions = new ArrayList<>();
+
+  @Option(
+      names = "--select",
+      order = 11,
+      paramLabel = "a,b,new=old",
+      description = "The columns to print, and new names for them.")
+  private @Nullable String select;
+
+  @Option(
+      names = "--format",
+      order = 12,
+      paramLabel = "F",
+      description = "csv, tsv, lines or kv. By default, the dataset's.")
+  private @Nullable Format format;
+
+  @Option(names = "--no-output-header", order = 13, description = "Print no header row.")
+  private boolean noHeader;
+
+  @Option(
+      names = "--bytes",
+      order = 14,
+      paramLabel = "hex|text",
+      description = "How a BytesWritable is typed and shown (default: hex).")
+  private ReadingOptions.Bytes bytes = ReadingOptions.Bytes.HEX;
+
+  /** Prints the rows that pass the call's conditions. */
+  @FunctionalInterface
+  interface Printer {
+    /** Prints up to {@code limit} rows, and returns how many it did. */
+    long print(Rows rows, long limit) throws IOException;
+  }
+
+  /** Does the searches, and returns the exit status. */
+  abstract int search(Searchable source, Printer printer, Terminal terminal) throws IOException;
+
+  private Searchable open(Session session) throws IOException {
+    return Lookup.open(session.storage(), input());
+  }
+
+  @Override
+  protected final int run(Session session) throws IOException {
+    try (Searchable source = open(session)) {
+      Schema schema = source.schema();
+      Predicate<Row> wanted = filter(session, source);
+      RowPrinter printer =
+          new RowPrinter(
+              session.terminal(), schema, Projection.parse(schema, select), format, !noHeader);
+      RowEncoder encoder = printer.encoders().create();
+      Printer sink =
+          (rows, limit) -> {
+            long count = 0;
+            while (count < limit && rows.next()) {
+              Row row = rows.row();
+              if (wanted.test(row)) {
+                printer.print(encoder.encode(row));
+                count++;
+              }
+            }
+            return count;
+          };
+      int status = search(source, sink, session.terminal());
+      printer.flush();
+      return status;
+    }
+  }
+
+  private Predicate<Row> filter(Session session, Searchable source) throws IOException {
+    Predicate<Row> all = row -> true;
+    for (String text : conditions) {
+      Condition condition = Condition.parse(text);
+      RowKey key = RowKey.of(source.schema(), List.of(condition.column()));
+      if (source instanceof Lookup
+          && (condition.operator().orders() || condition.column().type() != null)) {
+        Table table = Table.open(session.storage(), List.of(input()));
+        key = new Spellings(session.storage(), table, session::note).adopt(key);
+      }
+      all = all.and(new Filter(key, condition).test());
+    }
+    return all;
+  }
+
+  private Input input() {
+    return new Input(path, null, TextOptions.DEFAULT, bytes == ReadingOptions.Bytes.TEXT);
+  }
+}
