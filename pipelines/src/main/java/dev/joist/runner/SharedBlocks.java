@@ -1,18 +1,17 @@
 package dev.joist.runner;
 
 import dev.joist.block.Block;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.beam.sdk.coders.CustomCoder;
+import org.apache.beam.sdk.util.VarInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,8 @@ final class SharedBlocks extends CustomCoder<Block> implements AutoCloseable {
 
   /** The blocks of one job. */
   private static final class Numbers {
-    private final Map<Block, Integer> numbers = new IdentityHashMap<>();
+    // Blocks are equal only to themselves.
+    private final Map<Block, Integer> numbers = new HashMap<>();
     private final List<Block> blocks = new ArrayList<>();
 
     synchronized int of(Block block) {
@@ -59,12 +59,12 @@ final class SharedBlocks extends CustomCoder<Block> implements AutoCloseable {
 
   @Override
   public void encode(Block block, OutputStream out) throws IOException {
-    new DataOutputStream(out).writeInt(numbers().of(block));
+    VarInt.encode(numbers().of(block), out);
   }
 
   @Override
   public Block decode(InputStream in) throws IOException {
-    return numbers().block(new DataInputStream(in).readInt());
+    return numbers().block(VarInt.decodeInt(in));
   }
 
   @Override

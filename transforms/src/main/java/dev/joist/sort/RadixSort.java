@@ -2,8 +2,10 @@ package dev.joist.sort;
 
 import dev.joist.block.KeyedRecord;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 
 /**
  * Sorts records in memory without moving them: a most-significant-digit radix sort of entries.
@@ -19,6 +21,7 @@ import java.util.Deque;
 final class RadixSort {
   private static final int MAX_DIGIT_BITS = 11;
   private static final int INSERTION_LIMIT = 24;
+  private static final int TIES_AT_ONCE = 64;
 
   /** Entries from {@code from} up to {@code to} that agree in the first {@code depth} bytes. */
   private record Range(int from, int to, int depth) {}
@@ -28,6 +31,7 @@ final class RadixSort {
   private final long[] scratch;
   private final int[] ends = new int[1 << MAX_DIGIT_BITS];
   private final Deque<Range> pending = new ArrayDeque<>();
+  private final List<Range> ties = new ArrayList<>();
   private final KeyedRecord left = new KeyedRecord();
   private final KeyedRecord right = new KeyedRecord();
 
@@ -46,8 +50,12 @@ final class RadixSort {
       return;
     }
     sort.schedule(0, count, 0);
-    while (!sort.pending.isEmpty()) {
-      sort.step(sort.pending.pop());
+    while (!sort.pending.isEmpty() || !sort.ties.isEmpty()) {
+      if (sort.pending.isEmpty() || sort.ties.size() >= TIES_AT_ONCE) {
+        sort.resolveTies();
+      } else {
+        sort.step(sort.pending.pop());
+      }
     }
   }
 
@@ -114,37 +122,52 @@ final class RadixSort {
   }
 
   private void byInsertion(int from, int to, int depth) {
+    boolean tied = false;
     for (int i = from + 1; i < to; i++) {
       long word = entries[2 * i];
       long address = entries[2 * i + 1];
       int at = 2 * i;
-      for (; at > 2 * from && isBefore(word, address, at - 2, depth); at -= 2) {
+      for (; at > 2 * from && word + Long.MIN_VALUE < entries[at - 2] + Long.MIN_VALUE; at -= 2) {
         entries[at] = entries[at - 2];
         entries[at + 1] = entries[at - 1];
       }
+      tied |= at > 2 * from && word == entries[at - 2];
       entries[at] = word;
       entries[at + 1] = address;
     }
+    if (tied) {
+      postponeTies(from, to, depth);
+    }
   }
 
-  private boolean isBefore(long word, long address, int other, int depth) {
-    return word != entries[other]
-        ? word + Long.MIN_VALUE < entries[other] + Long.MIN_VALUE
-        : isBeforeFrom(address, entries[other + 1], depth + Long.BYTES);
-  }
-
-  private boolean isBeforeFrom(long address, long otherAddress, int start) {
-    load(address, left);
-    load(otherAddress, right);
-    int longest = Math.max(left.sortLength(), right.sortLength());
-    for (int depth = start; depth < longest; depth += Long.BYTES) {
-      long word = left.word(depth);
-      long other = right.word(depth);
-      if (word != other) {
-        return word + Long.MIN_VALUE < other + Long.MIN_VALUE;
+  private void postponeTies(int from, int to, int depth) {
+    for (int first = from, end; first < to; first = end) {
+      end = first + 1;
+      while (end < to && entries[2 * end] == entries[2 * first]) {
+        end++;
+      }
+      if (end - first > 1) {
+        ties.add(new Range(first, end, depth));
       }
     }
-    return left.sortLength() < right.sortLength();
+  }
+
+  /** Takes many small ranges one word further, so that their cache misses overlap. */
+  private void resolveTies() {
+    Range[] batch = ties.toArray(Range[]::new);
+    ties.clear();
+    int sum = 0;
+    for (Range range : batch) {
+      for (int i = range.from(); i < range.to(); i++) {
+        long address = entries[2 * i + 1];
+        sum += blocks[(int) (address >>> 32)][(int) address];
+      }
+    }
+    // The store keeps the compiler from dropping the loads.
+    scratch[0] = sum;
+    for (Range range : batch) {
+      descend(range.from(), range.to(), range.depth() + Long.BYTES);
+    }
   }
 
   /** Replaces the words of a range by the next eight bytes of each sort key. */
