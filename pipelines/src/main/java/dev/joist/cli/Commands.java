@@ -15,12 +15,16 @@ import dev.joist.pipeline.BucketPipeline;
 import dev.joist.pipeline.ConvertPipeline;
 import dev.joist.pipeline.GroupPipeline;
 import dev.joist.pipeline.SortPipeline;
+import dev.joist.template.Templates;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * The subcommands. Reading a command's options takes time, so only the one that is called is read.
@@ -40,24 +44,46 @@ public final class Commands {
           GetCommand.class,
           ScanCommand.class);
 
+  private static final List<Class<?>> ABOUT_JOIST =
+      List.of(TemplateCommand.class, CompletionCommand.class, HelpCommand.class);
+
   private Commands() {}
+
+  /** The commands that are pipelines. */
+  public static Templates templates() {
+    return Templates.among(ALL);
+  }
 
   /** The parser for a call that starts with {@code name}. It only lists the other commands. */
   static CommandLine parserFor(String name) {
+    return parser(name::equals);
+  }
+
+  static CommandLine parserForAll() {
+    return parser(name -> true);
+  }
+
+  private static CommandLine parser(Predicate<String> isRead) {
     CommandSpec root =
         CommandSpec.create()
             .name("joist")
-            .mixinStandardHelpOptions(true)
-            .versionProvider(Commands::version);
+            .addOption(
+                OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .description("Show this help.")
+                    .build())
+            .addOption(
+                OptionSpec.builder("-V", "--version")
+                    .versionHelp(true)
+                    .description("Show the versions of Joist and its engines.")
+                    .build());
     root.usageMessage()
-        .width(100)
-        .synopsisSubcommandLabel("COMMAND")
         .description("Sorts, joins and looks up big keyed data on Apache Beam.")
-        .footer("%nFor a command's options: joist COMMAND --help");
+        .footer("For a command's options: joist help COMMAND");
     CommandLine parser = new CommandLine(root);
-    for (Class<?> type : ALL) {
+    for (Class<?> type : Stream.concat(ALL.stream(), ABOUT_JOIST.stream()).toList()) {
       Command command = type.getAnnotation(Command.class);
-      if (command.name().equals(name)) {
+      if (isRead.test(command.name())) {
         parser.addSubcommand(type);
       } else {
         CommandSpec listed = CommandSpec.create();
@@ -65,11 +91,7 @@ public final class Commands {
         parser.addSubcommand(command.name(), listed);
       }
     }
-    // Options repeat after --for, and a name that starts with @ is a name.
-    return parser
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setOverwrittenOptionsAllowed(true)
-        .setExpandAtFiles(false);
+    return parser;
   }
 
   /** Whether the command of this name starts a runner. */
@@ -81,9 +103,9 @@ public final class Commands {
                     && type.getAnnotation(Command.class).name().equals(name));
   }
 
-  private static String[] version() throws IOException {
+  static String version() throws IOException {
     try (InputStream in = requireNonNull(Commands.class.getResourceAsStream("version.txt"))) {
-      return new String(in.readAllBytes(), UTF_8).strip().split("\n", -1);
+      return new String(in.readAllBytes(), UTF_8).strip();
     }
   }
 }

@@ -12,12 +12,11 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.List;
-import picocli.CommandLine;
-import picocli.CommandLine.ParameterException;
+import java.util.Set;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point of {@code joist}. */
 public final class Main {
@@ -27,16 +26,20 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    List<String> words = List.of(arguments);
-    Terminal terminal = processTerminal(words.contains("--verbose") || words.contains("-v"));
-    if (words.size() > 2 && Commands.runsJobs(words.get(0))) {
+    Terminal terminal = processTerminal(arguments);
+    if (arguments.length > 2 && Commands.runsJobs(arguments[0])) {
       Warmup.start();
     }
     System.exit(run(arguments, terminal));
   }
 
-  /** Takes over the streams of this process. */
-  static Terminal processTerminal(boolean verbose) {
+  /**
+   * Takes over this process's streams. Standard output is for data alone, whatever a library
+   * prints.
+   */
+  static Terminal processTerminal(String... arguments) {
+    boolean verbose =
+        Arrays.stream(arguments).anyMatch(Set.of("--verbose", "--verbose=true", "-v")::contains);
     System.getProperties()
         .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
     Terminal terminal =
@@ -45,7 +48,6 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out),
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
             Boolean.getBoolean("joist.terminal"));
-    // Standard output is for data alone, whatever a library prints.
     System.setOut(
         verbose ? System.err : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
     System.setErr(System.out);
@@ -54,58 +56,54 @@ public final class Main {
 
   /** Runs one command, and returns its exit status. */
   public static int run(String[] arguments, Terminal terminal) {
-    CommandLine parser = Commands.parserFor(arguments.length == 0 ? "" : arguments[0]);
-    parser
-        .setOut(new PrintWriter(terminal.out(), true, UTF_8))
-        .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
-    BaseCommand command;
-    try {
-      ParseResult parsed = parser.parseArgs(arguments);
-      if (CommandLine.printHelpIfRequested(parsed)) {
-        return 0;
-      }
-      List<CommandLine> path = parsed.asCommandLineList();
-      CommandLine last = path.get(path.size() - 1);
-      if (!(last.getCommandSpec().userObject() instanceof BaseCommand called)) {
-        terminal.err().print(last.getUsageMessage());
-        return WRONG_CALL;
-      }
-      command = called;
-    } catch (ParameterException e) {
-      terminal.err().println("joist: " + wrongCall(e));
-      return WRONG_CALL;
-    }
-    return execute(command, terminal);
+    return reportingFailure(
+        streams -> dispatch(Parser.typed(List.of(arguments)), streams), terminal);
   }
 
-  private static int execute(BaseCommand command, Terminal terminal) {
+  private static int dispatch(ParseResult call, Terminal terminal) throws IOException {
+    CommandSpec called = call.commandSpec();
+    if (call.isUsageHelpRequested() || call.isVersionHelpRequested()) {
+      terminal.println(call.isUsageHelpRequested() ? Help.of(called) : Commands.version());
+      return 0;
+    }
+    if (called.userObject() instanceof BaseCommand command) {
+      return execute(command, terminal, "");
+    }
+    if (called.userObject() instanceof Action action) {
+      return action.run(terminal);
+    }
+    throw new UsageException(
+        "a command is needed: %s; see %s --help"
+            .formatted(String.join(", ", called.subcommands().keySet()), called.qualifiedName()));
+  }
+
+  /** Runs a command. Should it fail, {@code title} goes before the reason. */
+  static int execute(BaseCommand command, Terminal terminal, String title) {
     try {
       return command.execute(terminal);
-    } catch (Terminal.ClosedException e) {
-      return 0;
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
       if (command.isVerbose()) {
         e.printStackTrace(terminal.err());
       }
-      terminal.err().println("joist: " + Failures.describe(e));
-      return Failures.joistCause(e).filter(UsageException.class::isInstance).isPresent()
-          ? WRONG_CALL
-          : FAILED;
+      return report(e, terminal, title);
     }
   }
 
-  private static String wrongCall(ParameterException failure) {
-    if (Failures.joistCause(failure).isPresent()) {
-      return Failures.describe(failure);
+  static int reportingFailure(Action action, Terminal terminal) {
+    try {
+      return action.run(terminal);
+    } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
+      return report(e, terminal, "");
     }
-    List<String> near =
-        failure instanceof UnmatchedArgumentException unmatched
-            ? unmatched.getSuggestions()
-            : List.of();
-    return "%s;%s see %s --help"
-        .formatted(
-            String.valueOf(failure.getMessage()).replaceAll("\\s*\\R\\s*", " "),
-            near.isEmpty() ? "" : " did you mean " + near.get(0) + "? If not,",
-            failure.getCommandLine().getCommandSpec().qualifiedName());
+  }
+
+  private static int report(Throwable failure, Terminal terminal, String title) {
+    if (failure instanceof Terminal.ClosedException) {
+      return 0;
+    }
+    terminal.err().println("joist: " + title + Failures.describe(failure));
+    return Failures.joistCause(failure).filter(UsageException.class::isInstance).isPresent()
+        ? WRONG_CALL
+        : FAILED;
   }
 }

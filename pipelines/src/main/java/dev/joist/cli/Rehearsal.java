@@ -49,7 +49,7 @@ public final class Rehearsal {
                 IntStream.range(0, 500)
                     .mapToObj(id -> "%d,\"n,%d\",2020-01-1%d".formatted(id, id, id % 10)))
             .toList());
-    Terminal terminal = Main.processTerminal(false);
+    Terminal terminal = Main.processTerminal();
     Warmup.start();
     for (String call : CALLS) {
       String[] words =

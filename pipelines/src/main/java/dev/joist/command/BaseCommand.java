@@ -57,6 +57,10 @@ public abstract class BaseCommand {
   /** Does the command's work, and returns its exit status. */
   protected abstract int run(Session session) throws IOException;
 
+  public final boolean isQuiet() {
+    return quiet;
+  }
+
   public final boolean isVerbose() {
     return verbose;
   }

@@ -6,6 +6,7 @@ import dev.joist.schema.Syntax;
 import dev.joist.table.Condition;
 import dev.joist.table.Input;
 import dev.joist.text.TextOptions;
+import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Option;
 
 /** The options that say how inputs are read. Each applies to all of them, or to one after --for. */
@@ -151,6 +153,12 @@ public final class ReadingOptions {
       description = "The reading options that follow are for input N alone.")
   void scope(int input) {
     current = scopes.computeIfAbsent(input, unused -> new Scope());
+  }
+
+  /** Whether an option is one of these, and so may be given for each input. */
+  public static boolean declares(ArgSpec option) {
+    return option.userObject() instanceof Member member
+        && member.getDeclaringClass() == ReadingOptions.class;
   }
 
   void checkScopes(int inputs) {

@@ -4,6 +4,8 @@ import dev.joist.block.BlockCompression;
 import dev.joist.runner.Profile;
 import dev.joist.runner.Runners;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -37,6 +39,13 @@ public final class RunOptions {
   java.nio.file.@Nullable Path profile;
 
   @Option(
+      names = "--runner-option",
+      order = ORDER + 4,
+      paramLabel = "NAME=VALUE",
+      description = "One line of a runner profile, which wins over the file's. Repeatable.")
+  Map<String, String> runnerOptions = new LinkedHashMap<>();
+
+  @Option(
       names = "--shuffle-compression",
       order = ORDER + 10,
       paramLabel = "none|snappy",
@@ -58,6 +67,8 @@ public final class RunOptions {
   @Nullable Long splitBytes;
 
   Runners runners(Session session) throws IOException {
-    return new Runners(runner, profile == null ? null : Profile.read(profile), session.scratch());
+    Profile given = Profile.of(runnerOptions);
+    return new Runners(
+        runner, profile == null ? given : Profile.read(profile).with(given), session.scratch());
   }
 }

@@ -44,9 +44,15 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
   private static Profile parse(String text) throws IOException {
     Properties properties = new Properties();
     properties.load(new StringReader(text));
+    return of(properties);
+  }
+
+  /** A profile of these settings, named as in a file. */
+  public static Profile of(Map<?, ?> settings) {
     Profile profile = new Profile(new TreeMap<>(), new TreeMap<>());
-    for (String name : properties.stringPropertyNames()) {
-      String value = properties.getProperty(name).strip();
+    for (Map.Entry<?, ?> setting : settings.entrySet()) {
+      String name = setting.getKey().toString();
+      String value = setting.getValue().toString().strip();
       if (name.startsWith(FLINK)) {
         profile.flink.put(name.substring(FLINK.length()), value);
       } else {
@@ -57,7 +63,7 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
   }
 
   /** These settings, with those of another profile winning over them. */
-  Profile with(Profile other) {
+  public Profile with(Profile other) {
     Profile merged = new Profile(new TreeMap<>(beam), new TreeMap<>(flink));
     merged.beam.putAll(other.beam);
     merged.flink.putAll(other.flink);

@@ -1,0 +1,13 @@
+package dev.joist.beam;
+
+import dev.joist.cli.BeamMain;
+import dev.joist.generate.GenPipeline;
+
+/** {@code joist gen}, started the Beam way. */
+public final class GenMain {
+  private GenMain() {}
+
+  public static void main(String[] options) {
+    BeamMain.launch(GenPipeline.class, options);
+  }
+}

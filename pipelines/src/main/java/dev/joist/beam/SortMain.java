@@ -1,0 +1,13 @@
+package dev.joist.beam;
+
+import dev.joist.cli.BeamMain;
+import dev.joist.pipeline.SortPipeline;
+
+/** {@code joist sort}, started the Beam way. */
+public final class SortMain {
+  private SortMain() {}
+
+  public static void main(String[] options) {
+    BeamMain.launch(SortPipeline.class, options);
+  }
+}

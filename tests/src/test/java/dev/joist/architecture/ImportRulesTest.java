@@ -1,0 +1,88 @@
+package dev.joist.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.joist.testing.Joist;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+class ImportRulesTest {
+  private static final String[] RUNNERS = {"org.apache.beam.runners..", "org.apache.flink.."};
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.joist");
+
+  /** The classes whose source is under a folder of the checkout. */
+  private static DescribedPredicate<JavaClass> in(String module) {
+    return DescribedPredicate.describe(
+        "are in " + module,
+        type ->
+            Files.exists(
+                Joist.root()
+                    .resolve(module + "/src/main/java")
+                    .resolve(
+                        type.getName().replaceFirst("\\$.*", "").replace('.', '/') + ".java")));
+  }
+
+  @Test
+  void importsPointDownTheModules() {
+    noClasses()
+        .that(in("transforms"))
+        .should()
+        .dependOnClassesThat(in("io").or(in("pipelines")))
+        .check(PRODUCT);
+    noClasses().that(in("io")).should().dependOnClassesThat(in("pipelines")).check(PRODUCT);
+  }
+
+  @Test
+  void transformsNeedsNoHadoop() {
+    noClasses()
+        .that(in("transforms"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.hadoop..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theAlgorithmsArePlainJava() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.joist.bytes", "dev.joist.key", "dev.joist.partition")
+        // These are the shells that hand keys and blocks to Beam.
+        .and()
+        .haveNameNotMatching(".*\\.(Deal|Router|KeyField|KeyType|Keys|RowKeys)\\b.*")
+        .or()
+        .haveNameMatching("dev\\.joist\\.sort\\.(RadixSort|MergeCursor|Sorter|RecordOrder)\\b.*")
+        .or()
+        .haveNameMatching(
+            "dev\\.joist\\.join\\.(HashJoin|MergeJoin|KeyJoin|JoinTable|JoinPlan)\\b.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.beam..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheRunnerPackageTouchesARunner() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.joist.runner..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(RUNNERS)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.joist.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+}
