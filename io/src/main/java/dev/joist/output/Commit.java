@@ -14,6 +14,7 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PDone;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The last step of a job, since the client may be gone: gathers the receipts and publishes. It
@@ -34,6 +35,11 @@ public final class Commit extends PTransform<PCollection<KV<Integer, Receipt>>, 
 
   private final CommitFn commit;
 
+  /** For partitions whose number is planned while the job runs. */
+  public Commit(Destination destination) {
+    this.commit = new CommitFn(destination, null, () -> {});
+  }
+
   public Commit(Destination destination, int partitions, Before before) {
     this.commit = new CommitFn(destination, partitions, before);
   }
@@ -46,12 +52,12 @@ public final class Commit extends PTransform<PCollection<KV<Integer, Receipt>>, 
 
   private static final class CommitFn extends DoFn<KV<Integer, Iterable<Receipt>>, Void> {
     private final Destination destination;
-    private final int partitions;
+    private final @Nullable Integer planned;
     private final Before before;
 
-    CommitFn(Destination destination, int partitions, Before before) {
+    CommitFn(Destination destination, @Nullable Integer planned, Before before) {
       this.destination = destination;
-      this.partitions = partitions;
+      this.planned = planned;
       this.before = before;
     }
 
@@ -59,6 +65,7 @@ public final class Commit extends PTransform<PCollection<KV<Integer, Receipt>>, 
     public void commit(@Element KV<Integer, Iterable<Receipt>> gathered) throws IOException {
       List<Receipt> receipts = new ArrayList<>();
       gathered.getValue().forEach(receipts::add);
+      int partitions = planned == null ? receipts.size() : planned;
       receipts.sort(Comparator.comparingInt(Receipt::partition));
       if (!receipts.stream()
           .map(Receipt::partition)

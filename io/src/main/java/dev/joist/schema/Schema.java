@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
 import dev.joist.bytes.Slice;
+import dev.joist.codec.Codec;
 import dev.joist.sequencefile.SequenceHeader;
+import dev.joist.writable.WritableType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
@@ -33,6 +36,21 @@ public record Schema(
 
   public Schema {
     columns = List.copyOf(columns);
+  }
+
+  /** Keys and values of these classes that come from no file, and by default go to this format. */
+  public static Schema ofRecords(String name, Format format, WritableType key, WritableType value) {
+    return new Schema(
+        name,
+        format,
+        List.of(new Column("key", List.of(), key), new Column("value", List.of(), value)),
+        false,
+        SequenceHeader.create(
+            key.className(),
+            value.className(),
+            SequenceHeader.Compression.NONE,
+            Codec.NONE,
+            Map.of()));
   }
 
   public Schema named(String newName) {

@@ -116,8 +116,9 @@ final class LocalDisk extends RawLocalFileSystem {
         try {
           entries.add(getFileStatus(entry));
         } catch (FileNotFoundException e) {
-          // A link to nothing stays in the listing, so that reading it fails.
-          if (Files.isSymbolicLink(child)) {
+          // A link to nothing, or a name that is not text, stays in the listing, so that reading it
+          // fails.
+          if (Files.exists(child, LinkOption.NOFOLLOW_LINKS)) {
             entries.add(new FileStatus(0, false, 1, 0, 0, entry));
           }
         }

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.net.URI;
 import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +17,7 @@ import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class Storage implements Serializable {
   private static final List<String> SITE_FILES =
       List.of("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "hbase-site.xml");
+
+  /** Hadoop's own cache ignores settings, so a JVM's first job would choose them for all. */
+  private static final Map<Client, FileSystem> CLIENTS = new HashMap<>();
+
+  private record Client(URI root, Map<String, String> settings, UserGroupInformation user) {}
 
   private final TreeMap<String, String> settings;
   private transient volatile @Nullable Configuration configuration;
@@ -93,7 +101,19 @@ public final class Storage implements Serializable {
 
   /** The file system of a resolved path. The local one writes no {@code .crc} files. */
   public FileSystem fileSystem(Path path) throws IOException {
-    return isLocal(path) ? LocalDisk.INSTANCE : path.getFileSystem(configuration());
+    if (isLocal(path)) {
+      return LocalDisk.INSTANCE;
+    }
+    Client client =
+        new Client(path.toUri().resolve("/"), settings, UserGroupInformation.getCurrentUser());
+    synchronized (CLIENTS) {
+      FileSystem files = CLIENTS.get(client);
+      if (files == null) {
+        files = FileSystem.newInstance(client.root(), configuration());
+        CLIENTS.put(client, files);
+      }
+      return files;
+    }
   }
 
   /** Opens a file. A local one is checked against its {@code .crc} file, if Hadoop left one. */

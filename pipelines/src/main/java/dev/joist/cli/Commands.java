@@ -11,6 +11,10 @@ import dev.joist.look.GetCommand;
 import dev.joist.look.InspectCommand;
 import dev.joist.look.ScanCommand;
 import dev.joist.look.VerifyCommand;
+import dev.joist.packing.PackPipeline;
+import dev.joist.packing.ReindexCommand;
+import dev.joist.packing.UnpackPipeline;
+import dev.joist.pairs.PairsPipeline;
 import dev.joist.pipeline.BucketPipeline;
 import dev.joist.pipeline.ConvertPipeline;
 import dev.joist.pipeline.GroupPipeline;
@@ -37,6 +41,10 @@ public final class Commands {
           BucketPipeline.class,
           GroupPipeline.class,
           ConvertPipeline.class,
+          PairsPipeline.class,
+          PackPipeline.class,
+          UnpackPipeline.class,
+          ReindexCommand.class,
           GenPipeline.class,
           CatCommand.class,
           InspectCommand.class,

@@ -8,6 +8,7 @@ import dev.joist.join.JoinShape;
 import dev.joist.join.JoinType;
 import dev.joist.partition.Routing;
 import dev.joist.sort.RecordOrder;
+import dev.joist.table.JoinKeyer;
 import dev.joist.table.ReadBlocks;
 import dev.joist.table.Reading;
 import dev.joist.table.Sampler;
@@ -100,7 +101,8 @@ final class Pass {
   /** The side may be the input's with another key. */
   Reading reading(JoinShape shape, int input, Side side) {
     return jobs.reading(
-        side.number(), JoinKeyer.of(shape, input, side, output.values().get(input)));
+        side.number(),
+        JoinKeyer.of(shape, input, side.number(), side.key(), output.values().get(input)));
   }
 
   /** Applies the reading of an input that is shuffled or broadcast. */

@@ -53,7 +53,7 @@ public final class ConvertPipeline extends TableCommand {
       throw new UsageException(
           "convert needs --key only for seq and mapfile; to order rows, use joist sort");
     }
-    RowKey fileKey = output.format().isHadoop() ? fileKey(schema) : RowKey.NONE;
+    RowKey fileKey = output.format().isHadoop() ? fileKey(schema, output.format()) : RowKey.NONE;
     Job job;
     if (output.format() == Format.MAPFILE) {
       job = new SortedWrite(jobs, table, fileKey, output).job(count);
@@ -79,9 +79,9 @@ public final class ConvertPipeline extends TableCommand {
     jobs.run(job, jobs.target());
   }
 
-  private RowKey fileKey(Schema schema) {
-    if (!key.isEmpty()) {
-      return RowKey.of(schema, keyOf(key));
+  private RowKey fileKey(Schema schema, Format format) {
+    if (!key.isEmpty() || (format == Format.MAPFILE && schema.hasWritables())) {
+      return RowKey.of(schema, orDefault(keyOf(key), schema));
     }
     // Built by hand, since records that are only copied need no class for their key.
     return schema.columns().isEmpty()

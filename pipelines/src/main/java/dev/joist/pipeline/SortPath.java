@@ -2,12 +2,8 @@ package dev.joist.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joist.block.RecordCursor;
-import dev.joist.block.RecordSink;
 import dev.joist.command.Job;
 import dev.joist.command.Jobs;
-import dev.joist.output.Destination;
-import dev.joist.output.PartWriter;
 import dev.joist.output.PartitionsFile;
 import dev.joist.output.Receipt;
 import dev.joist.output.RowFormat;
@@ -15,7 +11,6 @@ import dev.joist.partition.KeySample;
 import dev.joist.partition.Routing;
 import dev.joist.partition.SplitPoints;
 import dev.joist.schema.RowKey;
-import dev.joist.sort.PartitionConsumer;
 import dev.joist.sort.RecordOrder;
 import dev.joist.sort.SortPartitions;
 import dev.joist.table.ReadBlocks;
@@ -27,13 +22,12 @@ import dev.joist.table.Shuffling.Combiner;
 import dev.joist.table.Split;
 import dev.joist.table.Table;
 import dev.joist.table.Task;
+import dev.joist.table.WritePart;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
-import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollectionList;
 
 /**
@@ -155,21 +149,5 @@ public final class SortPath {
                         jobs.compression(),
                         new WritePart(destination, reducer),
                         Receipt.coder())));
-  }
-
-  private record WritePart(Destination destination, Combiner reducer)
-      implements PartitionConsumer<KV<Integer, Receipt>> {
-    @Override
-    public void consume(int partition, RecordCursor sorted, Consumer<KV<Integer, Receipt>> out)
-        throws IOException {
-      try (PartWriter part = destination.open(partition)) {
-        RecordSink sink = reducer.before(part);
-        while (sorted.next()) {
-          sink.add(sorted.record());
-        }
-        sink.flush();
-        out.accept(part.finish().keyed());
-      }
-    }
   }
 }

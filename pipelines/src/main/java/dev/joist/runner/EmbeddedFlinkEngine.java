@@ -1,11 +1,16 @@
 package dev.joist.runner;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.joist.JoistException;
 import dev.joist.partition.Sizing;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.flink.util.ExceptionUtils;
@@ -54,10 +59,26 @@ record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, St
     return new Profile(
         Map.of("parallelism", Long.toString(slots), "flinkConfDir", folder.toString()),
         Map.of(
-            "io.tmp.dirs", folder.toString(),
-            "web.tmpdir", folder.toString(),
-            "taskmanager.memory.managed.size", Long.toString(managed),
-            "taskmanager.memory.network.min", Long.toString(network),
-            "taskmanager.memory.network.max", Long.toString(network)));
+            "io.tmp.dirs",
+            folder.toString(),
+            "web.tmpdir",
+            folder.toString(),
+            "pipeline.classpaths",
+            usersClasspath(),
+            "taskmanager.memory.managed.size",
+            Long.toString(managed),
+            "taskmanager.memory.network.min",
+            Long.toString(network),
+            "taskmanager.memory.network.max",
+            Long.toString(network)));
+  }
+
+  /** What {@code --classpath} gave this thread. Flink's tasks have a class loader of their own. */
+  private static String usersClasspath() {
+    URL[] urls =
+        Thread.currentThread().getContextClassLoader() instanceof URLClassLoader users
+            ? users.getURLs()
+            : new URL[0];
+    return Stream.of(urls).map(url -> url.toString().replace(";", "%3B")).collect(joining(";"));
   }
 }

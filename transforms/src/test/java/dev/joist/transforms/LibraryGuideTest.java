@@ -69,11 +69,13 @@ class LibraryGuideTest {
       job.of(List.of(LIMA_3, OSLO_4, OSLO_1, LIMA_2), SerializableCoder.of(Reading.class));
 
   @Test
-  void everyExampleOfTheGuideStandsInThisClass() throws IOException {
+  void everyExampleOfTheGuideStandsInATest() throws IOException {
     Path root = Path.of(System.getProperty("joist.root"));
     String source =
         Files.readString(
-            root.resolve("transforms/src/test/java/dev/joist/transforms/LibraryGuideTest.java"));
+                root.resolve("transforms/src/test/java/dev/joist/transforms/LibraryGuideTest.java"))
+            + Files.readString(
+                root.resolve("tests/src/test/java/dev/joist/interop/FilesGuideTest.java"));
     assertThat(
             Pattern.compile("(?s)```java\n(.*?)```")
                 .matcher(Files.readString(root.resolve("docs/library.md")))

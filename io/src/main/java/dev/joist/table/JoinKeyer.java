@@ -1,4 +1,4 @@
-package dev.joist.joining;
+package dev.joist.table;
 
 import dev.joist.block.KeyedRecord;
 import dev.joist.bytes.ByteSink;
@@ -8,11 +8,10 @@ import dev.joist.join.JoinShape;
 import dev.joist.output.RowFormat;
 import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
-import dev.joist.table.RowKeyer;
 import java.util.function.ObjLongConsumer;
 
 /** Records as {@link JoinShape} wants them. */
-final class JoinKeyer implements RowKeyer {
+public final class JoinKeyer implements RowKeyer {
   private final int number;
   private final int tag;
   private final boolean keptAlone;
@@ -29,9 +28,9 @@ final class JoinKeyer implements RowKeyer {
     this.values = values;
   }
 
-  static Factory of(JoinShape shape, int input, Side side, RowFormat.Encoders values) {
-    int number = side.number();
-    RowKey key = side.key();
+  /** For the shape's {@code input}, whose counts go under its {@code number} in the job. */
+  public static Factory of(
+      JoinShape shape, int input, int number, RowKey key, RowFormat.Encoders values) {
     return () ->
         new JoinKeyer(
             number, shape.tag(input), shape.type().keepsUnmatched(input), key, values.create());

@@ -1,0 +1,131 @@
+package dev.joist.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.joist.BadDataException;
+import dev.joist.block.KeyedRecord;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import dev.joist.dataset.Part;
+import dev.joist.sequencefile.SequenceContainer;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A new folder with a file for each payload, whose key is the file's relative path and whose value
+ * is its content. No link is ever made in it, so a checked path cannot lead out of it.
+ */
+public final class UnpackedOutput extends StagedFiles {
+  private static final int MAX_PATH_BYTES = 4 << 10;
+
+  public UnpackedOutput(Staging staging, RowFormat format) {
+    super(staging, format);
+  }
+
+  /**
+   * Appends the payload of a file.
+   *
+   * @throws BadDataException unless the name is a path that stays inside a folder
+   */
+  public static void payload(Slice name, Slice content, ByteSink out) {
+    String text = name.toString();
+    if (name.length() > MAX_PATH_BYTES
+        || !name.contentEquals(text.getBytes(UTF_8))
+        || text.contains("\0")
+        || steps(text).stream().anyMatch(Set.of("", ".", "..")::contains)) {
+      throw new BadDataException(
+          "the key "
+              + name.quoted()
+              + " is not a plain relative path, so it cannot be a file inside the target; leave it out with --where or --rejects");
+    }
+    SequenceContainer.payload(name, content, out);
+  }
+
+  private static List<String> steps(String name) {
+    return List.of(name.split("/", -1));
+  }
+
+  @Override
+  PartWriter open(int partition, Path attempt) throws IOException {
+    files().getFileStatus(staging.folder());
+    files().mkdirs(attempt);
+    return new PartWriter() {
+      private long count;
+      private long bytes;
+
+      @Override
+      public void add(KeyedRecord record) throws IOException {
+        Slice payload = record.value(new Slice());
+        Slice content = SequenceContainer.value(payload, new Slice());
+        write(attempt, SequenceContainer.key(payload, new Slice()).toString(), content);
+        count++;
+        bytes += content.length();
+      }
+
+      @Override
+      public Receipt finish() {
+        return new Receipt(
+            partition, new Part(attempt.getName(), count, bytes, bytes, 0, 0, 0, "", ""), Map.of());
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private void write(Path root, String name, Slice content) throws IOException {
+    Path file = root;
+    for (String step : steps(name)) {
+      if (!files().exists(file)) {
+        // Once the job is aborted, making a folder would bring the staging folder back.
+        files().getFileStatus(root);
+        files().mkdirs(file);
+      } else if (!files().getFileStatus(file).isDirectory()) {
+        throw clash(name);
+      }
+      file = Storage.child(file, step);
+    }
+    if (files().exists(file)) {
+      throw clash(name);
+    }
+    try (OutputStream out = staging.storage().create(file)) {
+      out.write(content.array(), content.start(), content.length());
+    }
+  }
+
+  @Override
+  void assemble(List<Receipt> receipts) throws IOException {
+    files().getFileStatus(staging.folder());
+    files().mkdirs(staging.draft());
+    for (Receipt receipt : receipts) {
+      merge(staged(receipt.part().name()), staging.draft(), "");
+    }
+  }
+
+  /** What has been moved is gone from the attempt, so a repeat moves only the rest. */
+  private void merge(Path from, Path into, String prefix) throws IOException {
+    for (FileStatus entry : files().listStatus(from)) {
+      String name = entry.getPath().getName();
+      Path place = Storage.child(into, name);
+      if (!files().exists(place)) {
+        staging.storage().rename(entry.getPath(), place);
+      } else if (entry.isDirectory() && files().getFileStatus(place).isDirectory()) {
+        merge(entry.getPath(), place, prefix + name + "/");
+      } else {
+        throw clash(prefix + name);
+      }
+    }
+  }
+
+  private BadDataException clash(String name) {
+    return new BadDataException(
+        "the path %s in %s is claimed by more than one record, as a file or a folder; keep one, as joist sort --unique does"
+            .formatted(Slice.of(name).quoted(), Storage.display(staging.target())));
+  }
+}

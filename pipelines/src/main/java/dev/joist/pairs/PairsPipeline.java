@@ -1,0 +1,85 @@
+package dev.joist.pairs;
+
+import dev.joist.BadDataException;
+import dev.joist.UsageException;
+import dev.joist.block.Memory;
+import dev.joist.command.Jobs;
+import dev.joist.command.Summary;
+import dev.joist.dataset.Partitioning;
+import dev.joist.output.OutputPlan;
+import dev.joist.output.RowFormat;
+import dev.joist.partition.SplitPoints;
+import dev.joist.pipeline.SortPath;
+import dev.joist.pipeline.TableCommand;
+import dev.joist.schema.Format;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.sort.RecordOrder;
+import dev.joist.table.Table;
+import dev.joist.writable.TextPair;
+import dev.joist.writable.WritableType;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code joist pairs}. */
+@Command(
+    name = "pairs",
+    description = "Count neighbouring words within a line, split on spaces and commas.",
+    footer = "%nExample: joist pairs book.txt --format seq -o pairs")
+public final class PairsPipeline extends TableCommand {
+  @Option(names = "--leading", order = 1, description = "Count only each line's first two words.")
+  private boolean leading;
+
+  @Option(
+      names = "--partitions",
+      order = 2,
+      paramLabel = "N",
+      description = "The number of parts. By default it follows from the data and the cores.")
+  private @Nullable Integer partitions;
+
+  @Override
+  protected void plan(Jobs jobs) throws IOException {
+    OptionalInt count = partCount("--partitions", partitions);
+    reading.defaultFormat(Format.LINES);
+    Table table = open(jobs, List.of());
+    Schema lines = table.schema();
+    WritableType values = lines.hasWritables() ? lines.columns().get(1).stored() : null;
+    if (values != null && !values.isPresent()) {
+      throw new BadDataException(
+          "%s: the words of its values need the class %s; give its jar with --classpath"
+              .formatted(lines.name(), values.className()));
+    }
+
+    Schema counts =
+        Schema.ofRecords(
+            "the counts",
+            Format.KV,
+            WritableType.of(TextPair.class.getName()),
+            WritableType.ofLong());
+    OutputPlan output =
+        new OutputPlan(jobs.output().write(counts), counts, jobs.output().projection(counts));
+    RowKey key = RowKey.of(counts, List.of(KeyColumn.of("key")));
+    boolean textPairs = output.isHadoopOrder(key);
+    if (output.format() == Format.MAPFILE && !textPairs) {
+      throw new UsageException(
+          "a MapFile of pairs is in TextPair's order; leave out --key-class, --value and --select");
+    }
+    // As text, pairs are not quite in the order of any key type, so the manifest promises none.
+    RowFormat format = output.rows(key, textPairs ? Partitioning.RANGE : Partitioning.NONE);
+
+    int maxWords = leading ? 2 : Integer.MAX_VALUE;
+    SortPath path =
+        new SortPath(jobs, table, () -> new LineKeyer(lines, maxWords), RecordOrder.BYTES)
+            .combine(out -> new PairCounter(maxWords, Memory.bufferBytes(), out))
+            .reduce(out -> new PairTotals(format.encoders().create(), out))
+            .explain("pairs are counted before the shuffle, and the counts added up after it");
+    SplitPoints points = path.wholeKeyRanges(count);
+    path.explain(Summary.count(points.partitions(), "range partition"));
+    jobs.run(path.job(points, format), jobs.target());
+  }
+}

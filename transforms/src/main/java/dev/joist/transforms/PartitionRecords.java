@@ -1,0 +1,70 @@
+package dev.joist.transforms;
+
+import dev.joist.Limits;
+import dev.joist.block.Block;
+import dev.joist.block.BlockCompression;
+import dev.joist.block.KeyedRecord;
+import dev.joist.bytes.ByteSink;
+import dev.joist.partition.Routing;
+import java.io.IOException;
+import java.io.Serializable;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first half of the data path for a collection: encode, weigh, partition, block. It is the door
+ * for transforms in other modules that lay out records of their own. Every partition gets a block.
+ */
+public final class PartitionRecords<T>
+    extends PTransform<PCollection<T>, PCollectionList<KV<Integer, Block>>> {
+  /** Makes the record of an element. A copy is used by one thread at a time. */
+  public interface Encoder<T> extends Serializable {
+    /** Points {@code record} at the element's bytes, for which it may use the empty buffer. */
+    void write(T element, ByteSink buffer, KeyedRecord record) throws IOException;
+  }
+
+  private final Encoder<T> encoder;
+  private final @Nullable Integer partitions;
+  private final SerializableFunction<Integer, Routing> routing;
+
+  /**
+   * Routes as {@code routing} says for the number of partitions.
+   *
+   * @param partitions null for a power of two that suits the data
+   */
+  public PartitionRecords(
+      Encoder<T> encoder,
+      @Nullable Integer partitions,
+      SerializableFunction<Integer, Routing> routing) {
+    this.encoder = encoder;
+    this.partitions = partitions;
+    this.routing = routing;
+  }
+
+  /** Returns a number of partitions that a caller asked for, or refuses it. */
+  public static int checkCount(int count) {
+    return Tuning.DEFAULT.withPartitions(count).sortPartitions(0);
+  }
+
+  @Override
+  public PCollectionList<KV<Integer, Block>> expand(PCollection<T> input) {
+    return PCollectionList.of(
+            input.apply(
+                "Encode",
+                new EncodeBlocks<>(
+                    encoder::write, EncodeBlocks.Filter.NONE, BlockCompression.NONE)))
+        .apply("Partition", new PartitionBlocks(this::plan, 0, Tuning.DEFAULT));
+  }
+
+  private Routing plan(Survey survey) {
+    int suitable = Tuning.DEFAULT.sortPartitions(survey.bytes());
+    return routing.apply(
+        partitions != null
+            ? partitions
+            : Integer.highestOneBit(Math.min(2 * suitable - 1, Limits.PARTITIONS)));
+  }
+}
