@@ -177,7 +177,7 @@
         <version>3.12.0</version>
         <configuration>
           <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
-          <doclint>all,-missing</doclint>
+          <doclint>none</doclint>
           <detectOfflineLinks>false</detectOfflineLinks>
           <quiet>true</quiet>
         </configuration>

@@ -15,7 +15,7 @@ public enum Partitioning {
   NONE,
   /** The parts, in order, are sorted. A key may run on into the next part. */
   RANGE,
-  /** Buckets by {@link KeyHash}. */
+  /** Buckets by {@link dev.joist.key.KeyHash}. */
   MIX64,
   /** Buckets by the key Writable's own hash code, as Hadoop's HashPartitioner makes them. */
   HADOOP_HASH;

@@ -8,7 +8,7 @@ import org.apache.beam.sdk.coders.Coder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An element as the value of a record that {@link JoinShape} describes.
+ * An element as the value of a record that {@link dev.joist.join.JoinShape} describes.
  *
  * @param coder null where only the key is needed
  */
