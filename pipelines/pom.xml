@@ -31,6 +31,11 @@
       <artifactId>beam-runners-flink-1.20</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-portability-java</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -87,6 +92,26 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
+            </configuration>
+          </execution>
+          <!-- A cluster's own Hadoop announces this Jackson module to Beam, which needs one built on
+               its own Jackson. Without its service file it is not loaded anywhere else. -->
+          <execution>
+            <id>jaxb-module</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.module</groupId>
+                  <artifactId>jackson-module-jaxb-annotations</artifactId>
+                  <version>2.18.8</version>
+                  <includes>com/**,META-INF/NOTICE</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -161,6 +186,45 @@
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On unless -Dquick is given, which -Pjob-jar overrules. -->
+    <profile>
+      <id>job-jar</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <id>job-jar</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/job-jar.xml</descriptor>
+                  </descriptors>
+                  <finalName>joist</finalName>
+                  <recompressZippedFiles>false</recompressZippedFiles>
+                  <attach>false</attach>
+                  <archive>
+                    <manifest>
+                      <mainClass>dev.joist.cli.JobJarMain</mainClass>
+                    </manifest>
+                  </archive>
                 </configuration>
               </execution>
             </executions>

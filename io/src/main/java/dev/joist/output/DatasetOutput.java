@@ -92,6 +92,14 @@ public final class DatasetOutput extends StagedFiles {
   }
 
   @Override
+  boolean isAtTarget() throws IOException {
+    return files().exists(new Path(staging.target(), Manifest.FILE))
+        && Manifest.read(staging.storage(), staging.target())
+            .filter(found -> found.job().equals(staging.job()))
+            .isPresent();
+  }
+
+  @Override
   void assemble(List<Receipt> receipts) throws IOException {
     Path draft = staging.draft();
     Path indexes = new Path(draft, Manifest.INDEXES);

@@ -36,6 +36,12 @@ public final class SingleFileOutput extends StagedFiles {
     };
   }
 
+  /** A plain file does not say who wrote it. */
+  @Override
+  boolean isAtTarget() {
+    return false;
+  }
+
   @Override
   void assemble(List<Receipt> receipts) throws IOException {
     List<Path> pieces = receipts.stream().map(receipt -> staged(receipt.part().name())).toList();

@@ -18,6 +18,9 @@ abstract class StagedFiles implements Destination {
   /** Puts the attempts' files together at the staging folder's draft. Must be safe to repeat. */
   abstract void assemble(List<Receipt> receipts) throws IOException;
 
+  /** Whether the target shows that it is this job's output. */
+  abstract boolean isAtTarget() throws IOException;
+
   /** Starts an attempt whose file or folder is {@code attempt}. */
   abstract PartWriter open(int partition, Path attempt) throws IOException;
 
@@ -29,6 +32,7 @@ abstract class StagedFiles implements Destination {
   @Override
   public final PartWriter open(int partition) throws IOException {
     try {
+      resumeIfPublished();
       return open(partition, staged(Staging.attemptName(partition)));
     } catch (IOException e) {
       throw staging.explain(e);
@@ -38,7 +42,8 @@ abstract class StagedFiles implements Destination {
   @Override
   public final void commit(List<Receipt> receipts) throws IOException {
     try {
-      if (!staging.isPublished()) {
+      resumeIfPublished();
+      if (!staging.isReady()) {
         assemble(receipts);
       }
       staging.publish();
@@ -50,6 +55,23 @@ abstract class StagedFiles implements Destination {
   @Override
   public final void abort() throws IOException {
     staging.abort();
+  }
+
+  @Override
+  public final void attend() throws IOException {
+    staging.attend();
+  }
+
+  @Override
+  public final void disown() throws IOException {
+    staging.disown();
+  }
+
+  /** A runner may run any step again after the commit, if it has lost the news of it. */
+  private void resumeIfPublished() throws IOException {
+    if (!files().exists(staging.folder()) && isAtTarget()) {
+      staging.markPublished();
+    }
   }
 
   final Path staged(String name) {

@@ -21,13 +21,15 @@ import org.apache.hadoop.fs.Path;
  *
  * <pre>
  * .NAME.joist-JOB/owner      the process that runs the job, if it runs in one
+ *                 attended   exists if the client will remove this folder, which publishing then leaves
  *                 attempt-*  what attempts wrote
  *                 new        the output, while it is put together
  *                 ready      exists once new is whole; without new, the job has published
  *                 old        what was at the target, between the two renames of an overwrite
  * </pre>
  */
-public final class Staging implements Serializable {
+public final class Staging implements Pending, Serializable {
+  private static final String ATTENDED = "attended";
   private static final String OWNER = "owner";
   private static final String READY = "ready";
   private static final String OLD = "old";
@@ -121,6 +123,7 @@ public final class Staging implements Serializable {
   }
 
   /** Makes the folder, after undoing what dead jobs left at this target. */
+  @Override
   public void prepare() throws IOException {
     for (Path other : others()) {
       if (other.getName().endsWith(DISCARDED) || Owner.isDead(storage, new Path(other, OWNER))) {
@@ -134,26 +137,51 @@ public final class Staging implements Serializable {
     Owner.write(storage, new Path(folder, OWNER));
   }
 
-  /** Whether an earlier try at the commit got as far as publishing. */
-  public boolean isPublished() throws IOException {
-    return files().exists(new Path(folder, READY)) && !files().exists(draft());
+  /** Whether an earlier try at the commit made a whole draft, which must then be left alone. */
+  public boolean isReady() throws IOException {
+    return files().exists(new Path(folder, READY));
   }
 
-  /** Moves the draft to the target, then removes this folder and those of all rivals. */
+  /** Brings back the folder of a job that has published, so that its steps can run again. */
+  void markPublished() throws IOException {
+    files().mkdirs(folder);
+    try {
+      storage.create(new Path(folder, READY)).close();
+    } catch (IOException e) {
+      // Several attempts may get here at once.
+      if (!isReady()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Whether an earlier try at the commit got as far as publishing. */
+  public boolean isPublished() throws IOException {
+    // In this order, a folder that a rival takes away meanwhile does not look published.
+    return !files().exists(draft()) && isReady();
+  }
+
+  /**
+   * Moves the draft to the target, then removes the folders of all rivals and, unless it is
+   * attended, this one.
+   */
   public void publish() throws IOException {
     if (!isPublished()) {
-      Path ready = new Path(folder, READY);
-      if (!files().exists(ready)) {
-        storage.create(ready).close();
+      if (!isReady()) {
+        storage.create(new Path(folder, READY)).close();
       }
       checkTarget();
       swap();
+      // Whoever else was writing here has lost the race, or is dead.
+      for (Path other : others()) {
+        discard(other);
+      }
     }
-    // Whoever else was writing here has lost the race, or is dead.
-    for (Path other : others()) {
-      discard(other);
+    if (files().exists(new Path(folder, ATTENDED))) {
+      files().delete(new Path(folder, OLD), true);
+    } else {
+      discard(folder);
     }
-    discard(folder);
   }
 
   private void swap() throws IOException {
@@ -170,6 +198,7 @@ public final class Staging implements Serializable {
   }
 
   /** Removes the folder, leaving the target as it was. */
+  @Override
   public void abort() throws IOException {
     discard(folder);
   }
@@ -210,8 +239,8 @@ public final class Staging implements Serializable {
         }
         return;
       }
-      restore(doomed);
     }
+    restore(doomed);
     files().delete(doomed, true);
   }
 
@@ -235,7 +264,12 @@ public final class Staging implements Serializable {
     }
   }
 
-  /** Says that the job will outlive this process, whose death must then not count as the job's. */
+  @Override
+  public void attend() throws IOException {
+    write(new Path(folder, ATTENDED), new byte[0]);
+  }
+
+  @Override
   public void disown() throws IOException {
     files().delete(new Path(folder, OWNER), false);
   }

@@ -20,7 +20,6 @@ import dev.joist.table.Split;
 import dev.joist.table.Splitting;
 import dev.joist.table.Task;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +46,12 @@ public final class Jobs {
     this.output = output;
     this.options = options;
     this.runners = options.runners(session);
+    session.onClose(runners);
+    session
+        .workspace()
+        .serve(
+            runners.reach(),
+            options.tempLocation == null ? null : storage().resolve(options.tempLocation));
     this.rejects = options.rejects == null ? null : new Rejects(staging(options.rejects));
     if (options.splitBytes != null && options.splitBytes < 1) {
       throw new UsageException("--split-bytes must be at least 1");
@@ -55,6 +60,7 @@ public final class Jobs {
     String path = output.path();
     if (path != null) {
       Staging target = staging(path);
+      session.workspace().offer(target.folder().getParent());
       if (rejects != null && (rejects.staging().target() + "/").startsWith(target.target() + "/")) {
         throw new UsageException("--rejects must be outside the output");
       }
@@ -140,7 +146,7 @@ public final class Jobs {
   public Target target() throws IOException {
     String path = output.path();
     if (path == null) {
-      return new Target.Printed(intermediate(), session.terminal());
+      return new Target.Printed(intermediate("standard output"), session.terminal());
     }
     return output.isFile()
         ? new Target.File(storage(), storage().resolve(path), output.existing(), path)
@@ -149,13 +155,16 @@ public final class Jobs {
 
   /** A place for a dataset that is gone when the command ends. */
   public Target.Intermediate intermediate() throws IOException {
-    java.nio.file.Path folder = Files.createTempDirectory(session.scratch().folder(), "job-");
-    return new Target.Intermediate(
-        storage(), new Path("file", null, folder.resolve("rows").toString()));
+    return intermediate("the result of an earlier job");
+  }
+
+  private Target.Intermediate intermediate(String use) throws IOException {
+    return new Target.Intermediate(storage(), new Path(session.workspace().newFolder(use), "rows"));
   }
 
   /**
-   * Runs a job to its end. Under {@code --explain} it only notes the plan, and gives no counters.
+   * Runs a job to its end. Under {@code --explain} it only notes the plan, and gives no counters;
+   * nor does a detached job, which it only submits.
    */
   public Optional<Counters> run(Job job, Target target) throws IOException {
     Engine engine = runners.engineFor(job.heldBytes());
@@ -164,19 +173,14 @@ public final class Jobs {
       return Optional.empty();
     }
     Destination destination = target.destination(job.format(), job.extras());
-    session.onClose(destination::abort);
-    destination.prepare();
-    Commit commit = new Commit(destination, job.partitions(), beforeCommit(target));
-    Counters counters;
-    Progress progress = Progress.start(session, job);
-    try {
-      counters =
-          engine.run(pipeline -> job.steps().apply(pipeline, destination).apply("Commit", commit));
-    } catch (RuntimeException e) {
-      destination.abort();
-      throw Failures.joistCause(e).<RuntimeException>map(cause -> cause).orElse(e);
-    } finally {
-      progress.close();
+    Submission submission = new Submission(session, engine, runners.reach());
+    submission.prepare(destination);
+    Commit commit = new Commit(destination, job.partitions(), beforeCommit(target, submission));
+    Counters counters = submission.run(job, destination, commit);
+    if (runners.reach() == Runners.Reach.DETACHED) {
+      summary.plan(job, engine, target);
+      summary.add("state", "submitted; the output appears when the job has succeeded");
+      return Optional.empty();
     }
     target.deliver(job.format());
     summary.plan(job, engine, target);
@@ -184,11 +188,10 @@ public final class Jobs {
     return Optional.of(counters);
   }
 
-  private Commit.Before beforeCommit(Target target) throws IOException {
+  private Commit.Before beforeCommit(Target target, Submission submission) throws IOException {
     Rejects setAside = rejects;
     if (setAside != null && !rejectsPrepared) {
-      session.onClose(setAside.staging()::abort);
-      setAside.staging().prepare();
+      submission.prepare(setAside.staging());
       rejectsPrepared = true;
     }
     return setAside == null || !target.isFinal() ? () -> {} : setAside::publish;

@@ -46,6 +46,21 @@ public final class RunOptions {
   Map<String, String> runnerOptions = new LinkedHashMap<>();
 
   @Option(
+      names = "--flink-master",
+      order = ORDER + 5,
+      paramLabel = "HOST:PORT",
+      description = "Run on the Flink cluster whose REST API is here.")
+  @Nullable String flinkMaster;
+
+  @Option(
+      names = "--temp-location",
+      order = ORDER + 6,
+      paramLabel = "FOLDER",
+      description =
+          "Where piped data and the results between jobs are kept. A cluster's workers must see it.")
+  @Nullable String tempLocation;
+
+  @Option(
       names = "--shuffle-compression",
       order = ORDER + 10,
       paramLabel = "none|snappy",
@@ -68,7 +83,13 @@ public final class RunOptions {
 
   Runners runners(Session session) throws IOException {
     Profile given = Profile.of(runnerOptions);
+    if (flinkMaster != null) {
+      given = given.with(Profile.of(Map.of("flinkMaster", flinkMaster)));
+    }
     return new Runners(
-        runner, profile == null ? given : Profile.read(profile).with(given), session.scratch());
+        runner,
+        profile == null ? given : Profile.read(profile).with(given),
+        session.scratch(),
+        session.classpath());
   }
 }

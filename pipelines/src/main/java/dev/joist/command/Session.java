@@ -9,6 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.hadoop.fs.Path;
 
 /** What one run of a command holds, all of which it gives up at its end or on Ctrl-C. */
 public final class Session implements Closeable {
@@ -30,6 +32,7 @@ public final class Session implements Closeable {
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, String> spooled = new LinkedHashMap<>();
   private final Thread hook = new Thread(this::interrupt, "joist-cleanup");
+  private final Workspace workspace;
   private volatile boolean interrupted;
 
   Session(Terminal terminal, Storage storage, List<java.nio.file.Path> classpath, boolean quiet) {
@@ -37,6 +40,8 @@ public final class Session implements Closeable {
     this.storage = storage;
     this.classpath = List.copyOf(classpath);
     this.quiet = quiet;
+    this.workspace = new Workspace(storage, scratch);
+    cleanups.push(workspace);
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -50,6 +55,10 @@ public final class Session implements Closeable {
 
   public Scratch scratch() {
     return scratch;
+  }
+
+  Workspace workspace() {
+    return workspace;
   }
 
   /** The user's jars, which workers in other processes need too. */
@@ -88,22 +97,25 @@ public final class Session implements Closeable {
   String seekable(String input) throws IOException {
     boolean standard = input.equals("-");
     if (!standard && !storage.isSpecial(storage.resolve(input))) {
+      workspace.offerNear(input);
       return input;
     }
     String shown = standard ? "standard input" : input;
     for (Map.Entry<String, String> copy : spooled.entrySet()) {
       if (copy.getValue().equals(shown)) {
-        return "file:" + copy.getKey();
+        return copy.getKey().startsWith("/") ? "file:" + copy.getKey() : copy.getKey();
       }
     }
-    java.nio.file.Path folder = Files.createTempDirectory(scratch.folder(), "input-");
-    java.nio.file.Path copy = folder.resolve(standard ? "stdin" : storage.resolve(input).getName());
+    Path copy =
+        Storage.child(
+            workspace.newFolder(shown), standard ? "stdin" : storage.resolve(input).getName());
     try (InputStream in =
-        standard ? terminal.in() : Files.newInputStream(java.nio.file.Path.of(input))) {
-      Files.copy(in, copy);
+            standard ? terminal.in() : Files.newInputStream(java.nio.file.Path.of(input));
+        OutputStream out = storage.create(copy)) {
+      in.transferTo(out);
     }
-    spooled.put(copy.toString(), shown);
-    return "file:" + copy;
+    spooled.put(Storage.display(copy), shown);
+    return copy.toString();
   }
 
   /** Text with the names of copied pipes as the user knows them. */

@@ -29,11 +29,7 @@ record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, St
   public Counters run(Consumer<Pipeline> steps) throws IOException {
     java.nio.file.Path folder = Files.createTempDirectory(scratch.folder(), "flink-");
     Profile profile = Profile.bundled("flink-embedded").with(machine(folder)).with(overrides);
-    Files.write(
-        folder.resolve("flink-conf.yaml"),
-        profile.flink().entrySet().stream()
-            .map(setting -> setting.getKey() + ": " + setting.getValue())
-            .toList());
+    profile.writeFlinkConf(folder);
     Pipeline pipeline =
         Pipeline.create(
             overrides.beam().isEmpty()

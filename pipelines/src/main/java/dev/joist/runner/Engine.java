@@ -1,6 +1,7 @@
 package dev.joist.runner;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.Pipeline;
 
@@ -11,4 +12,12 @@ public interface Engine {
 
   /** Builds a pipeline with {@code steps}, runs it and waits for it. */
   Counters run(Consumer<Pipeline> steps) throws IOException;
+
+  /** How the job is doing, if it has reached a cluster that can tell. */
+  default Optional<JobStatus> status() throws IOException {
+    return Optional.empty();
+  }
+
+  /** Stops the job, if it still runs and would outlive this JVM. Any thread may call it. */
+  default void cancel() throws IOException {}
 }

@@ -62,6 +62,15 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
     return profile;
   }
 
+  /** Writes Flink's settings where Beam's {@code flinkConfDir} finds them. */
+  void writeFlinkConf(java.nio.file.Path folder) throws IOException {
+    Files.write(
+        folder.resolve("flink-conf.yaml"),
+        flink.entrySet().stream()
+            .map(setting -> setting.getKey() + ": " + setting.getValue())
+            .toList());
+  }
+
   /** These settings, with those of another profile winning over them. */
   public Profile with(Profile other) {
     Profile merged = new Profile(new TreeMap<>(beam), new TreeMap<>(flink));

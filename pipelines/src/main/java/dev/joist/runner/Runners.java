@@ -2,11 +2,14 @@ package dev.joist.runner;
 
 import dev.joist.UsageException;
 import dev.joist.partition.Sizing;
-import java.util.Map;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the call says about where to run, and the choice of an engine for each job. */
-public final class Runners {
+public final class Runners implements Closeable {
   /** The share of the heap that a shuffle may take on the direct runner. */
   private static final double DIRECT_HEAP = 0.45;
 
@@ -17,13 +20,28 @@ public final class Runners {
     FLINK
   }
 
+  /** Where the workers are, as seen from the client. */
+  public enum Reach {
+    /** In this JVM. */
+    LOCAL,
+    /** Elsewhere, with the client waiting for each job. */
+    ATTACHED,
+    /** Elsewhere, with the client leaving once it has submitted a job. */
+    DETACHED
+  }
+
+  private static final Set<String> LOCAL_MASTERS = Set.of("[local]", "[auto]", "[collection]");
+
   private final Choice choice;
+  private final @Nullable Cluster cluster;
   private final Profile overrides;
   private final Scratch scratch;
 
   /** A profile of the user's may name the runner, and its settings win over Joist's own. */
-  public Runners(Choice choice, @Nullable Profile profile, Scratch scratch) {
-    this.overrides = profile == null ? new Profile(Map.of(), Map.of()) : profile;
+  public Runners(
+      Choice choice, Profile overrides, Scratch scratch, List<java.nio.file.Path> classpath)
+      throws IOException {
+    this.overrides = overrides;
     this.scratch = scratch;
     this.choice =
         switch (overrides.beam().getOrDefault("runner", "")) {
@@ -31,15 +49,53 @@ public final class Runners {
           case "FlinkRunner" -> Choice.FLINK;
           default -> choice;
         };
+    this.cluster = cluster(new WorkerJars(classpath, scratch));
+  }
+
+  /** Flink's classes are loaded only if its cluster is meant. */
+  private @Nullable Cluster cluster(WorkerJars jars) throws IOException {
+    String runner =
+        overrides
+            .beam()
+            .getOrDefault("runner", choice == Choice.DIRECT ? "DirectRunner" : "FlinkRunner");
+    boolean hosted =
+        Runners.class.getClassLoader().getClass().getName().startsWith("org.apache.flink.");
+    boolean named =
+        !LOCAL_MASTERS.contains(overrides.beam().getOrDefault(FlinkCluster.MASTER, "[local]"));
+    if (hosted && named) {
+      throw new UsageException(
+          "the job jar runs on the cluster that Flink submits it to; leave out --flink-master");
+    }
+    if (runner.equals("FlinkRunner")) {
+      if (hosted) {
+        return FlinkHost.current().cluster(overrides, jars);
+      }
+      return named ? FlinkCluster.connect(overrides, jars) : null;
+    }
+    if (hosted || (named && runner.equals("DirectRunner"))) {
+      throw new UsageException(
+          "the call asks for both a Flink cluster and " + runner + "; leave one out");
+    }
+    return runner.equals("DirectRunner") ? null : new OtherRunner(overrides, jars);
+  }
+
+  public Reach reach() {
+    if (cluster == null) {
+      return Reach.LOCAL;
+    }
+    return cluster.isDetached() ? Reach.DETACHED : Reach.ATTACHED;
   }
 
   /** The workers that jobs are planned for. */
   public Sizing sizing() {
-    return Sizing.local();
+    return cluster == null ? Sizing.local() : cluster.sizing();
   }
 
   /** The engine for a job that shuffles or broadcasts so many bytes. */
   public Engine engineFor(double heldBytes) {
+    if (cluster != null) {
+      return cluster.engine();
+    }
     Sizing sizing = sizing();
     boolean fits = heldBytes <= DIRECT_HEAP * sizing.heap();
     if (choice == Choice.DIRECT && heldBytes > sizing.heap()) {
@@ -56,5 +112,12 @@ public final class Runners {
               : new EmbeddedFlinkEngine(
                   overrides, sizing, scratch, "the job is too large for memory");
     };
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (cluster != null) {
+      cluster.close();
+    }
   }
 }

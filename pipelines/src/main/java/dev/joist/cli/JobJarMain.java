@@ -1,0 +1,44 @@
+package dev.joist.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.joist.command.Terminal;
+import dev.joist.runner.FlinkHost;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** The entry point of the job jar, which takes the arguments of {@code joist}. */
+public final class JobJarMain {
+  private JobJarMain() {}
+
+  @SuppressWarnings("SystemConsoleNull") // Flink 1.20 runs on Java 17, where it means a terminal.
+  public static void main(String[] arguments) {
+    if (FlinkHost.current().isJobManager()) {
+      submit(arguments);
+      return;
+    }
+    int status =
+        Main.run(
+            arguments, new Terminal(System.in, System.out, System.err, System.console() != null));
+    System.out.flush();
+    // Flink would turn any failure into a stack trace and status 1, and would close the job's
+    // class loader before Hadoop's shutdown hook has run.
+    System.exit(status);
+  }
+
+  /** A JobManager must not exit. It answers the REST call with the exception instead. */
+  private static void submit(String[] arguments) {
+    ByteArrayOutputStream messages = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            new PrintStream(messages, true, UTF_8),
+            false);
+    if (Main.run(arguments, terminal) != 0) {
+      throw new IllegalArgumentException(messages.toString(UTF_8).strip());
+    }
+  }
+}

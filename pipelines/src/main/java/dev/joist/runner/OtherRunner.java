@@ -1,0 +1,77 @@
+package dev.joist.runner;
+
+import dev.joist.partition.Sizing;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.options.FileStagingOptions;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Any Beam runner that a profile names, such as the portable one, driven by Beam's API alone. */
+final class OtherRunner implements Cluster, Engine {
+  private final StatedWorkers workers;
+  private final WorkerJars jars;
+  private volatile @Nullable PipelineResult running;
+
+  OtherRunner(Profile profile, WorkerJars jars) {
+    this.workers = new StatedWorkers(profile);
+    this.jars = jars;
+  }
+
+  @Override
+  public Sizing sizing() {
+    return workers.over(Sizing.local());
+  }
+
+  @Override
+  public Engine engine() {
+    return this;
+  }
+
+  @Override
+  public boolean isDetached() {
+    return false;
+  }
+
+  @Override
+  public String describe() {
+    return workers.profile().beam().get("runner") + " (as the profile says)";
+  }
+
+  @Override
+  public Counters run(Consumer<Pipeline> steps) throws IOException {
+    PipelineOptions options = workers.rest().options();
+    FileStagingOptions staging = options.as(FileStagingOptions.class);
+    if (staging.getFilesToStage() == null) {
+      staging.setFilesToStage(jars.all());
+    }
+    Pipeline pipeline = Pipeline.create(options);
+    steps.accept(pipeline);
+    try {
+      PipelineResult result = pipeline.run();
+      running = result;
+      PipelineResult.State state = result.waitUntilFinish();
+      if (state != PipelineResult.State.DONE) {
+        throw new IOException("the job ended as " + state + "; see the runner's logs");
+      }
+      return Counters.of(result);
+    } catch (RuntimeException e) {
+      throw RemoteFailures.recover(e);
+    } finally {
+      running = null;
+    }
+  }
+
+  @Override
+  public void cancel() throws IOException {
+    PipelineResult result = running;
+    if (result != null) {
+      result.cancel();
+    }
+  }
+
+  @Override
+  public void close() {}
+}
