@@ -99,6 +99,12 @@ public final class UnpackedOutput extends StagedFiles {
     }
   }
 
+  /** Plain files do not say who wrote them. */
+  @Override
+  boolean isAtTarget() {
+    return false;
+  }
+
   @Override
   void assemble(List<Receipt> receipts) throws IOException {
     files().getFileStatus(staging.folder());
