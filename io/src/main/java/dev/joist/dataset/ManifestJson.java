@@ -110,6 +110,7 @@ final class ManifestJson {
       Manifest manifest =
           new Manifest(text(root, "job"), layout, list(root, "parts", part -> part(part, layout)));
       require(!manifest.parts().isEmpty(), "parts");
+require(manifest.job().matches("[0-9A-Za-z]+"), "job");
       require(manifest.records() == count(root, "records"), "records");
       for (int i = 0; i < manifest.parts().size(); i++) {
         String name = layout.partName(i, manifest.parts().size());

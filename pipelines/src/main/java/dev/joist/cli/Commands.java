@@ -1,5 +1,6 @@
 package dev.joist.cli;
 
+import dev.joist.serve.ServeCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -50,7 +51,7 @@ public final class Commands {
           InspectCommand.class,
           VerifyCommand.class,
           GetCommand.class,
-          ScanCommand.class);
+          ScanCommand.class, ServeCommand.class);
 
   private static final List<Class<?>> ABOUT_JOIST =
       List.of(TemplateCommand.class, CompletionCommand.class, HelpCommand.class);

@@ -1,0 +1,112 @@
+package dev.joist.serve;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.joist.bytes.Slice;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.http.HttpStatus;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.io.CharConversionException;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.util.Fields;
+import org.eclipse.jetty.util.UrlEncoded;
+
+/** Reads what a request asks for, and refuses what is malformed or too large. */
+final class Call {
+  private static final int MAX_BODY_BYTES = 1 << 20;
+  private static final int MAX_KEYS = 1000;
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private final Request request;
+
+  Call(Request request) {
+    this.request = request;
+  }
+
+  /**
+   * The path's segments, decoded. The last takes all that is left, so a key may hold slashes. The
+   * raw path is used, since the canonical one drops dots and what follows a semicolon.
+   */
+  List<String> path(int most) {
+    String[] raw = String.valueOf(request.getHttpURI().getPath()).split("/", most + 1);
+    try {
+      return Arrays.stream(raw)
+          .skip(1)
+          .map(segment -> UrlEncoded.decodeString(segment.replace("+", "%2B")))
+          .toList();
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest("the path is not percent-encoded UTF-8");
+    }
+  }
+
+  /** The query's values. A misspelt name is refused: left out, it would widen the search. */
+  Map<String, String> query(String... allowed) {
+    Fields fields = new Fields(true);
+    String query = request.getHttpURI().getQuery();
+    try {
+      if (query != null) {
+        UrlEncoded.decodeUtf8To(query, 0, query.length(), fields);
+      }
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest("the query is not percent-encoded UTF-8");
+    }
+    Map<String, String> values = new HashMap<>();
+    for (Fields.Field field : fields) {
+      if (!List.of(allowed).contains(field.getName()) || field.hasMultipleValues()) {
+        throw Refusal.badRequest(
+            "the parameter %s is repeated or unknown; this path takes %s"
+                .formatted(
+                    Slice.of(field.getName()).quoted(),
+                    allowed.length == 0 ? "none" : String.join(", ", allowed)));
+      }
+      values.put(field.getName(), field.getValue());
+    }
+    return values;
+  }
+
+  /** The keys in a body of the form {@code {"keys": ["a", "b"]}}. */
+  List<String> keys() throws IOException {
+    byte[] body = Request.asInputStream(request).readNBytes(MAX_BODY_BYTES + 1);
+    if (body.length > MAX_BODY_BYTES) {
+      throw tooLarge((MAX_BODY_BYTES >> 20) + " MB");
+    }
+    JsonNode listed;
+    try {
+      listed = JSON.readTree(body).path("keys");
+    } catch (JsonProcessingException | CharConversionException e) {
+      throw malformed();
+    }
+    if (listed.size() > MAX_KEYS) {
+      throw tooLarge(MAX_KEYS + " keys");
+    }
+    List<String> keys = new ArrayList<>();
+    for (JsonNode key : listed) {
+      // A fraction has lost its spelling by now, and an untyped key is found by that.
+      if (!key.isTextual() && !key.isIntegralNumber()) {
+        throw malformed();
+      }
+      keys.add(key.asText());
+    }
+    if (!listed.isArray()) {
+      throw malformed();
+    }
+    return keys;
+  }
+
+  private static Refusal malformed() {
+    return Refusal.badRequest("the body must be JSON such as {\"keys\": [\"a\", \"b\"]}");
+  }
+
+  private static Refusal tooLarge(String limit) {
+    return new Refusal(
+        HttpStatus.PAYLOAD_TOO_LARGE_413, "a request may hold " + limit + "; send the keys in several");
+  }
+}

@@ -1,0 +1,54 @@
+package dev.joist.serve;
+
+import java.nio.ByteBuffer;
+import dev.joist.bytes.ByteSink;
+import java.io.IOException;
+import dev.joist.bytes.Slice;
+import java.io.UncheckedIOException;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+
+/** A whole reply. None is streamed, so that a failure can never cut one short. */
+record Reply(int status, Slice json) {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  /** Writes the fields of a reply's object, whose bytes so far are in {@code written}. */
+  @FunctionalInterface
+  interface Fields {
+    void write(JsonGenerator json, ByteSink written) throws IOException;
+  }
+
+  static Reply ok(Fields fields) throws IOException {
+    return new Reply(HttpStatus.OK_200, object(fields));
+  }
+
+  static Reply error(int status, String reason) {
+    try {
+      return new Reply(status, object((json, written) -> json.writeStringField("error", reason)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Slice object(Fields fields) throws IOException {
+    ByteSink out = new ByteSink(512);
+    try (JsonGenerator json = JSON.createGenerator(out)) {
+      json.writeStartObject();
+      fields.write(json, out);
+      json.writeEndObject();
+      json.writeRaw('\n');
+    }
+    return out.slice();
+  }
+
+  void send(Response response, Callback callback) {
+    response.setStatus(status);
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
+    response.getHeaders().put("X-Content-Type-Options", "nosniff");
+    response.write(true, ByteBuffer.wrap(json.array(), json.start(), json.length()), callback);
+  }
+}

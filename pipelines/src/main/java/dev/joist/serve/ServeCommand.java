@@ -1,0 +1,110 @@
+package dev.joist.serve;
+
+import java.util.ArrayList;
+import dev.joist.command.BaseCommand;
+import dev.joist.command.Failures;
+import java.io.IOException;
+import dev.joist.table.Input;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.io.PrintStream;
+import dev.joist.command.ReadingOptions;
+import dev.joist.command.Session;
+import dev.joist.storage.Storage;
+import dev.joist.text.TextOptions;
+import dev.joist.UsageException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+/** {@code joist serve}. */
+@Command(name = "serve", description = "Answer get and scan over HTTP, in JSON.")
+public final class ServeCommand extends BaseCommand {
+  private static final int MAX_PORT = 65_535;
+
+  @Parameters(
+      paramLabel = "DATASET",
+      arity = "0..*",
+      description = "Sorted or bucketed datasets, or MapFiles. Each is served under its folder's name.")
+  private List<String> paths = new ArrayList<>();
+
+  @Option(
+      names = "--name",
+      order = 1,
+      paramLabel = "NAME=DATASET",
+      description = "Serve a dataset under another name. Repeatable.")
+  private List<String> named = new ArrayList<>();
+
+  @Option(
+      names = "--port",
+      order = 2,
+      paramLabel = "P",
+      description = "The port (default: 8080); 0 takes a free one.")
+  private int port = 8080;
+
+  @Option(
+      names = "--host",
+      order = 3,
+      paramLabel = "ADDRESS",
+      description = "The address to listen on (default: 127.0.0.1). The server asks for no password.")
+  private String host = "127.0.0.1";
+
+  @Option(
+      names = "--bytes",
+      order = 4,
+      paramLabel = "hex|text",
+      description = "How a BytesWritable is typed and shown (default: hex).")
+  private ReadingOptions.Bytes bytes = ReadingOptions.Bytes.HEX;
+
+  @Override
+  protected int run(Session session) throws IOException {
+    if (port < 0 || port > MAX_PORT) {
+      throw new UsageException("--port must be from 0 to " + MAX_PORT + ", not " + port);
+    }
+    Map<String, ServedDataset> datasets = new LinkedHashMap<>();
+    for (Map.Entry<String, String> entry : pathsByName(session.storage()).entrySet()) {
+      Input input =
+          new Input(entry.getValue(), null, TextOptions.DEFAULT, bytes == ReadingOptions.Bytes.TEXT);
+      ServedDataset dataset = ServedDataset.open(session.storage(), entry.getKey(), input);
+      session.onClose(dataset);
+      datasets.put(entry.getKey(), dataset);
+    }
+    PrintStream err = session.terminal().err();
+    LookupServer server =
+        LookupServer.start(
+            host, port, datasets, failure -> err.println("joist: " + Failures.describe(failure)));
+    session.onClose(server);
+    if (!session.isQuiet()) {
+      err.println("Serving " + String.join(", ", datasets.keySet()) + " at " + server.address());
+    }
+    server.awaitEnd();
+    return 0;
+  }
+
+  private Map<String, String> pathsByName(Storage storage) throws IOException {
+    Map<String, String> byName = new LinkedHashMap<>();
+    for (String path : paths) {
+      add(storage.resolve(path).getName(), path, byName);
+    }
+    for (String pair : named) {
+      int equals = pair.indexOf('=');
+      if (equals < 1 || equals == pair.length() - 1) {
+        throw new UsageException("--name '" + pair + "' is not NAME=DATASET");
+      }
+      add(pair.substring(0, equals), pair.substring(equals + 1), byName);
+    }
+    if (byName.isEmpty()) {
+      throw new UsageException("name at least one dataset to serve");
+    }
+    return byName;
+  }
+
+  private static void add(String name, String path, Map<String, String> byName) {
+    String other = byName.putIfAbsent(name, path);
+    if (other != null) {
+      throw new UsageException(
+          "%s and %s would both be served as '%s'; give one as --name NAME=DATASET"
+              .formatted(other, path, name));
+    }
+  }
+}
