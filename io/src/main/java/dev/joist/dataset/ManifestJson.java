@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.bytes.ByteSink;
@@ -99,7 +98,7 @@ final class ManifestJson {
 
   static Manifest parse(String file, byte[] bytes) throws IOException {
     try {
-      JsonNode root = new ObjectMapper().readTree(bytes);
+      JsonNode root = JsonTree.parse(bytes);
       long version = count(root, "version");
       if (version != VERSION) {
         throw new BadDataException(
@@ -110,7 +109,7 @@ final class ManifestJson {
       Manifest manifest =
           new Manifest(text(root, "job"), layout, list(root, "parts", part -> part(part, layout)));
       require(!manifest.parts().isEmpty(), "parts");
-require(manifest.job().matches("[0-9A-Za-z]+"), "job");
+      require(manifest.job().matches("[0-9A-Za-z]+"), "job");
       require(manifest.records() == count(root, "records"), "records");
       for (int i = 0; i < manifest.parts().size(); i++) {
         String name = layout.partName(i, manifest.parts().size());

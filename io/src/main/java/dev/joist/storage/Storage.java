@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,30 @@ public final class Storage implements Serializable {
 
   private final TreeMap<String, String> settings;
   private transient volatile @Nullable Configuration configuration;
+
+  static {
+    startFileSystems();
+  }
+
+  /**
+   * As its class is initialized, {@link FileSystem} parses all of Hadoop's XML defaults, for the
+   * sake of one limit whose default it knows anyway. With no class loader to find them in, it does
+   * not.
+   */
+  private static void startFileSystems() {
+    // Configuration's own start sets up logging, which does need the real class loader.
+    new Configuration(false).clear();
+    Thread thread = Thread.currentThread();
+    ClassLoader original = thread.getContextClassLoader();
+    thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+    try {
+      MethodHandles.publicLookup().ensureInitialized(FileSystem.class);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("FileSystem is public", e);
+    } finally {
+      thread.setContextClassLoader(original);
+    }
+  }
 
   private Storage(Map<String, String> settings) {
     this.settings = new TreeMap<>(settings);

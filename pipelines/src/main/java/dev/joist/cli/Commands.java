@@ -1,6 +1,5 @@
 package dev.joist.cli;
 
-import dev.joist.serve.ServeCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +20,7 @@ import dev.joist.pipeline.ConvertPipeline;
 import dev.joist.pipeline.GroupPipeline;
 import dev.joist.pipeline.SortPipeline;
 import dev.joist.template.Templates;
+import dev.joist.serve.ServeCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -51,7 +51,8 @@ public final class Commands {
           InspectCommand.class,
           VerifyCommand.class,
           GetCommand.class,
-          ScanCommand.class, ServeCommand.class);
+          ScanCommand.class,
+          ServeCommand.class);
 
   private static final List<Class<?>> ABOUT_JOIST =
       List.of(TemplateCommand.class, CompletionCommand.class, HelpCommand.class);

@@ -1,20 +1,20 @@
 package dev.joist.serve;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.joist.bytes.Slice;
+import java.io.CharConversionException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.joist.bytes.Slice;
-import org.eclipse.jetty.server.Request;
+import java.util.Objects;
 import org.eclipse.jetty.http.HttpStatus;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.CharConversionException;
-import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.UrlEncoded;
 
@@ -37,27 +37,27 @@ final class Call {
    */
   List<String> path(int most) {
     String[] raw = String.valueOf(request.getHttpURI().getPath()).split("/", most + 1);
+    return Arrays.stream(raw)
+        .skip(1)
+        .map(
+            segment -> decode("s=" + segment.replace("+", "%2B").replace("&", "%26")).getValue("s"))
+        .toList();
+  }
+
+  /** Of Jetty's decoders, the one for queries refuses bad UTF-8 rather than mending it. */
+  private static Fields decode(String query) {
+    Fields fields = new Fields(true);
     try {
-      return Arrays.stream(raw)
-          .skip(1)
-          .map(segment -> UrlEncoded.decodeString(segment.replace("+", "%2B")))
-          .toList();
+      UrlEncoded.decodeUtf8To(query, 0, query.length(), fields);
     } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest("the path is not percent-encoded UTF-8");
+      throw Refusal.badRequest("the URL is not percent-encoded UTF-8");
     }
+    return fields;
   }
 
   /** The query's values. A misspelt name is refused: left out, it would widen the search. */
   Map<String, String> query(String... allowed) {
-    Fields fields = new Fields(true);
-    String query = request.getHttpURI().getQuery();
-    try {
-      if (query != null) {
-        UrlEncoded.decodeUtf8To(query, 0, query.length(), fields);
-      }
-    } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest("the query is not percent-encoded UTF-8");
-    }
+    Fields fields = decode(Objects.requireNonNullElse(request.getHttpURI().getQuery(), ""));
     Map<String, String> values = new HashMap<>();
     for (Fields.Field field : fields) {
       if (!List.of(allowed).contains(field.getName()) || field.hasMultipleValues()) {
@@ -107,6 +107,7 @@ final class Call {
 
   private static Refusal tooLarge(String limit) {
     return new Refusal(
-        HttpStatus.PAYLOAD_TOO_LARGE_413, "a request may hold " + limit + "; send the keys in several");
+        HttpStatus.PAYLOAD_TOO_LARGE_413,
+        "a request may hold " + limit + "; send the keys in several");
   }
 }

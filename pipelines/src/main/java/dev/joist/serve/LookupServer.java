@@ -1,26 +1,25 @@
 package dev.joist.serve;
 
 import dev.joist.BadDataException;
-import java.io.Closeable;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import dev.joist.UsageException;
-import org.eclipse.jetty.util.Callback;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.http.HttpStatus;
+import java.io.Closeable;
+import java.io.IOException;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** Jetty, listening for {@link Routes}. */
@@ -108,7 +107,8 @@ final class LookupServer implements Closeable {
         // The message names files, which are the operator's business.
         log.accept(e);
         return Reply.error(
-            HttpStatus.INTERNAL_SERVER_ERROR_500, "the data cannot be read; the server's log says why");
+            HttpStatus.INTERNAL_SERVER_ERROR_500,
+            "the data cannot be read; the server's log says why");
       }
     }
   }

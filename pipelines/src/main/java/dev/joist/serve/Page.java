@@ -1,14 +1,15 @@
 package dev.joist.serve;
 
-import java.io.IOException;
-import dev.joist.lookup.Lookup;
-import java.util.regex.Matcher;
-import dev.joist.lookup.Matches;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.joist.lookup.Position;
 import dev.joist.bytes.Slice;
+import dev.joist.lookup.Lookup;
+import dev.joist.lookup.Matches;
+import dev.joist.lookup.Position;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which rows of a search a reply is to hold.
  *
@@ -17,8 +18,7 @@ import org.eclipse.jetty.http.HttpStatus;
 record Page(int limit, @Nullable String token) {
   private static final int DEFAULT_ROWS = 1000;
   private static final int MAX_ROWS = 10_000;
-  private static final Pattern TOKEN =
-      Pattern.compile("(\\w+)-(\\d{1,9})-(\\d{1,9})-(\\d{1,18})");
+  private static final Pattern TOKEN = Pattern.compile("(\\w+)-(\\d{1,9})-(\\d{1,9})-(\\d{1,18})");
 
   static Page of(@Nullable String limit, @Nullable String token) {
     if (limit != null && (!limit.matches("[1-9]\\d{0,8}") || Integer.parseInt(limit) > MAX_ROWS)) {
@@ -41,7 +41,8 @@ record Page(int limit, @Nullable String token) {
     }
     Matcher form = TOKEN.matcher(token);
     if (!form.matches()) {
-      throw Refusal.badRequest("page must be the 'next' of a reply, not " + Slice.of(token).quoted());
+      throw Refusal.badRequest(
+          "page must be the 'next' of a reply, not " + Slice.of(token).quoted());
     }
     if (!form.group(1).equals(lookup.version())) {
       throw new Refusal(

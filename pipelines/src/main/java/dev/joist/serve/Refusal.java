@@ -1,6 +1,7 @@
 package dev.joist.serve;
 
 import org.eclipse.jetty.http.HttpStatus;
+
 /** A request that gets an error status, and the reason to tell its sender. */
 final class Refusal extends RuntimeException {
   private final int status;

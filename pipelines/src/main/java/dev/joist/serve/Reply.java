@@ -1,16 +1,16 @@
 package dev.joist.serve;
 
-import java.nio.ByteBuffer;
-import dev.joist.bytes.ByteSink;
-import java.io.IOException;
-import dev.joist.bytes.Slice;
-import java.io.UncheckedIOException;
-import org.eclipse.jetty.util.Callback;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.HttpStatus;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.joist.bytes.ByteSink;
+import dev.joist.bytes.Slice;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 
 /** A whole reply. None is streamed, so that a failure can never cut one short. */
 record Reply(int status, Slice json) {

@@ -1,18 +1,20 @@
 package dev.joist.serve;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import dev.joist.lookup.Lookup;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.joist.bytes.Slice;
-import static java.util.Objects.requireNonNull;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.server.Request;
+import dev.joist.lookup.Lookup;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+
 /** Answers each path. {@code openapi.json} beside this class describes them. */
 final class Routes {
   private static final ObjectMapper JSON = new ObjectMapper();

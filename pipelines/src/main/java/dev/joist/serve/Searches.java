@@ -1,19 +1,19 @@
 package dev.joist.serve;
 
-import dev.joist.schema.Column;
-import java.io.IOException;
-import dev.joist.schema.KeyColumn;
-import java.util.LinkedHashSet;
-import java.util.List;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.joist.bytes.Slice;
+import dev.joist.format.Row;
 import dev.joist.lookup.Lookup;
 import dev.joist.lookup.Matches;
-import org.jspecify.annotations.Nullable;
-import dev.joist.format.Row;
+import dev.joist.schema.Column;
+import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Schema;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import dev.joist.bytes.Slice;
 import org.eclipse.jetty.http.HttpStatus;
-import com.fasterxml.jackson.core.JsonGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The replies about one version of one dataset. */
 final class Searches {
@@ -44,7 +44,12 @@ final class Searches {
 
   /** What there is to know of the dataset. */
   record Listing(
-      String name, String version, String format, List<String> columns, String key, @Nullable Long records) {}
+      String name,
+      String version,
+      String format,
+      List<String> columns,
+      String key,
+      @Nullable Long records) {}
 
   Listing listing(String name) {
     return new Listing(
@@ -79,7 +84,9 @@ final class Searches {
           json.writeStringField("version", lookup.version());
           json.writeArrayFieldStart("rows");
           Matches rows = first;
-          for (int count = 0; rows != null && count < page.limit() && written.size() < PAGE_BYTES; count++) {
+          for (int count = 0;
+              rows != null && count < page.limit() && written.size() < PAGE_BYTES;
+              count++) {
             row(rows.row(), json);
             rows = rows.next() ? rows : null;
           }
@@ -102,7 +109,8 @@ final class Searches {
               while (rows.next()) {
                 row(rows.row(), json);
                 if (written.size() > MAX_BYTES) {
-                  throw tooLarge("the rows of these keys take", "ask for fewer, or page through one");
+                  throw tooLarge(
+                      "the rows of these keys take", "ask for fewer, or page through one");
                 }
               }
             }
@@ -130,6 +138,7 @@ final class Searches {
   private static Refusal tooLarge(String what, String advice) {
     return new Refusal(
         HttpStatus.UNPROCESSABLE_ENTITY_422,
-        "%s more than the %d MB that a reply may hold; %s".formatted(what, MAX_BYTES >> 20, advice));
+        "%s more than the %d MB that a reply may hold; %s"
+            .formatted(what, MAX_BYTES >> 20, advice));
   }
 }

@@ -1,22 +1,23 @@
 package dev.joist.serve;
 
-import java.util.ArrayList;
+import dev.joist.UsageException;
 import dev.joist.command.BaseCommand;
 import dev.joist.command.Failures;
-import java.io.IOException;
-import dev.joist.table.Input;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.io.PrintStream;
 import dev.joist.command.ReadingOptions;
 import dev.joist.command.Session;
 import dev.joist.storage.Storage;
+import dev.joist.table.Input;
 import dev.joist.text.TextOptions;
-import dev.joist.UsageException;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code joist serve}. */
 @Command(name = "serve", description = "Answer get and scan over HTTP, in JSON.")
 public final class ServeCommand extends BaseCommand {
@@ -25,7 +26,8 @@ public final class ServeCommand extends BaseCommand {
   @Parameters(
       paramLabel = "DATASET",
       arity = "0..*",
-      description = "Sorted or bucketed datasets, or MapFiles. Each is served under its folder's name.")
+      description =
+          "Sorted or bucketed datasets, or MapFiles. Each is served under its folder's name.")
   private List<String> paths = new ArrayList<>();
 
   @Option(
@@ -46,7 +48,8 @@ public final class ServeCommand extends BaseCommand {
       names = "--host",
       order = 3,
       paramLabel = "ADDRESS",
-      description = "The address to listen on (default: 127.0.0.1). The server asks for no password.")
+      description =
+          "The address to listen on (default: 127.0.0.1). The server asks for no password.")
   private String host = "127.0.0.1";
 
   @Option(
@@ -64,7 +67,8 @@ public final class ServeCommand extends BaseCommand {
     Map<String, ServedDataset> datasets = new LinkedHashMap<>();
     for (Map.Entry<String, String> entry : pathsByName(session.storage()).entrySet()) {
       Input input =
-          new Input(entry.getValue(), null, TextOptions.DEFAULT, bytes == ReadingOptions.Bytes.TEXT);
+          new Input(
+              entry.getValue(), null, TextOptions.DEFAULT, bytes == ReadingOptions.Bytes.TEXT);
       ServedDataset dataset = ServedDataset.open(session.storage(), entry.getKey(), input);
       session.onClose(dataset);
       datasets.put(entry.getKey(), dataset);

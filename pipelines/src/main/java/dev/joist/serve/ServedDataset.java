@@ -1,21 +1,21 @@
 package dev.joist.serve;
 
 import dev.joist.BadDataException;
+import dev.joist.JoistException;
+import dev.joist.dataset.Manifest;
+import dev.joist.lookup.Lookup;
+import dev.joist.storage.Parallel;
+import dev.joist.storage.Storage;
+import dev.joist.table.Input;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
-import org.apache.hadoop.fs.FileStatus;
 import java.io.IOException;
-import dev.joist.table.Input;
-import dev.joist.JoistException;
-import dev.joist.lookup.Lookup;
-import dev.joist.dataset.Manifest;
-import org.jspecify.annotations.Nullable;
-import dev.joist.storage.Parallel;
-import org.apache.hadoop.fs.Path;
-import dev.joist.storage.Storage;
-import java.util.concurrent.TimeUnit;
-import org.eclipse.jetty.http.HttpStatus;
 import java.io.InterruptedIOException;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dataset that may be overwritten while it is served. A reading counts only if the dataset was

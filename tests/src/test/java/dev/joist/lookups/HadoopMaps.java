@@ -1,10 +1,10 @@
 package dev.joist.lookups;
 
-import org.apache.hadoop.conf.Configuration;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.MapFile;
 import org.apache.hadoop.io.SequenceFile;

@@ -1,29 +1,31 @@
 package dev.joist.lookups;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.math.BigDecimal;
-import java.util.Comparator;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.joist.testing.Joist;
-import java.util.List;
-import dev.joist.lookup.Lookup;
-import dev.joist.lookup.Matches;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.joist.storage.Parallel;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.joist.lookup.Position;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joist.lookup.Lookup;
+import dev.joist.lookup.Matches;
+import dev.joist.lookup.Position;
+import dev.joist.storage.Parallel;
+import dev.joist.testing.Joist;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Get and scan against a full read that is filtered and sorted by plain Java. */
 class LookupPropertyTest {
   private static final Comparator<String> TEXT =
@@ -63,14 +65,20 @@ class LookupPropertyTest {
     Field sDown = new Field(2, missingLast(TEXT.reversed()));
     Field u = new Field(3, missingLast(BY_VALUE.thenComparing(TEXT)), missingLast(BY_VALUE));
     Field uDown =
-        new Field(3, missingLast(BY_VALUE.thenComparing(TEXT).reversed()), missingLast(BY_VALUE.reversed()));
+        new Field(
+            3,
+            missingLast(BY_VALUE.thenComparing(TEXT).reversed()),
+            missingLast(BY_VALUE.reversed()));
     Field hadoopText = new Field(2, TEXT);
     return Stream.of(
         Arguments.of("sort --key n:int --partitions 9", List.of(n)),
         Arguments.of("sort --key n:int:desc,s:text --partitions 4 --format tsv", List.of(nDown, s)),
         Arguments.of("sort --key u --partitions 2 --codec gzip", List.of(u)),
-        Arguments.of("sort --key s:text:desc,u:desc --partitions 2 --codec zstd", List.of(sDown, uDown)),
-        Arguments.of("sort --key n:int:desc --partitions 3 --format seq --codec snappy", List.of(nDown)),
+        Arguments.of(
+            "sort --key s:text:desc,u:desc --partitions 2 --codec zstd", List.of(sDown, uDown)),
+        Arguments.of(
+            "sort --key n:int:desc --where n!= --partitions 3 --format seq --codec snappy",
+            List.of(nDown)),
         Arguments.of("sort --key s --partitions 5 --format seq", List.of(hadoopText)),
         Arguments.of("bucket --key n:int --buckets 5", List.of(n)),
         Arguments.of("bucket --key s:text,u --buckets 3 --codec lz4", List.of(s, u)),
@@ -82,14 +90,17 @@ class LookupPropertyTest {
 
   @ParameterizedTest
   @MethodSource("datasets")
-  void searchesAgreeWithAFullRead(String job, List<Field> key, @TempDir Path out) throws IOException {
+  void searchesAgreeWithAFullRead(String job, List<Field> key, @TempDir Path out)
+      throws IOException {
     Path dataset = Sample.job(job, input, out.resolve("d"));
     Joist.run("verify", dataset).ok();
     List<List<String>> all = Sample.readAll(dataset);
     assertThat(all).hasSizeGreaterThan(3800);
     all.sort(
         key.stream()
-            .map(field -> Comparator.comparing((List<String> row) -> row.get(field.column), field.order))
+            .map(
+                field ->
+                    Comparator.comparing((List<String> row) -> row.get(field.column), field.order))
             .reduce(Comparator::thenComparing)
             .orElseThrow());
     Random random = new Random(job.hashCode());
@@ -142,7 +153,9 @@ class LookupPropertyTest {
     int step = 0;
     for (int i = 0; step == 0 && i < bound.size(); i++) {
       Field field = key.get(i);
-      step = (i == bound.size() - 1 ? field.asBound : field.order).compare(row.get(field.column), bound.get(i));
+      step =
+          (i == bound.size() - 1 ? field.asBound : field.order)
+              .compare(row.get(field.column), bound.get(i));
     }
     return step;
   }
@@ -158,7 +171,8 @@ class LookupPropertyTest {
   }
 
   /** All rows of a search, which is started anew from a position after every so many. */
-  static List<List<String>> paged(Lookup lookup, Supplier<Matches> search, int size) throws IOException {
+  static List<List<String>> paged(Lookup lookup, Supplier<Matches> search, int size)
+      throws IOException {
     List<List<String>> found = new ArrayList<>();
     Position next = null;
     do {
@@ -181,7 +195,8 @@ class LookupPropertyTest {
 
   @Test
   void aCompositeKeyInOneTextIsFoundWholeAndByItsStart(@TempDir Path out) throws IOException {
-    Path dataset = Sample.job("bucket --key s,n:int --buckets 3 --format mapfile", input, out.resolve("d"));
+    Path dataset =
+        Sample.job("bucket --key s,n:int --buckets 3 --format mapfile", input, out.resolve("d"));
     List<List<String>> all = Sample.readAll(dataset);
     try (Lookup lookup = Lookup.open(dataset.toString())) {
       for (String s : Sample.TEXTS) {

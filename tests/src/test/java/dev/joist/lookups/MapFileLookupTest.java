@@ -1,23 +1,20 @@
 package dev.joist.lookups;
 
-import java.util.Comparator;
-import org.apache.hadoop.conf.Configuration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.joist.testing.Joist;
-import java.util.List;
-import dev.joist.lookup.Lookup;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joist.lookup.Lookup;
+import dev.joist.testing.Joist;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.MapFile;
@@ -27,6 +24,10 @@ import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.mapreduce.lib.output.MapFileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MapFileLookupTest {
   @TempDir Path folder;
@@ -53,7 +54,9 @@ class MapFileLookupTest {
 
     @Override
     public int compareTo(Word other) {
-      return Comparator.comparing(String::length).thenComparing(Function.identity()).compare(text, other.text);
+      return Comparator.comparing(String::length)
+          .thenComparing(Function.identity())
+          .compare(text, other.text);
     }
 
     @Override
@@ -74,10 +77,14 @@ class MapFileLookupTest {
 
   @ParameterizedTest
   @EnumSource(CompressionType.class)
-  void everyRowOfAKeyIsFoundWhateverPartitionerAJobUsed(CompressionType compression) throws IOException {
+  void everyRowOfAKeyIsFoundWhateverPartitionerAJobUsed(CompressionType compression)
+      throws IOException {
     Random random = new Random(3);
     for (int part = 0; part < 3; part++) {
-      HadoopMaps.ofInts(folder.resolve("part-r-0000" + part), random.ints(part * 200, -10, 10).sorted(), compression);
+      HadoopMaps.ofInts(
+          folder.resolve("part-r-0000" + part),
+          random.ints(part * 200, -10, 10).sorted(),
+          compression);
     }
     List<List<String>> all = Sample.readAll(folder);
     all.sort(Comparator.comparing(row -> Integer.valueOf(row.get(0))));
@@ -85,7 +92,8 @@ class MapFileLookupTest {
     try (Lookup lookup = Lookup.open(folder.toString())) {
       for (int key = -11; key <= 10; key++) {
         String text = Integer.toString(key);
-        assertThat(lookup.find(text)).isEqualTo(all.stream().filter(row -> row.get(0).equals(text)).toList());
+        assertThat(lookup.find(text))
+            .isEqualTo(all.stream().filter(row -> row.get(0).equals(text)).toList());
       }
       assertThat(LookupPropertyTest.paged(lookup, () -> lookup.scan(null, null), 7)).isEqualTo(all);
     }
@@ -96,14 +104,19 @@ class MapFileLookupTest {
   void aKeyWithItsOwnComparatorIsFoundInMapFilesAndInDatasets() throws IOException {
     List<Word> words =
         IntStream.range(0, 3000).mapToObj(i -> Word.valueOf(Integer.toString(i / 2, 26))).toList();
-    Path map = HadoopMaps.write(folder.resolve("map"), words, WritableComparator.get(Word.class), CompressionType.NONE);
+    Path map =
+        HadoopMaps.write(
+            folder.resolve("map"), words, WritableComparator.get(Word.class), CompressionType.NONE);
     Path buckets = Sample.job("bucket --key key --buckets 3", map, folder.resolve("buckets"));
-    Path down = Sample.job("sort --key key:desc --partitions 3 --format seq", map, folder.resolve("down"));
+    Path down =
+        Sample.job("sort --key key:desc --partitions 3 --format seq", map, folder.resolve("down"));
     for (Path source : List.of(map, buckets, down)) {
-      assertThat(Joist.run("get", source, "100").ok().lines()).containsExactly("100\tmap/1352", "100\tmap/1353");
+      assertThat(Joist.run("get", source, "100").ok().lines())
+          .containsExactly("100\tmap/1352", "100\tmap/1353");
       Joist.run("verify", source).ok();
     }
-    assertThat(Joist.run("scan", buckets, "--from", "p", "--to", "11", "--select", "key").ok().lines())
+    assertThat(
+            Joist.run("scan", buckets, "--from", "p", "--to", "11", "--select", "key").ok().lines())
         .containsExactly("p", "p", "10", "10");
     assertThat(Joist.run("scan", down, "--from", "10", "--to", "o", "--select", "key").ok().lines())
         .containsExactly("10", "10", "p", "p");
@@ -112,9 +125,15 @@ class MapFileLookupTest {
   @Test
   void bytesAreTypedAsTheyAreShown() throws IOException {
     List<BytesWritable> keys = List.of(new BytesWritable("ab".getBytes(UTF_8)));
-    Path map = HadoopMaps.write(folder.resolve("m"), keys, WritableComparator.get(BytesWritable.class), CompressionType.NONE);
+    Path map =
+        HadoopMaps.write(
+            folder.resolve("m"),
+            keys,
+            WritableComparator.get(BytesWritable.class),
+            CompressionType.NONE);
     assertThat(Joist.run("get", map, "61 62").ok().lines()).containsExactly("61 62\tm/0");
-    assertThat(Joist.run("get", map, "ab", "--bytes", "text").ok().lines()).containsExactly("ab\tm/0");
+    assertThat(Joist.run("get", map, "ab", "--bytes", "text").ok().lines())
+        .containsExactly("ab\tm/0");
   }
 
   @Test
@@ -127,7 +146,12 @@ class MapFileLookupTest {
             return super.compare(other, one);
           }
         };
-    Path map = HadoopMaps.write(folder.resolve("m"), List.of(new IntWritable(2), new IntWritable(1)), downwards, CompressionType.NONE);
+    Path map =
+        HadoopMaps.write(
+            folder.resolve("m"),
+            List.of(new IntWritable(2), new IntWritable(1)),
+            downwards,
+            CompressionType.NONE);
     Joist.run("get", map, 1).fails(1, "not in the order of their class");
     Joist.run("verify", map).fails(1, "m/data", "must ascend");
   }
@@ -135,13 +159,18 @@ class MapFileLookupTest {
   @Test
   void hadoopFindsEveryKeyInBucketedMapFiles() throws IOException {
     Path input = Sample.write(folder.resolve("in.csv"), 500, 2);
-    Path maps = Sample.job("bucket --key s --buckets 3 --format mapfile", input, folder.resolve("maps"));
+    Path maps =
+        Sample.job("bucket --key s --buckets 3 --format mapfile", input, folder.resolve("maps"));
     MapFile.Reader[] readers =
-        MapFileOutputFormat.getReaders(new org.apache.hadoop.fs.Path(maps.toUri()), new Configuration());
+        MapFileOutputFormat.getReaders(
+            new org.apache.hadoop.fs.Path(maps.toUri()), new Configuration());
     List<List<String>> rows = Sample.readAll(input);
     for (String key : Sample.TEXTS) {
-      List<String> first = rows.stream().filter(row -> row.get(2).equals(key)).findFirst().orElseThrow();
-      assertThat(MapFileOutputFormat.getEntry(readers, new HashPartitioner<>(), new Text(key), new Text()))
+      List<String> first =
+          rows.stream().filter(row -> row.get(2).equals(key)).findFirst().orElseThrow();
+      assertThat(
+              MapFileOutputFormat.getEntry(
+                  readers, new HashPartitioner<>(), new Text(key), new Text()))
           .hasToString(Sample.csv(first));
     }
     for (MapFile.Reader reader : readers) {
@@ -155,6 +184,7 @@ class MapFileLookupTest {
     String url = "http://movie.douban.com/subject/3530403/?from=subject-page";
     assertThat(Joist.run("get", crawl, url, "--select", "key").ok().lines()).containsExactly(url);
     assertThat(Joist.run("scan", crawl).ok().lines()).hasSize(167);
-    assertThat(Joist.run("inspect", crawl).ok().out()).contains("mapfile", "org.apache.nutch.crawl.CrawlDatum", "167 rows");
+    assertThat(Joist.run("inspect", crawl).ok().out())
+        .contains("mapfile", "org.apache.nutch.crawl.CrawlDatum", "167 rows");
   }
 }

@@ -1,31 +1,51 @@
 package dev.joist.lookups;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.joist.table.Input;
-import java.util.stream.IntStream;
-import dev.joist.testing.Joist;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
+import static java.util.stream.Collectors.joining;
+
 import dev.joist.format.Range;
 import dev.joist.format.Row;
 import dev.joist.format.RowReader;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
-import java.util.stream.Stream;
+import dev.joist.table.Input;
 import dev.joist.table.Table;
 import dev.joist.table.TableFile;
-import static java.util.stream.Collectors.joining;
+import dev.joist.testing.Joist;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A seeded table with a hot key, missing values and awkward text, and a full read of any input. */
 final class Sample {
   static final List<String> COLUMNS = List.of("id", "n", "s", "u", "pad");
   static final List<String> TEXTS =
       List.of(
-          "a", "a b", "a,b", "a/b", "ab", "a\"b", "a+b", "100%", "a;b", "a?b#c", "a//b/", "a\\b", "line\nbreak",
-          "\u00e9", "\u6771\u4eac", "\ud83d\ude00", "\uff5e", "-x", "..", "");
+          "a",
+          "a b",
+          "a,b",
+          "a/b",
+          "ab",
+          "a\"b",
+          "a+b",
+          "100%",
+          "a;b",
+          "a?b#c",
+          "a//b/",
+          "a\\b",
+          "line\nbreak",
+          "\u00e9",
+          "\u6771\u4eac",
+          "\ud83d\ude00",
+          "\uff5e",
+          "-x",
+          "..",
+          "");
   static final List<String> UNTYPED =
       List.of("7", "007", "7.0", "1.5", "1.50", "01.5", "-3", "10", "9", "apple", "Zoo", "");
 
@@ -37,7 +57,8 @@ final class Sample {
     StringBuilder text = new StringBuilder(String.join(",", COLUMNS) + "\n");
     for (int id = 0; id < rows; id++) {
       int kind = random.nextInt(30);
-      String n = kind == 0 ? "" : kind <= 10 ? "42" : Integer.toString(2 * random.nextInt(-200, 200));
+      String n =
+          kind == 0 ? "" : kind <= 10 ? "42" : Integer.toString(2 * random.nextInt(-200, 200));
       List<String> row =
           List.of(
               Integer.toString(id),
@@ -77,7 +98,9 @@ final class Sample {
   }
 
   static List<String> values(Row row, Schema schema) {
-    return IntStream.range(0, schema.columns().size()).mapToObj(i -> row.text(i).toString()).toList();
+    return IntStream.range(0, schema.columns().size())
+        .mapToObj(i -> row.text(i).toString())
+        .toList();
   }
 
   static Path copy(Path from, Path to) throws IOException {

@@ -1,16 +1,18 @@
 package dev.joist.lookups;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.joist.testing.Joist;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.joist.testing.Joist;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class SearchCommandsTest {
   @TempDir static Path folder;
   private static Path input;
@@ -28,7 +30,8 @@ class SearchCommandsTest {
   @Test
   void getPrintsTheHeaderAndEveryRowOfEachKey() {
     assertThat(Joist.run("get", teams, "1987,\"A,B\"", "1985,ATL", "--", "-5").ok().lines())
-        .containsExactly("year,team,wins", "1987,\"A,B\",9", "1985,ATL,66", "1985,ATL,67", "-5,OLD,1");
+        .containsExactly(
+            "year,team,wins", "1987,\"A,B\",9", "1985,ATL,66", "1985,ATL,67", "-5,OLD,1");
   }
 
   @Test
@@ -42,7 +45,19 @@ class SearchCommandsTest {
   @Test
   void theLimitCountsRowsThatPassTheConditions() {
     assertThat(
-            Joist.run("scan", teams, "--from", 1985, "--to", 1987, "--where", "wins>66", "--select", "w=wins", "--limit", 2)
+            Joist.run(
+                    "scan",
+                    teams,
+                    "--from",
+                    1985,
+                    "--to",
+                    1987,
+                    "--where",
+                    "wins>66",
+                    "--select",
+                    "w=wins",
+                    "--limit",
+                    2)
                 .ok()
                 .lines())
         .containsExactly("w", "67", "81");
@@ -66,7 +81,9 @@ class SearchCommandsTest {
 
   @Test
   void anEmptyDatasetHasNoKeys() {
-    Path empty = Sample.job("sort --key year:int --where year=1 --partitions 2", input, folder.resolve("empty"));
+    Path empty =
+        Sample.job(
+            "sort --key year:int --where year=1 --partitions 2", input, folder.resolve("empty"));
     assertThat(Joist.run("scan", empty).ok().lines()).containsExactly("year,team,wins");
     assertThat(Joist.run("get", empty, "1").err()).contains("Key not found: 1");
   }
@@ -88,7 +105,8 @@ class SearchCommandsTest {
     assertThat(json.get("partitioning").asText()).isEqualTo("range");
     assertThat(json.get("records").asLong()).isEqualTo(6);
     assertThat(json.at("/parts/0/firstKey").asText()).isEqualTo("-5,OLD");
-    assertThat(json.at("/parts/2/bytes").asLong()).isEqualTo(Files.size(teams.resolve("part-r-00002")));
+    assertThat(json.at("/parts/2/bytes").asLong())
+        .isEqualTo(Files.size(teams.resolve("part-r-00002")));
     assertThat(Joist.run("inspect", input).ok().out())
         .containsPattern("format: +csv")
         .containsPattern("teams.csv +6 rows .* #{40}");
@@ -96,7 +114,8 @@ class SearchCommandsTest {
 
   @Test
   void getLoadsNeitherBeamNorJettyNorHadoopsDefaults() throws Exception {
-    Path maps = Sample.job("bucket --key team --buckets 2 --format mapfile", input, folder.resolve("maps"));
+    Path maps =
+        Sample.job("bucket --key team --buckets 2 --format mapfile", input, folder.resolve("maps"));
     Path log = folder.resolve("classes.log");
     ProcessBuilder process = Joist.process("128m", folder.resolve("tmp"), "get", maps, "BOS");
     process.command().addAll(1, List.of("-Xlog:class+load:file=" + log, "-XX:TieredStopAtLevel=1"));
@@ -104,7 +123,10 @@ class SearchCommandsTest {
     List<String> loaded = Files.readAllLines(log);
     assertThat(loaded).anyMatch(line -> line.contains(" dev.joist.lookup.Lookup "));
     assertThat(loaded)
-        .filteredOn(line -> line.matches(".* org\\.(apache\\.beam|eclipse\\.jetty|apache\\.hadoop\\.conf\\.Configuration\\$Parser).*"))
+        .filteredOn(
+            line ->
+                line.matches(
+                    ".* org\\.(apache\\.beam|eclipse\\.jetty|apache\\.hadoop\\.conf\\.Configuration\\$Parser).*"))
         .isEmpty();
   }
 }

@@ -1,46 +1,48 @@
 package dev.joist.lookups;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.joist.cli.Main;
+import dev.joist.command.Terminal;
+import dev.joist.testing.Joist;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
-import dev.joist.testing.Joist;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.joist.cli.Main;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.io.PrintStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import dev.joist.command.Terminal;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Talks to {@code joist serve}, which runs in a thread of this JVM on a free loopback port. */
 class ServerTest {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static final CompletableFuture<String> ADDRESS = new CompletableFuture<>();
   private static final StringBuffer LOG = new StringBuffer();
 
@@ -69,8 +71,16 @@ class ServerTest {
     Sample.copy(folder.resolve("numbers"), folder.resolve("damaged"));
     Sample.copy(folder.resolve("numbers"), folder.resolve("secret"));
     Sample.flipByte(folder.resolve("damaged/part-r-00000"), 100);
-    String big = "k,v,v\n" + ("1,a," + "x".repeat(600_000) + "\n").repeat(8) + "2,a," + "x".repeat(5 << 20) + "\n";
-    Sample.job("sort --key k --partitions 1", Files.writeString(folder.resolve("big.csv"), big), folder.resolve("big"));
+    String big =
+        "k,v,v\n"
+            + ("1,a," + "x".repeat(600_000) + "\n").repeat(8)
+            + "2,a,"
+            + "x".repeat(5 << 20)
+            + "\n";
+    Sample.job(
+        "sort --key k --partitions 1",
+        Files.writeString(folder.resolve("big.csv"), big),
+        folder.resolve("big"));
     writeLive(0);
     PrintStream err =
         new PrintStream(OutputStream.nullOutputStream()) {
@@ -80,9 +90,13 @@ class ServerTest {
             ADDRESS.complete(line.substring(line.lastIndexOf(' ') + 1));
           }
         };
-    List<String> call = new ArrayList<>(List.of("serve", "--port", "0", "--name", "a b=" + folder.resolve("texts")));
-    Stream.of("numbers", "texts", "damaged", "big", "live").forEach(name -> call.add(folder.resolve(name).toString()));
-    Terminal terminal = new Terminal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, false);
+    List<String> call =
+        new ArrayList<>(
+            List.of("serve", "--port", "0", "--name", "a b=" + folder.resolve("texts")));
+    Stream.of("numbers", "texts", "damaged", "big", "live")
+        .forEach(name -> call.add(folder.resolve(name).toString()));
+    Terminal terminal =
+        new Terminal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, false);
     server = new Thread(() -> Main.run(call.toArray(String[]::new), terminal));
     server.start();
     assertThat(ADDRESS.get(2, TimeUnit.MINUTES)).as(LOG.toString()).startsWith("http://127.0.0.1:");
@@ -96,15 +110,26 @@ class ServerTest {
 
   /** Every row of a generation carries its number, and each generation is stored another way. */
   private static void writeLive(int generation) throws IOException {
-    String text = IntStream.range(0, 200).mapToObj(key -> key + "," + generation + "\n").collect(joining("", "k,g\n", ""));
-    String job = generation % 2 == 0 ? "sort --partitions 8" : "bucket --buckets 5 --format mapfile";
-    Sample.job(job + " --key k:int --overwrite", Files.writeString(folder.resolve("live.csv"), text), folder.resolve("live"));
+    String text =
+        IntStream.range(0, 200)
+            .mapToObj(key -> key + "," + generation + "\n")
+            .collect(joining("", "k,g\n", ""));
+    String job =
+        generation % 2 == 0 ? "sort --partitions 8" : "bucket --buckets 5 --format mapfile";
+    Sample.job(
+        job + " --key k:int --overwrite",
+        Files.writeString(folder.resolve("live.csv"), text),
+        folder.resolve("live"));
   }
 
   private static Answer send(String method, String path, String body) throws Exception {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(ADDRESS.get() + path))
-            .method(method, body.isEmpty() ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(body))
+            .method(
+                method,
+                body.isEmpty()
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofString(body))
             .build();
     HttpResponse<byte[]> response = CLIENT.send(request, HttpResponse.BodyHandlers.ofByteArray());
     assertThat(response.headers().firstValue("Content-Type")).hasValue("application/json");
@@ -126,7 +151,10 @@ class ServerTest {
   }
 
   private static List<String> idsWhere(int column, String value) {
-    return rows.stream().filter(row -> row.get(column).equals(value)).map(row -> row.get(0)).toList();
+    return rows.stream()
+        .filter(row -> row.get(column).equals(value))
+        .map(row -> row.get(0))
+        .toList();
   }
 
   @Test
@@ -154,8 +182,12 @@ class ServerTest {
   void aKeyMayHoldAnyCharacter() throws Exception {
     for (String key : Sample.TEXTS) {
       String encoded = URLEncoder.encode(key, UTF_8);
-      assertThat(pagedIds("/datasets/texts/keys?key=" + encoded)).as(key).isEqualTo(idsWhere(2, key));
-      assertThat(pagedIds("/datasets/texts/keys/" + encoded.replace("+", "%20") + "?limit=50")).as(key).isEqualTo(idsWhere(2, key));
+      assertThat(pagedIds("/datasets/texts/keys?key=" + encoded))
+          .as(key)
+          .isEqualTo(idsWhere(2, key));
+      assertThat(pagedIds("/datasets/texts/keys/" + encoded.replace("+", "%20") + "?limit=50"))
+          .as(key)
+          .isEqualTo(idsWhere(2, key));
     }
     for (String key : List.of("a/b", "a+b", "a;b", "a//b/")) {
       assertThat(get("/datasets/texts/keys/" + key).ok().findValuesAsText("s")).containsOnly(key);
@@ -169,13 +201,19 @@ class ServerTest {
     assertThat(pagedIds("/datasets/numbers/keys/42?limit=37")).isEqualTo(hot);
     assertThat(pagedIds("/datasets/numbers/rows?from=42&to=43&limit=37")).isEqualTo(hot);
     assertThat(pagedIds("/datasets/texts/rows?from=a&to=a,b&limit=37"))
-        .isEqualTo(Stream.of("a", "a b", "a\"b", "a+b").flatMap(key -> idsWhere(2, key).stream()).toList());
+        .isEqualTo(
+            Stream.of("a", "a b", "a\"b", "a+b")
+                .flatMap(key -> idsWhere(2, key).stream())
+                .toList());
     assertThat(pagedIds("/datasets/numbers/rows?from=43&to=42")).isEmpty();
   }
 
   @Test
   void manyKeysAreAnsweredInTheirOrder() throws Exception {
-    JsonNode results = send("POST", "/datasets/texts/keys", "{\"keys\":[\"ab\",\"none\",\"a,b\"]}").ok().get("results");
+    JsonNode results =
+        send("POST", "/datasets/texts/keys", "{\"keys\":[\"ab\",\"none\",\"a,b\"]}")
+            .ok()
+            .get("results");
     assertThat(results.findValuesAsText("key")).containsExactly("ab", "none", "a,b");
     assertThat(results.get(1).get("rows")).isEmpty();
     assertThat(results.get(2).findValuesAsText("id")).isEqualTo(idsWhere(2, "a,b"));
@@ -190,10 +228,11 @@ class ServerTest {
     get("/datasets/numbers/rows?limit=10001").fails(400, "limit");
     get("/datasets/numbers/rows?page=2").fails(400, "page");
     get("/datasets/texts/keys?key=%FF").fails(400, "UTF-8");
-    get("/datasets/texts/keys/%FF").fails(400, "");
+    get("/datasets/texts/keys/%FF").fails(400, "UTF-8");
     String version = get("/datasets/numbers").ok().get("version").asText();
     for (String place : List.of("-99-0-0", "-0-999-0", "-0-0-99999")) {
-      get("/datasets/numbers/rows?page=" + version + place).fails(400, "not one that this search gave");
+      get("/datasets/numbers/rows?page=" + version + place)
+          .fails(400, "not one that this search gave");
     }
     get("/elsewhere").fails(404, "/openapi.json");
     send("DELETE", "/datasets/numbers", "").fails(405, "GET");
@@ -204,7 +243,8 @@ class ServerTest {
 
   @Test
   void requestsAndRepliesAreBounded() throws Exception {
-    send("POST", "/datasets/numbers/keys", "{\"keys\":[" + "1,".repeat(1000) + "1]}").fails(413, "1000 keys");
+    send("POST", "/datasets/numbers/keys", "{\"keys\":[" + "1,".repeat(1000) + "1]}")
+        .fails(413, "1000 keys");
     send("POST", "/datasets/numbers/keys", " ".repeat((1 << 20) + 1)).fails(413, "1 MB");
     get("/datasets/texts/keys/" + "k".repeat(17_000)).fails(414, "");
     send("POST", "/datasets/big/keys", "{\"keys\":[1]}").fails(422, "ask for fewer");
@@ -226,15 +266,21 @@ class ServerTest {
   @Test
   void aRequestForAnotherHostNameIsRefused() throws Exception {
     try (Socket socket = new Socket("127.0.0.1", URI.create(ADDRESS.get()).getPort())) {
-      socket.getOutputStream().write("GET /datasets HTTP/1.1\r\nHost: other.example\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
-      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).startsWith("HTTP/1.1 403");
+      socket
+          .getOutputStream()
+          .write(
+              "GET /datasets HTTP/1.1\r\nHost: other.example\r\nConnection: close\r\n\r\n"
+                  .getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 403");
     }
   }
 
   @Test
   void wrongCallsOfServeEndAtOnce() throws Exception {
     Path numbers = folder.resolve("numbers");
-    Joist.run("serve", numbers, "--port", URI.create(ADDRESS.get()).getPort()).fails(1, "cannot listen", "--port");
+    Joist.run("serve", numbers, "--port", URI.create(ADDRESS.get()).getPort())
+        .fails(1, "cannot listen", "--port");
     Joist.run("serve", numbers, numbers, "--port", 0).fails(2, "--name");
     Joist.run("serve", folder.resolve("in.csv"), "--port", 0).fails(2, "cannot be searched");
   }

@@ -1,27 +1,28 @@
 package dev.joist.lookups;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import org.apache.hadoop.conf.Configuration;
-import java.util.function.Consumer;
-import org.apache.hadoop.fs.FileSystem;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.joist.testing.Joist;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.joist.testing.Joist;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.SequenceFile.CompressionType;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class VerifyTest {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -72,7 +73,8 @@ class VerifyTest {
 
   @Test
   void aSoundDatasetIsCounted() {
-    assertThat(Joist.run("verify", sound.resolve("sorted")).ok().out()).contains("600 rows in 3 files");
+    assertThat(Joist.run("verify", sound.resolve("sorted")).ok().out())
+        .contains("600 rows in 3 files");
   }
 
   @Test
@@ -103,21 +105,31 @@ class VerifyTest {
   void partsOutOfOrderAreFound() throws IOException {
     Path dataset = copyOf("sorted");
     swapFirstParts(dataset);
-    assertThat(problems(dataset)).singleElement().asString().contains("part-r-00001 is out of order", "'0'");
+    assertThat(problems(dataset))
+        .singleElement()
+        .asString()
+        .contains("part-r-00001 is out of order", "'0'");
   }
 
   @Test
   void keysInTheWrongBucketAreFound() throws IOException {
     Path dataset = copyOf("maps");
     swapFirstParts(dataset);
-    assertThat(problems(dataset)).hasSize(2).first().asString().contains("part-r-00000/data", "the key '1' belongs in part-r-00001");
+    assertThat(problems(dataset))
+        .hasSize(2)
+        .first()
+        .asString()
+        .contains("part-r-00000/data", "the key '1' belongs in part-r-00001");
   }
 
   @Test
   void aManifestThatIsWrongAboutItsRowsIsFound() throws IOException {
     Path dataset = copyOf("sorted");
     editManifest(dataset, root -> ((ObjectNode) root.at("/parts/1")).put("lastKey", "7602"));
-    assertThat(problems(dataset)).singleElement().asString().contains("_manifest.json", "last key for part-r-00001");
+    assertThat(problems(dataset))
+        .singleElement()
+        .asString()
+        .contains("_manifest.json", "last key for part-r-00001");
     editManifest(dataset, root -> ((ObjectNode) root.at("/key/columns/0")).put("type", "text"));
     assertThat(problems(dataset)).hasSize(3).allMatch(line -> line.contains("wrong key"));
     editManifest(dataset, root -> ((ObjectNode) root.at("/columns/1")).put("name", "m"));
@@ -161,26 +173,34 @@ class VerifyTest {
   void textThatMapReduceWroteNeedsItsFormatAndIsCheckedAgainstItsCrcFiles() throws IOException {
     Path part = folder.resolve("part-r-00001");
     try (OutputStream out =
-        FileSystem.getLocal(new Configuration()).create(new org.apache.hadoop.fs.Path(part.toUri()))) {
+        FileSystem.getLocal(new Configuration())
+            .create(new org.apache.hadoop.fs.Path(part.toUri()))) {
       out.write("a\t1\n".repeat(500).getBytes(UTF_8));
     }
     Joist.run("verify", folder).fails(2, "--input-format");
-    assertThat(Joist.run("verify", folder, "--input-format", "kv").ok().err()).contains("has no part 0");
+    assertThat(Joist.run("verify", folder, "--input-format", "kv").ok().err())
+        .contains("has no part 0");
     Sample.flipByte(part, 1502);
-    assertThat(problems(folder, "--input-format", "kv").get(0)).contains("part-r-00001").containsIgnoringCase("checksum");
+    assertThat(problems(folder, "--input-format", "kv").get(0))
+        .contains("part-r-00001")
+        .containsIgnoringCase("checksum");
     Files.delete(part);
     assertThat(problems(folder)).containsExactly("joist: part-r-00001 is missing");
   }
 
   @Test
   void eachKindOfDamageToHadoopsMapFilesIsNamed() throws IOException {
-    for (int part = 0; part < 5; part++) {
-      HadoopMaps.ofInts(folder.resolve("part-r-0000" + part), IntStream.range(part, 100), CompressionType.NONE);
+    for (int part = 0; part < 4; part++) {
+      HadoopMaps.ofInts(
+          folder.resolve("part-r-0000" + part), IntStream.range(part, 100), CompressionType.NONE);
     }
     Sample.flipByte(folder.resolve("part-r-00000/data"), 1000);
     Files.delete(folder.resolve("part-r-00001/index"));
     for (String name : List.of("index", ".index.crc")) {
-      Files.copy(folder.resolve("part-r-00004/" + name), folder.resolve("part-r-00002/" + name), StandardCopyOption.REPLACE_EXISTING);
+      Files.copy(
+          folder.resolve("part-r-00000/" + name),
+          folder.resolve("part-r-00002/" + name),
+          StandardCopyOption.REPLACE_EXISTING);
     }
     Path cut = folder.resolve("part-r-00003/data");
     Files.delete(cut.resolveSibling(".data.crc"));

@@ -70,7 +70,7 @@ final class Bench implements AutoCloseable {
     process.command().addAll(program(tool, heap));
     process.command().addAll(words);
     process.environment().put("JOIST_JAVA_OPTS", "-Xmx" + heap + " -Djava.io.tmpdir=" + scratch);
-    if (tool == Tool.JOIST && List.of("--help", "cat").contains(words.get(0))) {
+    if (tool == Tool.JOIST && List.of("--help", "cat", "get").contains(words.get(0))) {
       process.redirectOutput(output.toFile()).redirectError(log.toFile());
     } else {
       process
@@ -91,6 +91,47 @@ final class Bench implements AutoCloseable {
     return new Run(seconds, Long.parseLong(Files.readString(peak).strip()));
   }
 
+  /** Starts {@code joist} and leaves it running. Its messages are the process's error stream. */
+  Process startJoist(List<String> words) throws IOException {
+    ProcessBuilder process = new ProcessBuilder(launcher.toString());
+    process.command().addAll(words);
+    process.environment().put("JOIST_JAVA_OPTS", "-Xmx1g");
+    return process.start();
+  }
+
+  /** Runs a Java source file against Joist's jars, and returns the lines that it prints. */
+  List<String> runWithJoistsJars(Path source, List<String> arguments) throws IOException {
+    String jars = Files.readString(launcher.resolveSibling("pipelines/target/classpath.txt"));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                jdkTool("java"),
+                "-Xmx1g",
+                "-XX:+UseParallelGC",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+                "-cp",
+                jars.strip()));
+    command.add(source.toString());
+    command.addAll(arguments);
+    return output(command);
+  }
+
+  /** The lines that a command prints. */
+  List<String> output(List<String> command) throws IOException {
+    Path printed = temporary("printed");
+    Path log = logs.resolve("other.log");
+    ProcessBuilder process =
+        new ProcessBuilder(command).redirectOutput(printed.toFile()).redirectError(log.toFile());
+    if (await(process.start()) != 0) {
+      throw new BenchmarkException(command.get(0) + " failed: see " + log);
+    }
+    return Files.readAllLines(printed);
+  }
+
+  static String jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
   private List<String> program(Tool tool, String heap) throws IOException {
     return switch (tool) {
       case JOIST -> List.of(launcher.toString());
@@ -105,7 +146,7 @@ final class Bench implements AutoCloseable {
   private List<String> java(Tool peer, String mainClass, String heap) throws IOException {
     Path target = modules.resolve(peer + "/target");
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(jdkTool("java"));
     command.addAll(
         List.of(
             "-Xms" + heap, "-Xmx" + heap, "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"));

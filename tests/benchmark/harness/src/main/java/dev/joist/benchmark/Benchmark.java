@@ -122,8 +122,18 @@ public final class Benchmark implements Callable<Integer> {
               lanes.add(Race.Lane.prepare(entrant));
             }
           }
-          if (!prepare && !lanes.isEmpty()) {
-            List<Measurement> measured = race.run(lanes);
+          List<Measurement> measured =
+              prepare
+                  ? List.of()
+                  : switch (row) {
+                    case LOOKUP -> new LibraryLookups(root, bench, inputs).measure(tools, runs);
+                    case SERVER ->
+                        tools.contains(Tool.JOIST)
+                            ? List.of(new ServerLoad(bench, inputs).measure(runs))
+                            : List.of();
+                    default -> race.run(lanes);
+                  };
+          if (!measured.isEmpty()) {
             print(row, measured);
             results.save(row, measured);
           }

@@ -19,8 +19,9 @@ final class Chart {
     int y = 2 * LINE;
     for (Row row : Row.values()) {
       List<Measurement> measured = results.load(row);
-      if (measured.stream()
-          .allMatch(line -> line.tool() == Tool.JOIST || line.tool() == Tool.COPY)) {
+      if (!row.timesProcesses()
+          || measured.stream()
+              .allMatch(line -> line.tool() == Tool.JOIST || line.tool() == Tool.COPY)) {
         continue;
       }
       y += LINE;

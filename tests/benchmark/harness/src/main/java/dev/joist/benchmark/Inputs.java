@@ -5,10 +5,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** The inputs and their right answers, each made when first asked for and then kept. */
 final class Inputs {
   private static final long TERA_ROWS_PER_GB = 10_000_000;
+  private static final long PAIRS = 10_000_000;
   private static final int SMALL_ROWS = 1000;
 
   private final Bench bench;
@@ -82,6 +84,24 @@ final class Inputs {
                     List.of(lineitem, orders()),
                     path));
     return List.of(lineitem, orders);
+  }
+
+  long pairCount() {
+    return Math.max(1, Math.round(scale * PAIRS));
+  }
+
+  /** The {@link Pairs} in buckets, which both Joist and Hadoop can search. Not kept either. */
+  Lazy<Path> mapFiles() {
+    Lazy<Path> pairs =
+        kept("pairs.txt", path -> Pairs.write(LongStream.range(0, pairCount()), path));
+    return once(
+        bench.temporary("pairs-joist"),
+        path ->
+            make(
+                Tool.JOIST,
+                "bucket --input-format kv --key key --format mapfile",
+                List.of(pairs),
+                path));
   }
 
   /** The output holds a text input's rows, in an order. */

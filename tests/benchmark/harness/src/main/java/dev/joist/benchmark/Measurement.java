@@ -10,10 +10,16 @@ import java.util.stream.Stream;
  * What one entrant's runs came to.
  *
  * @param imbalance the bytes of the output's largest part over those of the mean part
+ * @param remark a sentence with further figures; may be empty
  */
 record Measurement(
-    Tool tool, String label, List<Double> seconds, long peakKilobytes, double imbalance) {
-  static final String HEADER = "tool\tlabel\tseconds\tpeak_kilobytes\timbalance";
+    Tool tool,
+    String label,
+    List<Double> seconds,
+    long peakKilobytes,
+    double imbalance,
+    String remark) {
+  static final String HEADER = "tool\tlabel\tseconds\tpeak_kilobytes\timbalance\tremark";
 
   static Measurement parse(String line) {
     String[] fields = line.split("\t", -1);
@@ -22,17 +28,19 @@ record Measurement(
         fields[1],
         Stream.of(fields[2].split(",")).map(Double::valueOf).toList(),
         Long.parseLong(fields[3]),
-        Double.parseDouble(fields[4]));
+        Double.parseDouble(fields[4]),
+        fields.length > 5 ? fields[5] : "");
   }
 
   String line() {
-    return "%s\t%s\t%s\t%d\t%.3f"
+    return "%s\t%s\t%s\t%d\t%.3f\t%s"
         .formatted(
             tool,
             label,
             seconds.stream().map("%.3f"::formatted).collect(joining(",")),
             peakKilobytes,
-            imbalance);
+            imbalance,
+            remark);
   }
 
   double median() {

@@ -38,7 +38,8 @@ final class Race {
           entrant.label(),
           runs.stream().map(Bench.Run::seconds).toList(),
           runs.stream().mapToLong(Bench.Run::peakKilobytes).max().orElseThrow(),
-          imbalance);
+          imbalance,
+          "");
     }
   }
 

@@ -24,7 +24,10 @@ enum Row {
   SKEW("TPC-H scale 1: the join with half of the rows on one key"),
   FIRST("TPC-H scale 1: the first lineitem of each part"),
   MEMORY("TeraSort, 4 GB, with -Xmx1g"),
-  SCALING("TeraSort, 2 GB and 10 GB, with -Xmx2g");
+  SCALING("TeraSort, 2 GB and 10 GB, with -Xmx2g"),
+  LOOKUP("10 million rows in MapFiles: 100,000 random lookups in a warm process"),
+  SERVER("10 million rows in MapFiles: 100,000 random lookups over HTTP, on 64 connections"),
+  GET("10 million rows in MapFiles: one lookup as a whole process");
 
   private static final String SORT_TERA = "sort --input-format tera --key key";
   private static final String SHIPPING = "l_shipdate:date,l_orderkey:int,l_linenumber:int";
@@ -56,6 +59,8 @@ enum Row {
       case BUCKETED -> bucketed(inputs);
       case SKEW -> skew(inputs);
       case FIRST -> first(inputs);
+      case GET -> get(inputs);
+      case LOOKUP, SERVER -> List.of();
       case MEMORY ->
           List.of(
               joistTera(inputs, "Joist, random keys", SORT_TERA, inputs.tera(4)).withHeap("1g"),
@@ -74,6 +79,11 @@ enum Row {
     };
   }
 
+  /** Whether its times are of whole processes, which are its {@link #entrants}. */
+  boolean timesProcesses() {
+    return this != LOOKUP && this != SERVER;
+  }
+
   /** What the table's columns do not say. */
   Optional<String> remark(List<Measurement> measured, double scale) {
     return switch (this) {
@@ -89,7 +99,8 @@ enum Row {
             "Without start-up, a GB takes %.2f s of 2 GB and %.2f s of 10 GB: %.2f times as long."
                 .formatted(small, large, large / small));
       }
-      default -> Optional.empty();
+      default ->
+          measured.stream().map(Measurement::remark).filter(text -> !text.isEmpty()).findFirst();
     };
   }
 
@@ -140,6 +151,17 @@ enum Row {
         Entrant.of(JOIST, "joist cat", "cat", in, inputs.rowsOf(table, Layout.TEXT, Order.ANY)),
         Entrant.of(JOIST, "joist --help", "--help", List.of(), () -> Check.mentions("sort")),
         copy(in));
+  }
+
+  private static List<Entrant> get(Inputs inputs) {
+    return List.of(
+        new Entrant(
+            JOIST,
+            "joist get",
+            Entrant.DEFAULT_HEAP,
+            () -> List.of("get", inputs.mapFiles().get().toString(), Pairs.key(0)),
+            () -> Check.mentions(Pairs.value(0))),
+        small(inputs).get(0));
   }
 
   private static List<Entrant> sequence(Inputs inputs) {
