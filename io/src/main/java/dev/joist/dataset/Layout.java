@@ -1,5 +1,6 @@
 package dev.joist.dataset;
 
+import dev.joist.BadDataException;
 import dev.joist.codec.Codec;
 import dev.joist.schema.Column;
 import dev.joist.schema.Format;
@@ -57,6 +58,13 @@ public record Layout(
   /** The key, bound to the schema that the parts are read with. */
   public RowKey rowKey(Schema schema) {
     RowKey fields = RowKey.of(schema, key);
-    return keyClass == null ? fields : fields.as(WritableType.of(keyClass).withBytesAsText());
+    RowKey bound =
+        keyClass == null ? fields : fields.as(WritableType.of(keyClass).withBytesAsText());
+    if (partitioning == Partitioning.HADOOP_HASH && bound.hadoopType() == null) {
+      throw new BadDataException(
+          "%s: its %s is damaged: hadoop-hash needs a key that is one ascending Writable"
+              .formatted(schema.name(), Manifest.FILE));
+    }
+    return bound;
   }
 }

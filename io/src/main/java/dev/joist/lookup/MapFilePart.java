@@ -55,9 +55,7 @@ final class MapFilePart extends SortedPart {
       entries = MapFiles.readIndex(from, folder);
     } catch (FileNotFoundException e) {
       throw new BadDataException(
-          Storage.display(folder)
-              + " has lost its index; write it anew with joist convert --format mapfile",
-          e);
+          Storage.display(folder) + " has lost its index; rebuild it with joist reindex", e);
     }
     Entries index = new Entries(entries, file());
     if (!index.ascends() || !index.startsInOrder()) {

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.net.URI;
 import java.lang.invoke.MethodHandles;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.statistics.IOStatisticsContext;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +43,8 @@ public final class Storage implements Serializable {
   }
 
   /**
-   * As its class is initialized, {@link FileSystem} parses all of Hadoop's XML defaults, for the
-   * sake of one limit whose default it knows anyway. With no class loader to find them in, it does
-   * not.
+   * As they are initialized, two of Hadoop's classes parse all its XML defaults, each for a setting
+   * whose default it knows anyway. With no class loader to find the files in, they do not.
    */
   private static void startFileSystems() {
     // Configuration's own start sets up logging, which does need the real class loader.
@@ -54,6 +54,7 @@ public final class Storage implements Serializable {
     thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
     try {
       MethodHandles.publicLookup().ensureInitialized(FileSystem.class);
+      IOStatisticsContext.enabled();
     } catch (IllegalAccessException e) {
       throw new LinkageError("FileSystem is public", e);
     } finally {

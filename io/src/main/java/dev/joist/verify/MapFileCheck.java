@@ -107,6 +107,7 @@ final class MapFileCheck {
   }
 
   private BadDataException wrong(String problem) {
-    return new BadDataException(Storage.display(index) + " is damaged: " + problem);
+    return new BadDataException(
+        Storage.display(index) + " is damaged: " + problem + "; rebuild it with joist reindex");
   }
 }
