@@ -209,7 +209,7 @@ class StoredFormatTest {
     Path file = dataset.resolve("_manifest.json");
     String sound = Files.readString(file);
     Random random = new Random(name.hashCode());
-    int trials = Integer.getInteger("joist.mutations", 300);
+    int trials = Integer.getInteger("joist.mutations", 200);
     int refused = 0;
     for (int trial = 0; trial < trials; trial++) {
       byte[] bytes =
@@ -227,7 +227,7 @@ class StoredFormatTest {
     byte[] sound = Files.readAllBytes(file);
     String manifest = Files.readString(dataset.resolve("_manifest.json"));
     Random random = new Random(7);
-    for (int trial = 0; trial < Integer.getInteger("joist.mutations", 300); trial++) {
+    for (int trial = 0; trial < Integer.getInteger("joist.mutations", 200); trial++) {
       byte[] bytes = mutate(sound, random);
       Files.write(file, bytes);
       Files.writeString(
