@@ -3,9 +3,7 @@ package dev.joist.files;
 import dev.joist.block.Block;
 import dev.joist.block.BlockCursor;
 import dev.joist.block.RecordCursor;
-import dev.joist.dataset.Manifest;
 import dev.joist.output.DatasetOutput;
-import dev.joist.output.Destination;
 import dev.joist.output.PartWriter;
 import dev.joist.output.Receipt;
 import dev.joist.output.RowFormat;
@@ -45,7 +43,7 @@ public final class BlockOutputFormat extends OutputFormat<Integer, Block> {
               Base64.getDecoder().decode(context.getConfiguration().getRaw(JOB)), JOB);
     }
 
-    Destination output() {
+    DatasetOutput output() {
       return new DatasetOutput(staging, format, Map.of());
     }
 
@@ -134,10 +132,9 @@ public final class BlockOutputFormat extends OutputFormat<Integer, Block> {
     public void commitJob(JobContext context) throws IOException {
       Job job = Job.of(context);
       Staging staging = job.staging();
-      if (!staging.storage().fileSystem(staging.folder()).exists(staging.folder())
-          && Manifest.read(staging.storage(), staging.target())
-              .filter(found -> found.job().equals(staging.job()))
-              .isPresent()) {
+      if (job.output().isAtTarget()) {
+        // A repeat: the receipts may be gone, and only the clearing up can be left.
+        job.output().commit(List.of());
         return;
       }
       List<Receipt> receipts = new ArrayList<>();

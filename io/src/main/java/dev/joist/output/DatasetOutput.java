@@ -92,7 +92,7 @@ public final class DatasetOutput extends StagedFiles {
   }
 
   @Override
-  boolean isAtTarget() throws IOException {
+  public boolean isAtTarget() throws IOException {
     return files().exists(new Path(staging.target(), Manifest.FILE))
         && Manifest.read(staging.storage(), staging.target())
             .filter(found -> found.job().equals(staging.job()))

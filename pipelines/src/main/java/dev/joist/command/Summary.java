@@ -43,7 +43,7 @@ public final class Summary {
     Layout layout = job.format().layout();
     String codec = layout.codec() == Codec.NONE ? "" : ", " + layout.codec().word();
     String parts = target instanceof Target.Folder ? ", " + count(job.partitions(), "part") : "";
-    add("output", "%s (%s%s%s)".formatted(target.name(), layout.format().word(), codec, parts));
+    add("output", "%s (%s%s%s)".formatted(target.name(), target.kind(layout), codec, parts));
   }
 
   void count(Counters counters, Target target, @Nullable String rejects) {

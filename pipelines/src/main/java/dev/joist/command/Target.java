@@ -1,5 +1,6 @@
 package dev.joist.command;
 
+import dev.joist.dataset.Layout;
 import dev.joist.dataset.Manifest;
 import dev.joist.dataset.Part;
 import dev.joist.output.DatasetOutput;
@@ -23,6 +24,11 @@ public interface Target {
 
   /** The place for rows of this format. The extras are small files that a dataset also gets. */
   Destination destination(RowFormat format, Map<String, byte[]> extras);
+
+  /** What the summary says that the output is. */
+  default String kind(Layout layout) {
+    return layout.format().word();
+  }
 
   /** Whether the job's end is the command's: nothing is left for the client to do. */
   default boolean isFinal() {

@@ -83,7 +83,7 @@ public final class PackPipeline extends JobCommand {
     for (FileStatus entry : storage.fileSystem(parent).listStatus(parent)) {
       Path path = entry.getPath();
       if (Storage.isLocal(path)) {
-        checkLink(local(root), local(path));
+        checkEntry(local(root), local(path));
       }
       String name = prefix + path.getName();
       if (entry.isDirectory()) {
@@ -109,10 +109,15 @@ public final class PackPipeline extends JobCommand {
     return java.nio.file.Path.of(Storage.display(path));
   }
 
-  private void checkLink(java.nio.file.Path root, java.nio.file.Path link) throws IOException {
-    if (!Files.isSymbolicLink(link)) {
-      return;
+  private void checkEntry(java.nio.file.Path root, java.nio.file.Path entry) throws IOException {
+    if (Files.isSymbolicLink(entry)) {
+      checkLink(root, entry);
+    } else if (!Files.exists(entry)) {
+      throw new BadDataException(entry + " is gone, or its name is not UTF-8; rename it");
     }
+  }
+
+  private void checkLink(java.nio.file.Path root, java.nio.file.Path link) throws IOException {
     if (!Files.exists(link)) {
       throw new BadDataException(link + " is a link to nothing; remove it");
     }

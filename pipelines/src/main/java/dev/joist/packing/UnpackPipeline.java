@@ -6,6 +6,7 @@ import dev.joist.bytes.ByteSink;
 import dev.joist.codec.Codec;
 import dev.joist.command.Jobs;
 import dev.joist.command.Target;
+import dev.joist.dataset.Layout;
 import dev.joist.dataset.Partitioning;
 import dev.joist.output.Destination;
 import dev.joist.output.OutputPlan;
@@ -90,6 +91,11 @@ public final class UnpackPipeline extends TableCommand {
   }
 
   private record Unpacked(Staging staging, String name) implements Target {
+    @Override
+    public String kind(Layout layout) {
+      return "files";
+    }
+
     @Override
     public Destination destination(RowFormat format, Map<String, byte[]> extras) {
       return new UnpackedOutput(staging, format);

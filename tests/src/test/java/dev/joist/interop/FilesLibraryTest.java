@@ -9,6 +9,7 @@ import dev.joist.files.SequenceFiles;
 import dev.joist.files.SortedBuckets;
 import dev.joist.key.KeyType;
 import dev.joist.key.Keys;
+import dev.joist.output.Receipt;
 import dev.joist.testing.Joist;
 import dev.joist.testing.Joist.Runner;
 import dev.joist.transforms.TotalSort;
@@ -93,7 +94,7 @@ class FilesLibraryTest {
 
     assertThat(Hadoop.parts(out)).hasSize(3);
     assertThat(Hadoop.readParts(out)).containsExactlyInAnyOrderElementsOf(Hadoop.sorted(RECORDS));
-    assertThat(Joist.run("cat", out).ok().lines()).hasSize(600);
+    Joist.run("verify", out).ok();
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in", "out");
     assertThat(Path.of(out, "_manifest.json")).exists();
   }
@@ -226,7 +227,8 @@ class FilesLibraryTest {
                         SequenceFiles.mapFileSink(
                             OutputFolder.at(out), IntWritable.class, Text.class))));
 
-    assertThat(Joist.run("cat", out).ok().lines())
+    Joist.run("verify", out).ok();
+    assertThat(Joist.run("scan", out).ok().lines())
         .map(Hadoop::key)
         .isEqualTo(Hadoop.sorted(RECORDS).stream().map(Hadoop::key).toList());
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in", "out");
@@ -255,6 +257,7 @@ class FilesLibraryTest {
                 SortedBuckets.write(OutputFolder.at(out), IntWritable.class, Text.class)
                     .withBuckets(4)));
 
+    Joist.run("verify", out).ok();
     assertThat(Hadoop.read(out + "/part-r-00003"))
         .map(record -> new IntWritable(Integer.parseInt(Hadoop.key(record))))
         .isNotEmpty()
@@ -296,5 +299,16 @@ class FilesLibraryTest {
                         SortedBuckets.fullJoin(
                             SortedBuckets.rows(out), SortedBuckets.rows(out + 3))))
         .hasMessageContainingAll("2 hadoop-hash parts", "3 hadoop-hash parts");
+  }
+
+  @Test
+  void aMapFileSinkRefusesAKeyThatSpansParts() throws IOException {
+    var sink = SequenceFiles.mapFileSink(OutputFolder.at(out), Text.class, Text.class);
+    List<KV<Text, Text>> part = List.of(KV.of(new Text("k"), new Text()));
+    List<Receipt> receipts =
+        List.of(sink.write(0, part.iterator()), sink.write(1, part.iterator()));
+
+    assertThatThrownBy(() -> sink.commit(receipts)).hasMessageContainingAll("'k'", "withWholeKeys");
+    assertThat(Path.of(out)).doesNotExist();
   }
 }

@@ -280,7 +280,8 @@ class FormatsTest {
     assertThat(Joist.run("reindex", out).ok().err()).contains("part-r-00000: indexed 3 records");
 
     assertThat(index).hasBinaryContent(lost);
-    assertThat(Joist.run("cat", out).ok().lines()).containsExactly("a\t2", "b\t1", "b\t3");
+    Joist.run("verify", out).ok();
+    assertThat(Joist.run("get", out, "b").ok().lines()).containsExactly("b\t1", "b\t3");
     try (MapFile.Reader reader = new MapFile.Reader(Hadoop.path(index.getParent()), Hadoop.CONF)) {
       assertThat(reader.get(new Text("b"), new IntWritable())).isEqualTo(new IntWritable(1));
     }
@@ -293,5 +294,17 @@ class FormatsTest {
     Joist.run("reindex", out).fails(1, "out/data", "'a' comes after 'b'");
     Joist.run("reindex", folder.resolve("gone")).fails(1, "gone", "not a MapFile");
     assertThat(out.resolve("index")).doesNotExist();
+  }
+
+  @Test
+  void aRealCrawlIsSortedAndJoinedWithoutItsClasses() throws IOException {
+    Path parse = Joist.data("sequencefiles/nutch/20150309101656/crawl_parse");
+
+    Joist.run("sort", parse, "--unique", "--partitions", 3, "--format", "mapfile", "-o", out).ok();
+
+    assertThat(Joist.run("inspect", out).ok().out()).contains("org.apache.nutch.crawl.CrawlDatum");
+    assertThat(Joist.run("cat", out).ok().lines()).hasSize(1_173).map(Hadoop::key).isSorted();
+    assertThat(Joist.run("join", parse, out, "--on", "key", "--type", "semi").ok().lines())
+        .hasSize(2_598);
   }
 }

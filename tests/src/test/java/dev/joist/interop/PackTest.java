@@ -2,6 +2,7 @@ package dev.joist.interop;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.joist.testing.Joist;
 import dev.joist.testing.Joist.Runner;
@@ -167,5 +168,16 @@ class PackTest {
     Joist.run("unpack", pack).fails(2, "-o");
 
     assertThat(elsewhere).isEmptyDirectory();
+  }
+
+  @Test
+  void aNameThatIsNotUtf8IsAnErrorAndNotAMissingFile() throws IOException, InterruptedException {
+    Process touch =
+        new ProcessBuilder("sh", "-c", ": > \"$(printf 'caf\\351')\"")
+            .directory(tree().toFile())
+            .start();
+    assumeTrue(touch.waitFor() == 0, "Skipped: this file system takes only UTF-8 names");
+
+    Joist.run("pack", folder.resolve("tree"), "-o", folder.resolve("pack")).fails(1, "caf");
   }
 }

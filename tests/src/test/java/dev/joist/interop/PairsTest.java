@@ -81,6 +81,9 @@ class PairsTest {
         .ok();
 
     assertThat(Hadoop.readParts(out)).isEqualTo(reference(lines));
+    Joist.run("verify", out).ok();
+    String some = reference(lines).get(700);
+    assertThat(Joist.run("get", out, Hadoop.key(some)).ok().lines()).containsExactly(some);
     for (var part : Hadoop.parts(out)) {
       assertThat(Hadoop.read(part)).hasSizeBetween(300, 500);
     }

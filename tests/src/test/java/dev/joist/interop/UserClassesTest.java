@@ -144,6 +144,8 @@ class UserClassesTest {
     runner
         .run("bucket", input, classpath, "--buckets", 4, "--format", "mapfile", "-o", buckets)
         .ok();
+    assertThat(Joist.run("get", buckets, "#7", classpath).ok().lines())
+        .containsExactly("#7\ta", "#7\tb");
     assertThat(Joist.run("cat", buckets.resolve("part-r-00001"), classpath).ok().lines())
         .isEqualTo(
             inOrder(name, "\ta", "\tb").stream()
@@ -192,6 +194,7 @@ class UserClassesTest {
 
     assertThat(Joist.run("cat", folder.resolve("out"), classpath).ok().lines())
         .containsExactlyInAnyOrder("x\t#14", "y\t#7");
+    Joist.run("verify", folder.resolve("out")).ok();
   }
 
   @Test
@@ -222,6 +225,7 @@ class UserClassesTest {
 
     if (words.equals("convert")) {
       result.ok();
+      assertThat(Joist.run("cat", folder.resolve("out")).ok().lines()).contains("e0 00 00 00\ta");
       assertThat(Joist.run("cat", folder.resolve("out"), classpath).ok().lines())
           .hasSize(2 * KEYS)
           .startsWith("#0\ta", "#7\ta");

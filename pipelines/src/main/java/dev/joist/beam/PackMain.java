@@ -1,0 +1,13 @@
+package dev.joist.beam;
+
+import dev.joist.cli.BeamMain;
+import dev.joist.packing.PackPipeline;
+
+/** {@code joist pack}, started the Beam way. */
+public final class PackMain {
+  private PackMain() {}
+
+  public static void main(String[] options) {
+    BeamMain.launch(PackPipeline.class, options);
+  }
+}
