@@ -13,6 +13,7 @@
   <modules>
     <module>transforms</module>
     <module>io</module>
+    <module>io/hbase</module>
     <module>runner-configs</module>
     <module>pipelines</module>
     <module>tests</module>

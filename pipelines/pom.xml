@@ -66,6 +66,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>
+    <!-- Last, so that no other class is ever looked for in HBase's large jar. -->
+    <dependency>
+      <groupId>dev.joist</groupId>
+      <artifactId>joist-hbase</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

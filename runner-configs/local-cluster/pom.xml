@@ -73,5 +73,16 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>hbase</id>
+      <dependencies>
+        <!-- The one jar of HBase's that has the servers and their Hadoop together. -->
+        <dependency>
+          <groupId>org.apache.hbase</groupId>
+          <artifactId>hbase-shaded-testing-util</artifactId>
+          <version>2.6.3-hadoop3</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

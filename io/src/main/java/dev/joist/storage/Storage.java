@@ -71,11 +71,17 @@ public final class Storage implements Serializable {
     return new Storage(settings);
   }
 
-  /** The site files in {@code HADOOP_CONF_DIR}, with these settings over them. */
+  /**
+   * The site files in {@code HADOOP_CONF_DIR} and {@code HBASE_CONF_DIR}, with these settings over
+   * them.
+   */
   public static Storage fromEnvironment(Map<String, String> overrides) {
     Map<String, String> settings = new TreeMap<>();
-    String folder = System.getenv("HADOOP_CONF_DIR");
-    if (folder != null && !folder.isEmpty()) {
+    for (String variable : List.of("HADOOP_CONF_DIR", "HBASE_CONF_DIR")) {
+      String folder = System.getenv(variable);
+      if (folder == null || folder.isEmpty()) {
+        continue;
+      }
       Configuration site = new Configuration(false);
       for (String name : SITE_FILES) {
         java.nio.file.Path file = java.nio.file.Path.of(folder, name);

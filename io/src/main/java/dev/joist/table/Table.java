@@ -8,10 +8,12 @@ import dev.joist.format.DataFile;
 import dev.joist.format.Range;
 import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
+import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,16 @@ public record Table(
 
   /** Finds the files of the inputs, reads their heads and aligns their columns by name. */
   public static Table open(Storage storage, List<Input> inputs) throws IOException {
-    return new TableOpener(storage).open(inputs);
+    return open(storage, inputs, input -> Optional.empty());
+  }
+
+  /**
+   * The same, where some inputs are not files: {@code others} opens those, and declines the rest.
+   */
+  public static Table open(
+      Storage storage, List<Input> inputs, Parallel.Work<Input, Optional<Table>> others)
+      throws IOException {
+    return new TableOpener(storage).open(inputs, others);
   }
 
   /** A table of sources that all have the schema's columns, in its order. */

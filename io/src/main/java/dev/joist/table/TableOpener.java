@@ -3,6 +3,7 @@ package dev.joist.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
+import dev.joist.codec.Codec;
 import dev.joist.schema.Column;
 import dev.joist.schema.Format;
 import dev.joist.schema.Schema;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +31,18 @@ final class TableOpener {
     this.storage = storage;
   }
 
-  Table open(List<Input> inputs) throws IOException {
+  Table open(List<Input> inputs, Parallel.Work<Input, Optional<Table>> others) throws IOException {
     FileFinder finder = new FileFinder(storage);
     List<FileFinder.Found> all = new ArrayList<>();
     for (int number = 0; number < inputs.size(); number++) {
       Input input = inputs.get(number);
+      Table other = others.apply(input).orElse(null);
+      if (other != null) {
+        for (TableFile file : other.files()) {
+          add(new OpenedFile(file.data(), Codec.NONE, other.schema(), other.notes()), number);
+        }
+        continue;
+      }
       List<FileFinder.Found> found = finder.find(input.path());
       all.addAll(found);
       for (List<OpenedFile> opened :
@@ -49,7 +58,9 @@ final class TableOpener {
         schema.named(name),
         files,
         notes,
-        all.size() == 1 && all.get(0) instanceof FileFinder.Parts parts ? parts.whole() : null);
+        inputs.size() == 1 && all.size() == 1 && all.get(0) instanceof FileFinder.Parts parts
+            ? parts.whole()
+            : null);
   }
 
   /** With nothing but empty files, whatever columns the call names will do. */

@@ -8,6 +8,7 @@ import dev.joist.generate.GenPipeline;
 import dev.joist.joining.JoinPipeline;
 import dev.joist.look.CatCommand;
 import dev.joist.look.GetCommand;
+import dev.joist.look.HBaseCommand;
 import dev.joist.look.InspectCommand;
 import dev.joist.look.ScanCommand;
 import dev.joist.look.VerifyCommand;
@@ -52,7 +53,8 @@ public final class Commands {
           VerifyCommand.class,
           GetCommand.class,
           ScanCommand.class,
-          ServeCommand.class);
+          ServeCommand.class,
+          HBaseCommand.class);
 
   private static final List<Class<?>> ABOUT_JOIST =
       List.of(TemplateCommand.class, CompletionCommand.class, HelpCommand.class);

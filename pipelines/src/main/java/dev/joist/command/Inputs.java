@@ -1,6 +1,8 @@
 package dev.joist.command;
 
 import dev.joist.UsageException;
+import dev.joist.hbase.HBase;
+import dev.joist.hbase.HBaseInput;
 import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,12 +26,19 @@ public final class Inputs {
   private final Session session;
   private final ReadingOptions options;
   private final List<String> paths;
+  private long limit = Long.MAX_VALUE;
 
   public Inputs(Session session, ReadingOptions options, List<String> paths) {
     options.checkScopes(paths.size());
     this.session = session;
     this.options = options;
     this.paths = paths;
+  }
+
+  /** Says that only so many rows will be read, so that the rest need not be looked at. */
+  public Inputs upTo(long rows) {
+    limit = rows;
+    return this;
   }
 
   /** All inputs as one table. The references are the columns that the call names. */
@@ -85,7 +95,7 @@ public final class Inputs {
           .forEach(condition -> wanted.add(condition.column().column()));
       inputs.add(options.input(number, session.seekable(paths.get(number)), wanted));
     }
-    Table table = Table.open(session.storage(), inputs);
+    Table table = Table.open(session.storage(), inputs, this::fromHBase);
     rule.check(table, inputs);
     table.notes().forEach(session::note);
     return table;
@@ -143,5 +153,19 @@ public final class Inputs {
       filtered = filtered.where(inputOfTable, new Filter(key, condition));
     }
     return filtered;
+  }
+
+  private Optional<Table> fromHBase(Input input) throws IOException {
+    if (!input.path().startsWith(HBase.SCHEME)) {
+      return Optional.empty();
+    }
+    boolean all =
+        paths.size() > 1
+            || !options.shared().conditions.isEmpty()
+            || !options.own(0).conditions.isEmpty();
+    return Optional.of(
+        all || limit == Long.MAX_VALUE
+            ? HBaseInput.open(session.hbase(), input.path())
+            : HBaseInput.open(session.hbase(), input.path(), limit, input.text().wantedColumns()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.joist.command;
 
+import dev.joist.UsageException;
 import dev.joist.format.MisplacedSplitException;
 import java.io.IOException;
 import picocli.CommandLine.Mixin;
@@ -7,14 +8,23 @@ import picocli.CommandLine.Mixin;
 /** A command that plans pipelines and runs them. */
 public abstract class JobCommand extends BaseCommand {
   @Mixin private OutputOptions output;
+  @Mixin protected LoadOptions loading;
   @Mixin private RunOptions options;
 
   /** Plans each job, and hands it to {@link Jobs#run}. It may be called again after a failure. */
   protected abstract void plan(Jobs jobs) throws IOException;
 
+  /** Whether the command itself acts on {@code --unique}, whatever its output. */
+  protected boolean canDropRepeats() {
+    return false;
+  }
+
   @Override
   protected final int run(Session session) throws IOException {
-    Jobs jobs = new Jobs(session, output, options);
+    if (loading.isUnique() && !output.isHBase() && !canDropRepeats()) {
+      throw new UsageException("--unique is for sort, and for -o hbase://TABLE");
+    }
+    Jobs jobs = new Jobs(session, output, loading, options);
     while (true) {
       try {
         plan(jobs);

@@ -1,5 +1,7 @@
 package dev.joist.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joist.UsageException;
 import dev.joist.block.Block;
 import dev.joist.block.BlockCompression;
@@ -8,6 +10,7 @@ import dev.joist.output.Commit;
 import dev.joist.output.Destination;
 import dev.joist.output.Staging;
 import dev.joist.partition.Sizing;
+import dev.joist.pipeline.HBaseLoad;
 import dev.joist.runner.Counters;
 import dev.joist.runner.Engine;
 import dev.joist.runner.Runners;
@@ -39,9 +42,11 @@ public final class Jobs {
   private final Summary summary = new Summary();
   private final Set<String> misplaced = new HashSet<>();
   private final @Nullable Rejects rejects;
+  private final @Nullable HBaseLoad load;
   private boolean rejectsPrepared;
 
-  Jobs(Session session, OutputOptions output, RunOptions options) throws IOException {
+  Jobs(Session session, OutputOptions output, LoadOptions loading, RunOptions options)
+      throws IOException {
     this.session = session;
     this.output = output;
     this.options = options;
@@ -58,7 +63,13 @@ public final class Jobs {
     }
     // A taken output is refused before any input is read.
     String path = output.path();
-    if (path != null) {
+    if (output.isHBase()) {
+      output.checkForHBase();
+    } else {
+      loading.checkUnused();
+    }
+    this.load = output.isHBase() ? new HBaseLoad(session, requireNonNull(path), loading) : null;
+    if (path != null && load == null) {
       Staging target = staging(path);
       session.workspace().offer(target.folder().getParent());
       if (rejects != null && (rejects.staging().target() + "/").startsWith(target.target() + "/")) {
@@ -142,8 +153,16 @@ public final class Jobs {
     return new Reading(storage(), input, keyers, rejects == null ? BadRows.FAIL : rejects);
   }
 
+  /** The load, if the output is an HBase table. A command need not ask: {@link #run} sees to it. */
+  public Optional<HBaseLoad> load() {
+    return Optional.ofNullable(load);
+  }
+
   /** Where the call wants its result. */
   public Target target() throws IOException {
+    if (load != null) {
+      return new Target.BeforeLoad(intermediate());
+    }
     String path = output.path();
     if (path == null) {
       return new Target.Printed(intermediate("standard output"), session.terminal());
@@ -159,7 +178,12 @@ public final class Jobs {
   }
 
   private Target.Intermediate intermediate(String use) throws IOException {
-    return new Target.Intermediate(storage(), new Path(session.workspace().newFolder(use), "rows"));
+    return new Target.Intermediate(storage(), new Path(temporaryFolder(use), "rows"));
+  }
+
+  /** A folder that the workers see and that is gone when the command ends. Errors name its use. */
+  public Path temporaryFolder(String use) throws IOException {
+    return session.workspace().newFolder(use);
   }
 
   /**
@@ -167,6 +191,9 @@ public final class Jobs {
    * nor does a detached job, which it only submits.
    */
   public Optional<Counters> run(Job job, Target target) throws IOException {
+    if (target instanceof Target.BeforeLoad before) {
+      return requireNonNull(load).runAfter(this, job, before.dataset());
+    }
     Engine engine = runners.engineFor(job.heldBytes());
     if (options.explain) {
       summary.plan(job, engine, target);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
+import dev.joist.hbase.HBase;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.Staging;
 import dev.joist.output.WriteOptions;
@@ -12,7 +13,9 @@ import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
 import dev.joist.sequencefile.SequenceHeader;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -115,7 +118,25 @@ public final class OutputOptions {
 
   /** Whether the output is one file rather than a folder or standard output. */
   public boolean isFile() {
-    return path != null && FILE.matcher(uncompressedName(path)).matches();
+    return path != null && !isHBase() && FILE.matcher(uncompressedName(path)).matches();
+  }
+
+  boolean isHBase() {
+    return path != null && path.startsWith(HBase.SCHEME);
+  }
+
+  /** Refuses the options that only files have. */
+  void checkForHBase() {
+    if (overwrite) {
+      throw new UsageException(
+          "--overwrite does not replace an HBase table; use --append, or joist hbase drop first");
+    }
+    if (noHeader
+        || Stream.of(format, codec, compression, delimiter, keyClass, value)
+            .anyMatch(Objects::nonNull)) {
+      throw new UsageException(
+          "an HBase table has no file format; of the options for files, it takes only --select");
+    }
   }
 
   private static String uncompressedName(String name) {
@@ -126,6 +147,10 @@ public final class OutputOptions {
   public WriteOptions write(Schema schema) {
     WriteOptions asked =
         new WriteOptions(format, codec, compression, delimiter, !noHeader, keyClass, value);
+    if (isHBase()) {
+      // The rows wait for the load as CSV, which holds any columns.
+      return asked.withFormat(Format.CSV, null);
+    }
     if (path() == null) {
       if (format == Format.MAPFILE) {
         throw new UsageException("a MapFile is a folder, so it needs -o");

@@ -3,6 +3,7 @@ package dev.joist.command;
 import dev.joist.BadDataException;
 import dev.joist.JoistException;
 import dev.joist.UsageException;
+import dev.joist.hbase.HBase;
 import dev.joist.runner.Scratch;
 import dev.joist.storage.Storage;
 import java.io.Closeable;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** What one run of a command holds, all of which it gives up at its end or on Ctrl-C. */
 public final class Session implements Closeable {
@@ -34,6 +36,7 @@ public final class Session implements Closeable {
   private final Thread hook = new Thread(this::interrupt, "joist-cleanup");
   private final Workspace workspace;
   private volatile boolean interrupted;
+  private @Nullable HBase hbase;
 
   Session(Terminal terminal, Storage storage, List<java.nio.file.Path> classpath, boolean quiet) {
     this.terminal = terminal;
@@ -51,6 +54,17 @@ public final class Session implements Closeable {
 
   public Storage storage() {
     return storage;
+  }
+
+  /** HBase, which stays connected from the first call to the end of the run. */
+  public HBase hbase() throws IOException {
+    HBase connected = hbase;
+    if (connected == null) {
+      connected = HBase.connect(storage);
+      hbase = connected;
+      onClose(connected);
+    }
+    return connected;
   }
 
   public Scratch scratch() {
@@ -95,6 +109,9 @@ public final class Session implements Closeable {
    * The name of a file with an input's bytes. Jobs read twice, so pipes are first copied to one.
    */
   String seekable(String input) throws IOException {
+    if (input.startsWith(HBase.SCHEME)) {
+      return input;
+    }
     boolean standard = input.equals("-");
     if (!standard && !storage.isSpecial(storage.resolve(input))) {
       workspace.offerNear(input);

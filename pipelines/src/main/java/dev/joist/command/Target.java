@@ -79,6 +79,19 @@ public interface Target {
     }
   }
 
+  /** An HBase table, which a second job loads from a dataset. */
+  record BeforeLoad(Intermediate dataset) implements Target {
+    @Override
+    public String name() {
+      return dataset.name();
+    }
+
+    @Override
+    public Destination destination(RowFormat format, Map<String, byte[]> extras) {
+      return dataset.destination(format, extras);
+    }
+  }
+
   /** Standard output, which sees nothing until the whole job has succeeded. */
   record Printed(Intermediate dataset, Terminal terminal) implements Target {
     @Override

@@ -39,7 +39,7 @@ final class Workspace implements Closeable {
 
   /** Offers the temporary folder of an input's file system. */
   void offerNear(String input) throws IOException {
-    if (parent == null && reach != Runners.Reach.LOCAL && !input.startsWith("hbase:")) {
+    if (parent == null && reach != Runners.Reach.LOCAL) {
       offer(new Path(storage.resolve(input), "/tmp"));
     }
   }

@@ -88,6 +88,8 @@ public final class JoinPipeline extends JobCommand {
       if (last
           && new OutputPlan(options, schema, jobs.output().projection(schema)).format()
               != Format.MAPFILE) {
+        jobs.load()
+            .ifPresent(load -> load.keyBy(sides.get(0).key(), jobs.output().projection(schema)));
         run(
             jobs,
             sides,

@@ -33,7 +33,7 @@ public final class CatCommand extends BaseCommand {
   @Parameters(
       paramLabel = "PATH",
       arity = "1..*",
-      description = "Files, folders, globs or datasets; - for standard input.")
+      description = "Files, folders, globs, datasets or hbase://TABLE; - for standard input.")
   private List<String> paths;
 
   @Option(names = "--limit", order = 1, paramLabel = "N", description = "Stop after N rows.")
@@ -63,7 +63,8 @@ public final class CatCommand extends BaseCommand {
     if (limit < 0) {
       throw new UsageException("--limit must be 0 or more");
     }
-    Table table = new Inputs(session, reading, paths).shown(Projection.references(select));
+    Table table =
+        new Inputs(session, reading, paths).upTo(limit).shown(Projection.references(select));
     Schema schema = table.schema();
     RowPrinter printer =
         new RowPrinter(

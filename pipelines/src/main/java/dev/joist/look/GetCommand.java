@@ -1,6 +1,7 @@
 package dev.joist.look;
 
 import dev.joist.command.Terminal;
+import dev.joist.hbase.HBaseSearch;
 import dev.joist.lookup.Rows;
 import dev.joist.lookup.Searchable;
 import java.io.IOException;
@@ -18,6 +19,13 @@ public final class GetCommand extends SearchCommand {
       description =
           "A key of several columns is one CSV row, or the start of one. Put -- before a key that starts with a dash.")
   private List<String> keys;
+
+  @Override
+  void survey(HBaseSearch table) throws IOException {
+    for (String key : keys) {
+      table.expectKey(key);
+    }
+  }
 
   @Override
   int search(Searchable source, Printer printer, Terminal terminal) throws IOException {

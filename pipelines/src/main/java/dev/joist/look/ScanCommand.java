@@ -2,6 +2,7 @@ package dev.joist.look;
 
 import dev.joist.UsageException;
 import dev.joist.command.Terminal;
+import dev.joist.hbase.HBaseSearch;
 import dev.joist.lookup.Rows;
 import dev.joist.lookup.Searchable;
 import java.io.IOException;
@@ -20,6 +21,11 @@ public final class ScanCommand extends SearchCommand {
 
   @Option(names = "--limit", order = 3, paramLabel = "N", description = "Stop after N rows.")
   private long limit = Long.MAX_VALUE;
+
+  @Override
+  void survey(HBaseSearch table) throws IOException {
+    table.expectRange(from, to, isFiltering() ? Long.MAX_VALUE : limit);
+  }
 
   @Override
   int search(Searchable source, Printer printer, Terminal terminal) throws IOException {

@@ -7,6 +7,8 @@ import dev.joist.command.Session;
 import dev.joist.command.Terminal;
 import dev.joist.format.Row;
 import dev.joist.format.RowEncoder;
+import dev.joist.hbase.HBase;
+import dev.joist.hbase.HBaseSearch;
 import dev.joist.lookup.Lookup;
 import dev.joist.lookup.Rows;
 import dev.joist.lookup.Searchable;
@@ -33,7 +35,7 @@ abstract class SearchCommand extends BaseCommand {
   @Parameters(
       index = "0",
       paramLabel = "DATASET",
-      description = "A sorted or bucketed dataset, or MapFiles.")
+      description = "A sorted or bucketed dataset, MapFiles or hbase://TABLE.")
   private String path;
 
   @Option(
@@ -77,8 +79,23 @@ abstract class SearchCommand extends BaseCommand {
   /** Does the searches, and returns the exit status. */
   abstract int search(Searchable source, Printer printer, Terminal terminal) throws IOException;
 
+  /** Looks at the rows that the searches will ask for, since in HBase they decide the columns. */
+  abstract void survey(HBaseSearch table) throws IOException;
+
+  final boolean isFiltering() {
+    return !conditions.isEmpty();
+  }
+
   private Searchable open(Session session) throws IOException {
-    return Lookup.open(session.storage(), input());
+    if (!path.startsWith(HBase.SCHEME)) {
+      return Lookup.open(session.storage(), input());
+    }
+    HBaseSearch table = new HBaseSearch(session.hbase(), path);
+    survey(table);
+    table.expectColumns(Projection.references(select));
+    table.expectColumns(
+        conditions.stream().map(text -> Condition.parse(text).column().column()).toList());
+    return table;
   }
 
   @Override

@@ -39,7 +39,7 @@ public final class UnpackPipeline extends TableCommand {
   @Override
   protected void plan(Jobs jobs) throws IOException {
     String folder = jobs.output().path();
-    if (folder == null) {
+    if (folder == null || jobs.load().isPresent()) {
       throw new UsageException("unpack needs -o, the folder to make");
     }
     Table table = open(jobs, List.of());

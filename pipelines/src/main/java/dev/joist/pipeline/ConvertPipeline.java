@@ -32,7 +32,8 @@ public final class ConvertPipeline extends TableCommand {
       names = {"-k", "--key"},
       order = 1,
       paramLabel = "KEY",
-      description = "The columns that make a SequenceFile's or MapFile's key (default: the first).")
+      description =
+          "The columns that make the key of a SequenceFile, MapFile or HBase table (default: the first).")
   private List<String> key = new ArrayList<>();
 
   @Option(
@@ -47,6 +48,10 @@ public final class ConvertPipeline extends TableCommand {
     OptionalInt count = partCount("--partitions", partitions);
     Table table = openFor(jobs, keyOf(key));
     Schema schema = table.schema();
+    if (jobs.load().isPresent()) {
+      jobs.load().get().run(jobs, table, keyOf(key), count);
+      return;
+    }
     OutputPlan output =
         new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
     if (!key.isEmpty() && !output.format().isHadoop()) {

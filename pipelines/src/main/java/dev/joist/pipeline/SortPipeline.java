@@ -8,6 +8,7 @@ import dev.joist.output.Commit;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.PartitionsFile;
 import dev.joist.partition.SplitPoints;
+import dev.joist.runner.Counters;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
@@ -35,9 +36,6 @@ public final class SortPipeline extends TableCommand {
           "column[:type][:desc], several joined by commas. Types: text, int, number, date, date(PATTERN). With none, numbers go by value, then the rest as text.")
   private List<String> key = new ArrayList<>();
 
-  @Option(names = "--unique", order = 2, description = "Keep only the first row of each key.")
-  private boolean unique;
-
   @Option(
       names = "--partitions",
       order = 3,
@@ -57,12 +55,26 @@ public final class SortPipeline extends TableCommand {
     OptionalInt count = partCount("--partitions", partitions);
     Table table = openFor(jobs, keyOf(key));
     Schema schema = table.schema();
+    if (jobs.load().isPresent()) {
+      if (splitPoints != null) {
+        throw new UsageException(
+            "--split-points is for files; an HBase table's regions decide for it");
+      }
+      jobs.load()
+          .get()
+          .run(
+              jobs,
+              table,
+              loading.rowKey().isEmpty() ? orDefault(keyOf(key), schema) : keyOf(key),
+              count);
+      return;
+    }
     Ordering ordering = new Ordering(jobs, table);
     OutputPlan output =
         new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
     SortedWrite sort =
         new SortedWrite(jobs, table, ordering.key(orDefault(keyOf(key), schema)), output);
-    if (unique) {
+    if (loading.isUnique()) {
       sort.unique();
     }
     Job job =
@@ -73,11 +85,20 @@ public final class SortPipeline extends TableCommand {
         .ifPresent(
             counters -> {
               ordering.report(counters);
-              if (unique) {
-                long dropped = counters.get(Reading.rowsIn(0)) - counters.get(Commit.ROWS);
-                jobs.summary().add("unique", Summary.count(dropped, "duplicate") + " dropped");
+              if (loading.isUnique()) {
+                reportUnique(jobs, counters);
               }
             });
+  }
+
+  @Override
+  protected boolean canDropRepeats() {
+    return true;
+  }
+
+  static void reportUnique(Jobs jobs, Counters counters) {
+    long dropped = counters.get(Reading.rowsIn(0)) - counters.get(Commit.ROWS);
+    jobs.summary().add("unique", Summary.count(dropped, "duplicate") + " dropped");
   }
 
   private SplitPoints givenPoints(Storage storage, String file, RowKey sortKey) throws IOException {

@@ -23,7 +23,8 @@ public abstract class TableCommand extends JobCommand {
   @Parameters(
       paramLabel = "INPUT",
       arity = "1..*",
-      description = "Files, folders, globs, hdfs:// URIs or datasets; - for standard input.")
+      description =
+          "Files, folders, globs, hdfs:// URIs, datasets or hbase://TABLE; - for standard input.")
   private List<String> inputs;
 
   @Mixin protected ReadingOptions reading;
@@ -37,7 +38,9 @@ public abstract class TableCommand extends JobCommand {
   protected final Table openFor(Jobs jobs, List<KeyColumn> key) throws IOException {
     return open(
         jobs,
-        Stream.concat(key.stream().map(KeyColumn::column), jobs.output().references().stream())
+        Stream.concat(
+                Stream.concat(key.stream(), loading.rowKey().stream()).map(KeyColumn::column),
+                jobs.output().references().stream())
             .toList());
   }
 

@@ -23,15 +23,20 @@ public final class LocalCluster {
   /** The cluster, which starts at the first call and stops with this JVM. */
   public static synchronized LocalCluster get() {
     if (shared == null) {
-      try {
-        LocalCluster cluster = new LocalCluster(Files.createTempDirectory("joist-cluster"));
-        Runtime.getRuntime().addShutdownHook(new Thread(cluster::remove));
-        shared = cluster.start();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      shared = idle().start();
     }
     return shared;
+  }
+
+  /** A cluster of its own, with nothing started. It too stops with this JVM. */
+  static LocalCluster idle() {
+    try {
+      LocalCluster cluster = new LocalCluster(Files.createTempDirectory("joist-cluster"));
+      Runtime.getRuntime().addShutdownHook(new Thread(cluster::remove));
+      return cluster;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Starts whatever is not running, with the optional services that these options name. */

@@ -1,0 +1,48 @@
+package dev.joist.hbase;
+
+import dev.joist.schema.Schema;
+import dev.joist.storage.Parallel;
+import dev.joist.table.Table;
+import dev.joist.table.TableFile;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * An HBase table as an input. Its columns are {@code row}, then each {@code family:qualifier}.
+ *
+ * <pre>{@code
+ * Table table = HBaseInput.open(hbase, "hbase://airports?columns=place&from=A&to=B");
+ * }</pre>
+ */
+public final class HBaseInput {
+  private HBaseInput() {}
+
+  /** Surveys the table, and makes a file of each of its regions. */
+  public static Table open(HBase hbase, String uri) throws IOException {
+    return open(hbase, uri, Long.MAX_VALUE, List.of());
+  }
+
+  /**
+   * The same, but quickly, for a caller that reads the files whole and stops after so many rows.
+   * The named columns are there even if those rows lack them.
+   */
+  public static Table open(HBase hbase, String uri, long rows, Collection<String> named)
+      throws IOException {
+    Selection selection = Selection.parse(uri);
+
+    Survey survey = new Survey(hbase, selection);
+    List<RowRange> ranges =
+        hbase.regions(selection.table()).stream()
+            .map(selection.rows()::and)
+            .filter(range -> !range.isEmpty())
+            .toList();
+    List<Marks> marks = Parallel.map(ranges, range -> survey.scan(range, rows));
+    survey.expect(named);
+    List<CellName> cells = survey.cells();
+    List<Region> regions = marks.stream().map(each -> new Region(selection, cells, each)).toList();
+    Schema schema = survey.schema();
+    return new Table(
+        schema, Table.of(schema, regions, TableFile.Access.PLAIN).files(), survey.notes(), null);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.joist.hbase;
+
+import dev.joist.format.DataFile;
+import dev.joist.format.Range;
+import dev.joist.format.RowReader;
+import dev.joist.storage.Storage;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The chosen rows and columns of one region, read as a file whose offsets are those of its marks.
+ */
+record Region(Selection selection, List<CellName> cells, Marks marks) implements DataFile {
+  private static final int PROBE_ROWS = 64;
+
+  @Override
+  public Path path() {
+    return new Path("hbase", selection.table(), "/");
+  }
+
+  @Override
+  public long length() {
+    return marks.length();
+  }
+
+  @Override
+  public List<String> columns() {
+    return Survey.names(cells);
+  }
+
+  @Override
+  public boolean splittable() {
+    return true;
+  }
+
+  @Override
+  public RowReader read(Storage storage, Range range) {
+    return new RegionReader(
+        storage, selection, cells, marks.rows(range).map(selection::scan).orElse(null), range);
+  }
+
+  @Override
+  public RowReader probe(Storage storage, long offset) {
+    return new RegionReader(
+        storage,
+        selection,
+        cells,
+        selection.scan(marks.from(offset)).setCaching(PROBE_ROWS),
+        new Range(offset, length()));
+  }
+}
