@@ -3,6 +3,7 @@ package dev.joist.bucket;
 import dev.joist.block.KeyedRecord;
 import dev.joist.block.RecordCursor;
 import dev.joist.bytes.Slice;
+import dev.joist.join.JoinShape;
 import dev.joist.sort.CurrentKey;
 import dev.joist.table.Reading;
 import dev.joist.table.TableScan;
@@ -32,7 +33,9 @@ final class BucketCursor implements RecordCursor {
     boolean first = task == read.firstTask();
     while (scan.next()) {
       KeyedRecord record = scan.record();
-      if (record.keyLength() > 0 && !key.isOf(record)) {
+      if (record.keyLength() == 0) {
+        JoinShape.putFirst(record);
+      } else if (!key.isOf(record)) {
         enter(record);
       }
       if (record.keyLength() == 0 ? first : ours) {

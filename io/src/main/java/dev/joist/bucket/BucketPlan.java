@@ -6,11 +6,13 @@ import dev.joist.block.KeyedRecord;
 import dev.joist.block.RecordSink;
 import dev.joist.bytes.Slice;
 import dev.joist.dataset.Partitioning;
+import dev.joist.key.ValueParser;
 import dev.joist.partition.Partitioner;
 import dev.joist.partition.Router;
 import dev.joist.partition.Routing;
 import dev.joist.partition.SplitPoints;
 import dev.joist.schema.RowKey;
+import dev.joist.writable.WritableType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -30,6 +32,7 @@ public final class BucketPlan implements Routing {
   private static final double SHUFFLE_COST = 3;
 
   private final RowKey key;
+  private final Partitioning partitioning;
   private final Partitioner tasks;
   private final ArrayList<BucketRead> reads = new ArrayList<>();
   private final BitSet merged = new BitSet();
@@ -37,10 +40,8 @@ public final class BucketPlan implements Routing {
 
   private BucketPlan(Buckets driver, Map<Integer, Buckets> bucketed, List<Long> bytes, int slots) {
     this.key = driver.key();
-    this.tasks =
-        driver.partitioning().isHash()
-            ? driver.partitioning().buckets(key, driver.buckets().size())
-            : ranges(driver);
+    this.partitioning = driver.partitioning();
+    this.tasks = partitioning.isHash() ? hash(driver) : ranges(driver);
     for (int input = 0; input < bytes.size(); input++) {
       Buckets buckets = bucketed.get(input);
       List<BucketRead> parts = buckets == null ? null : align(input, buckets, driver);
@@ -74,6 +75,13 @@ public final class BucketPlan implements Routing {
         .orElseThrow();
   }
 
+  private static Partitioner hash(Buckets driver) {
+    int count = driver.buckets().size();
+    return driver.partitioning() == Partitioning.HADOOP_HASH && holdsIntegers(driver)
+        ? new IntegerHash(count)
+        : driver.partitioning().buckets(driver.key(), count);
+  }
+
   private static Partitioner ranges(Buckets driver) {
     List<byte[]> starts = new ArrayList<>();
     for (Buckets.Bucket bucket : driver.buckets()) {
@@ -92,8 +100,7 @@ public final class BucketPlan implements Routing {
     boolean sameHash =
         buckets.partitioning() == driver.partitioning()
             && Math.max(count, tasks.partitions()) % least == 0
-            && (buckets.partitioning() != Partitioning.HADOOP_HASH
-                || className(buckets).equals(className(driver)));
+            && (buckets.partitioning() != Partitioning.HADOOP_HASH || hashAlike(buckets, driver));
     boolean ranged = !buckets.partitioning().isHash() && !driver.partitioning().isHash();
     if (!ranged && !sameHash && count > 1) {
       return null;
@@ -121,11 +128,18 @@ public final class BucketPlan implements Routing {
     return parts;
   }
 
-  /** IntWritable and LongWritable hash alike wherever both can hold a value. */
-  private static String className(Buckets buckets) {
-    return requireNonNull(buckets.key().hadoopType())
-        .className()
-        .replaceFirst("\\.V?(Int|Long)Writable$", ".LongWritable");
+  private static boolean hashAlike(Buckets one, Buckets other) {
+    return holdsIntegers(one)
+        ? holdsIntegers(other)
+        : keyClass(one).className().equals(keyClass(other).className());
+  }
+
+  private static boolean holdsIntegers(Buckets buckets) {
+    return keyClass(buckets).keyParser() == ValueParser.INT;
+  }
+
+  private static WritableType keyClass(Buckets buckets) {
+    return requireNonNull(buckets.key().hadoopType());
   }
 
   private int lastTask(Buckets.Bucket bucket, @Nullable Slice next) {
@@ -156,8 +170,13 @@ public final class BucketPlan implements Routing {
     return cost <= SHUFFLE_COST * bytes / slots;
   }
 
-  public RowKey key() {
+  RowKey key() {
     return key;
+  }
+
+  /** How the tasks share the keys out. */
+  public Partitioning partitioning() {
+    return partitioning;
   }
 
   List<BucketRead> readsOf(int task) {

@@ -36,6 +36,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out from their first rows how MapReduce partitioned a folder of parts. The merge still
@@ -49,7 +50,7 @@ public final class MapReduceParts {
   private final Table table;
   private final RowKey key;
   private final Reading reading;
-  private String objection = "";
+  private @Nullable String objection;
 
   /** The key must have a {@link RowKey#hadoopType}. */
   public MapReduceParts(Storage storage, Table table, RowKey key) {
@@ -67,16 +68,15 @@ public final class MapReduceParts {
     };
   }
 
-  /** Why {@link #detect} found no buckets. */
-  public String objection() {
-    return objection;
+  /** Why {@link #detect} found no buckets, if the table is one job's part files at all. */
+  public Optional<String> objection() {
+    return Optional.ofNullable(objection);
   }
 
   public Optional<Buckets> detect(Splitting splitting) throws IOException {
     List<List<Split>> parts = parts(splitting);
     if (parts.isEmpty()) {
-      return refuse(
-          "it is neither a bucketed or sorted dataset nor the part files of one MapReduce job");
+      return Optional.empty();
     }
     int rows = Math.max(16, Math.min(ROWS_IN_PART, ROWS_IN_ALL / parts.size()));
     List<List<KeyedRecord>> heads = Parallel.map(parts, splits -> head(splits, rows));

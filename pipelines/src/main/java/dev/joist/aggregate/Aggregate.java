@@ -28,6 +28,10 @@ public record Aggregate(Kind kind, @Nullable KeyColumn column) {
     FIRST,
     LAST;
 
+    boolean ranksValues() {
+      return this == MIN || this == MAX;
+    }
+
     String word() {
       return name().toLowerCase(Locale.ROOT);
     }

@@ -71,7 +71,7 @@ public final class Aggregation {
       }
       return keys.apply(List.of(type == null ? column.withType(ValueParser.NUMBER) : column));
     }
-    if (aggregate.kind() != Aggregate.Kind.MIN && aggregate.kind() != Aggregate.Kind.MAX) {
+    if (!aggregate.kind().ranksValues()) {
       int index = source.indexOf(column.column());
       return new RowKey(
           List.of(

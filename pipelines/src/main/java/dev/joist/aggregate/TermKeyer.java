@@ -8,6 +8,7 @@ import dev.joist.bytes.ByteSink;
 import dev.joist.bytes.Slice;
 import dev.joist.format.Row;
 import dev.joist.key.KeyEncoding;
+import dev.joist.key.ValueParser;
 import dev.joist.schema.FormattedNumber;
 import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
@@ -15,6 +16,8 @@ import dev.joist.table.RowKeyer;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Turns each row into the record of a group that has only that row. */
 final class TermKeyer implements RowKeyer {
@@ -25,6 +28,7 @@ final class TermKeyer implements RowKeyer {
   private final KeyEncoder within;
   private final List<Term> terms;
   private final List<KeyEncoder> values;
+  private final List<Predicate<Row>> takes;
   private final ByteSink sortKey = new ByteSink();
   private final ByteSink states = new ByteSink();
   private final ByteSink rank = new ByteSink();
@@ -36,6 +40,22 @@ final class TermKeyer implements RowKeyer {
     this.within = within.encoder();
     this.terms = terms;
     this.values = terms.stream().map(term -> term.value().encoder()).toList();
+    this.takes =
+        IntStream.range(0, terms.size()).mapToObj(i -> takes(terms.get(i), values.get(i))).toList();
+  }
+
+  /** Whether a row has a value for a term. One that is ranked leaves its key in {@link #rank}. */
+  private Predicate<Row> takes(Term term, KeyEncoder value) {
+    if (term.takesMissing() || term.value().fields().isEmpty()) {
+      return row -> true;
+    }
+    RowKey.Field field = term.value().fields().get(0);
+    if (term.kind().ranksValues() || field.type() != ValueParser.TEXT) {
+      return row -> value.encode(row, rank);
+    }
+    // Text that is only counted or copied need not fit a key.
+    Predicate<Slice> missing = field.column().missing();
+    return row -> !missing.test(row.text(field.index()));
   }
 
   @Override
@@ -49,7 +69,7 @@ final class TermKeyer implements RowKeyer {
     for (int i = 0; i < terms.size(); i++) {
       int start = Totals.beginState(states);
       rank.clear();
-      if (terms.get(i).takesMissing() || values.get(i).encode(row, rank)) {
+      if (takes.get(i).test(row)) {
         writeState(terms.get(i), row, position);
       }
       Totals.endState(states, start);
@@ -103,7 +123,7 @@ final class TermKeyer implements RowKeyer {
     key.report(0, counts);
     within.report(0, counts);
     for (int i = 0; i < terms.size(); i++) {
-      if (terms.get(i).kind() == Aggregate.Kind.MIN || terms.get(i).kind() == Aggregate.Kind.MAX) {
+      if (terms.get(i).kind().ranksValues()) {
         values.get(i).report(0, counts);
       }
     }

@@ -14,7 +14,6 @@ import dev.joist.output.Receipt;
 import dev.joist.partition.Deal;
 import dev.joist.partition.HashPartitioner;
 import dev.joist.table.Reading;
-import dev.joist.table.Table;
 import dev.joist.table.TableSample;
 import dev.joist.table.TableScan;
 import dev.joist.table.Task;
@@ -39,9 +38,6 @@ final class BroadcastStrategy {
   /** How many times larger the streamed input must be for that saving to matter. */
   private static final int ADVISED_RATIO = 3;
 
-  /** The share of a file that may lie unseen between a sample's probes. */
-  private static final double UNSEEN = 0.04;
-
   private static final long PART_BYTES = 64 << 20;
 
   private BroadcastStrategy() {}
@@ -49,6 +45,9 @@ final class BroadcastStrategy {
   static Offer offer(Pass pass) throws IOException {
     if (!pass.order().isBytes()) {
       return new Offer.Refused(ShuffleStrategy.NEEDS_COMPARATOR);
+    }
+    if (pass.askedPartitions().isPresent()) {
+      return Offer.PARTS_FOLLOW_INPUT;
     }
     JoinShape shape = pass.shape();
     double limit = Math.min(Integer.MAX_VALUE, HEAP_SHARE * pass.jobs().sizing().heap());
@@ -119,17 +118,13 @@ final class BroadcastStrategy {
 
   /** Compressed data can hide any size from a sample, so it is read until it is known to fit. */
   private static double upperBound(Pass pass, int input, double limit) throws IOException {
-    TableSample sample = pass.sampler(input).estimate();
-    Table table = pass.sides().get(input).table();
-    double bytes = Pass.indexedBytes(sample);
-    if (sample.exact() || bytes > limit) {
-      return bytes;
+    double bytes = Pass.indexedBytes(pass.sampler(input).estimate());
+    double unseen = pass.unseenBytes(input);
+    if (Double.isFinite(unseen) || bytes > limit) {
+      return bytes + unseen;
     }
-    if (table.isPlain()) {
-      return bytes + UNSEEN * table.storedBytes();
-    }
-    TableSample measured =
-        table.storedBytes() * UNSEEN > limit ? null : pass.sampler(input).measure(limit);
+    boolean worthReading = pass.sides().get(input).table().storedBytes() * Pass.UNSEEN <= limit;
+    TableSample measured = worthReading ? pass.sampler(input).measure(limit) : null;
     return measured == null ? Double.POSITIVE_INFINITY : Pass.indexedBytes(measured);
   }
 

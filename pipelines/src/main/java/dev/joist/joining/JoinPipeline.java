@@ -13,6 +13,7 @@ import dev.joist.join.JoinType;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.WriteOptions;
 import dev.joist.pipeline.SortedWrite;
+import dev.joist.pipeline.TableCommand;
 import dev.joist.runner.Counters;
 import dev.joist.schema.Format;
 import dev.joist.schema.KeyColumn;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -66,6 +68,14 @@ public final class JoinPipeline extends JobCommand {
       paramLabel = "S",
       description = "auto (default), cogroup, tagged, bucket or broadcast.")
   private Strategy strategy = Strategy.AUTO;
+
+  @Option(
+      names = "--partitions",
+      order = 4,
+      paramLabel = "N",
+      description =
+          "The number of parts, which takes a shuffle. By default it follows from the data and the cores.")
+  private @Nullable Integer partitions;
 
   @Mixin private ReadingOptions reading;
 
@@ -130,7 +140,7 @@ public final class JoinPipeline extends JobCommand {
   private void run(
       Jobs jobs, List<Side> sides, List<List<Match>> matches, JoinOutput output, Target target)
       throws IOException {
-    Pass pass = new Pass(jobs, type, sides, output);
+    Pass pass = new Pass(jobs, type, sides, output, askedPartitions());
     Optional<Counters> counters;
     try {
       counters = jobs.run(strategy.plan(pass), target);
@@ -140,14 +150,20 @@ public final class JoinPipeline extends JobCommand {
           || sides.stream().allMatch(side -> side.table().dataset() != null)) {
         throw e;
       }
-      counters = jobs.run(Strategy.choose(pass, null), target);
+      pass.remark(
+          "parts that began as sorted buckets did not go on so, and their merge was given up");
+      counters = jobs.run(Strategy.choose(pass, Optional.empty()), target);
     }
     if (counters.isPresent()) {
       new JoinReport(jobs, sides, counters.get()).write(matches);
     }
   }
 
-  private static void sortIntoMapFiles(Jobs jobs, Table joined, RowKey key, WriteOptions options)
+  private OptionalInt askedPartitions() {
+    return TableCommand.partCount("--partitions", partitions);
+  }
+
+  private void sortIntoMapFiles(Jobs jobs, Table joined, RowKey key, WriteOptions options)
       throws IOException {
     Schema schema = joined.schema();
     OutputPlan output = new OutputPlan(options, schema, jobs.output().projection(schema));
@@ -155,8 +171,7 @@ public final class JoinPipeline extends JobCommand {
         schema.hasWritables()
             ? key
             : JoinOutput.moved(key, Projection.all(schema).sources(), schema);
-    jobs.run(
-        new SortedWrite(jobs, joined, sortKey, output).job(OptionalInt.empty()), jobs.target());
+    jobs.run(new SortedWrite(jobs, joined, sortKey, output).job(askedPartitions()), jobs.target());
   }
 
   /** The matches of each input after the first. */

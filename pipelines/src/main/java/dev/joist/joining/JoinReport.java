@@ -13,13 +13,14 @@ import dev.joist.schema.KeyEncoder;
 import dev.joist.table.Glance;
 import dev.joist.table.Reading;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What the summary says of a pass: the rows without a partner, and likely causes of them. */
 final class JoinReport {
@@ -88,24 +89,23 @@ final class JoinReport {
     List<String> right = values(input, place);
     Set<String> exact = Set.copyOf(right);
     List<String> alone = left.stream().filter(value -> !exact.contains(value)).toList();
-    List<ValueParser> types =
-        LOOSER.stream()
-            .filter(
-                type ->
-                    Stream.concat(left.stream(), right.stream())
-                        .allMatch(value -> encode(type, value) != null))
-            .toList();
     if (alone.isEmpty() || right.isEmpty()) {
       return;
     }
-    ValueParser type = types.get(0);
-    Map<String, String> loose = new HashMap<>();
-    right.forEach(value -> loose.putIfAbsent(encode(type, value), value));
-    for (String value : alone) {
-      String twin = loose.get(encode(type, value));
-      if (twin != null) {
-        note(input, value, twin, "they would match with --on " + match.withType(type.word()));
-        return;
+    // Types that all values fit come first; there is always one, since any text can be trimmed.
+    List<ValueParser> types =
+        LOOSER.stream()
+            .sorted(Comparator.comparing(type -> misfit(type, left, right).isPresent()))
+            .toList();
+    for (ValueParser type : types) {
+      Map<String, String> loose = new HashMap<>();
+      right.forEach(value -> encode(type, value).ifPresent(key -> loose.putIfAbsent(key, value)));
+      for (String value : alone) {
+        Optional<String> twin = encode(type, value).map(loose::get);
+        if (twin.isPresent()) {
+          note(input, value, twin.get(), advice(match, type, left, right));
+          return;
+        }
       }
     }
     if (unmatched(0) >= NEXT_TO_NOTHING * rows(0)
@@ -115,8 +115,23 @@ final class JoinReport {
           alone.get(0),
           right.get(0),
           "next to nothing matched; if they are spelled differently, give a type, as in --on "
-              + match.withType(type.word()));
+              + match.withType(types.get(0).word()));
     }
+  }
+
+  private static String advice(
+      Match match, ValueParser type, List<String> left, List<String> right) {
+    return "they would match with --on "
+        + match.withType(type.word())
+        + misfit(type, left, right)
+            .map(value -> ", and --null for values such as " + Slice.of(value).quoted())
+            .orElse("");
+  }
+
+  private static Optional<String> misfit(ValueParser type, List<String> left, List<String> right) {
+    return Stream.concat(left.stream(), right.stream())
+        .filter(value -> encode(type, value).isEmpty())
+        .findFirst();
   }
 
   private void note(int input, String left, String right, String advice) {
@@ -131,10 +146,10 @@ final class JoinReport {
                     advice));
   }
 
-  private static @Nullable String encode(ValueParser type, String value) {
+  private static Optional<String> encode(ValueParser type, String value) {
     ByteSink out = new ByteSink();
     return type.parse(Slice.of(value), out)
-        ? new String(out.array(), 0, out.size(), ISO_8859_1)
-        : null;
+        ? Optional.of(new String(out.array(), 0, out.size(), ISO_8859_1))
+        : Optional.empty();
   }
 }

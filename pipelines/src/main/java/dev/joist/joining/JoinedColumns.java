@@ -31,8 +31,7 @@ final class JoinedColumns {
       for (int index = 0; index < other.schema().columns().size(); index++) {
         if (!key.contains(index)) {
           Column column = other.schema().columns().get(index);
-          boolean numbered =
-              !first.header() && first.format().isDelimited() && !other.schema().header();
+          boolean numbered = isNumbered(sides.get(0)) && !other.schema().header();
           columns.add(
               column.named(
                   numbered
@@ -50,7 +49,27 @@ final class JoinedColumns {
         }
       }
     }
-    this.schema = type.filters() ? first : first.derive(columns);
+    this.schema =
+        type.filters()
+            ? first
+            : new Schema(
+                first.name(),
+                first.format(),
+                columns.stream().map(Column::asText).toList(),
+                hasHeader(sides),
+                first.sequence());
+  }
+
+  /** Whether a side's columns are known by their positions alone. An empty file's are as asked. */
+  private static boolean isNumbered(Side side) {
+    return !side.schema().header()
+        && side.schema().format().isDelimited()
+        && !side.table().files().isEmpty();
+  }
+
+  /** A further input's names are not lost just because the first one's format has no header. */
+  private static boolean hasHeader(List<Side> sides) {
+    return !isNumbered(sides.get(0)) && sides.stream().anyMatch(side -> side.schema().header());
   }
 
   Schema schema() {

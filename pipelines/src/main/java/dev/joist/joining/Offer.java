@@ -1,16 +1,29 @@
 package dev.joist.joining;
 
 import dev.joist.command.Job;
+import java.util.Optional;
 
 /** What a strategy says of a pass. */
 sealed interface Offer {
-  /** It cannot do the job. The reason completes "because". */
-  record Refused(String reason) implements Offer {}
+  /** The answer to {@code --partitions} of a strategy that leaves an input where it lies. */
+  Offer PARTS_FOLLOW_INPUT = new Refused("its parts follow from its input, not from --partitions");
 
-  /**
-   * It can do the job.
-   *
-   * @param advised whether {@code auto} should take it
-   */
-  record Possible(Job job, boolean advised) implements Offer {}
+  /** The job, if {@code auto} should take it. */
+  Optional<Job> advice();
+
+  /** It cannot do the job. The reason completes "because". */
+  record Refused(String reason) implements Offer {
+    @Override
+    public Optional<Job> advice() {
+      return Optional.empty();
+    }
+  }
+
+  /** It can do the job. */
+  record Possible(Job job, boolean advised) implements Offer {
+    @Override
+    public Optional<Job> advice() {
+      return advised ? Optional.of(job) : Optional.empty();
+    }
+  }
 }

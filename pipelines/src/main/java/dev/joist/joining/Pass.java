@@ -14,6 +14,7 @@ import dev.joist.table.Reading;
 import dev.joist.table.Sampler;
 import dev.joist.table.Shuffling;
 import dev.joist.table.Split;
+import dev.joist.table.Table;
 import dev.joist.table.TableSample;
 import dev.joist.table.Task;
 import java.io.IOException;
@@ -23,7 +24,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -31,14 +34,20 @@ import org.apache.beam.sdk.values.PCollectionList;
 
 /** One pass of a join: its sides, what it writes, and what samples tell of its sizes. */
 final class Pass {
+  /** The share of a plain file that may lie unseen between a sample's probes. */
+  static final double UNSEEN = 0.04;
+
   private final Jobs jobs;
   private final JoinType type;
   private final List<Side> sides;
   private final JoinOutput output;
   private final List<List<Split>> splits;
+  private final OptionalInt partitions;
   private final List<Sampler> samplers = new ArrayList<>();
+  private final List<String> remarks = new ArrayList<>();
 
-  Pass(Jobs jobs, JoinType type, List<Side> sides, JoinOutput output) {
+  Pass(Jobs jobs, JoinType type, List<Side> sides, JoinOutput output, OptionalInt partitions) {
+    this.partitions = partitions;
     this.jobs = jobs;
     this.type = type;
     this.sides = sides;
@@ -60,6 +69,16 @@ final class Pass {
 
   JoinOutput output() {
     return output;
+  }
+
+  /** The number of parts that the call asks for. Only a shuffle of all inputs can give it. */
+  OptionalInt askedPartitions() {
+    return partitions;
+  }
+
+  /** Adds a sentence to the plan of every job that is made from now on. */
+  void remark(String sentence) {
+    remarks.add(sentence);
   }
 
   RecordOrder order() {
@@ -85,6 +104,19 @@ final class Pass {
   /** The memory that an input's records take once they are indexed for a hash join. */
   static double indexedBytes(TableSample sample) {
     return sample.bytes() + sample.rows() * JoinPlan.INDEX_BYTES_PER_ROW;
+  }
+
+  /** The most memory that rows of an input may take that its sample knows nothing of. */
+  double unseenBytes(int input) throws IOException {
+    TableSample sample = samplers.get(input).estimate();
+    Table table = sides.get(input).table();
+    if (sample.exact()) {
+      return 0;
+    }
+    // Compressed data can hide any size.
+    return table.isPlain()
+        ? UNSEEN * Math.max((double) table.storedBytes(), indexedBytes(sample))
+        : Double.POSITIVE_INFINITY;
   }
 
   JoinShape streaming(int input) {
@@ -143,6 +175,12 @@ final class Pass {
             .formatted(type.name().toLowerCase(Locale.ROOT), strategy, reason);
     long stored = sides.stream().mapToLong(side -> side.table().storedBytes()).sum();
     return new Job(
-        List.of(plan, layout), stored, heldBytes, partitions, output.format(), Map.of(), steps);
+        Stream.concat(Stream.of(plan, layout), remarks.stream()).toList(),
+        stored,
+        heldBytes,
+        partitions,
+        output.format(),
+        Map.of(),
+        steps);
   }
 }

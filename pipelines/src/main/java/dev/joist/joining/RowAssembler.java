@@ -62,7 +62,7 @@ final class RowAssembler implements JoinedRows {
     // A row that starts blank may be all blank, and needs the encoder's quotes to read back.
     byte first = line.array()[0];
     line.setSize(line.size() - 1);
-    boolean done = recipe.isOutput() && first != delimiter && first != ' ';
+    boolean done = recipe.isOutput() && first != delimiter && Byte.toUnsignedInt(first) > ' ';
     out.add(result.setValue(done ? line.slice() : encoder.encode(rowParser.parse(line.slice()))));
   }
 

@@ -35,11 +35,16 @@ final class ShuffleStrategy {
     double indexed =
         samples.stream().mapToDouble(Pass::indexedBytes).sum()
             - samples.get(shape.streamed()).rows() * JoinPlan.INDEX_BYTES_PER_ROW;
-    JoinPlan plan = new JoinPlan(shape, keys(samples), sizing.joinGroups(indexed));
-    if (plan.largestGroup() * indexed / Math.max(1, bytes) > sizing.recordBytes()) {
+    JoinPlan plan =
+        new JoinPlan(
+            shape, keys(samples), pass.askedPartitions().orElse(sizing.joinGroups(indexed)));
+    double largest = plan.largestGroup() * indexed / Math.max(1, bytes);
+    if (largest > sizing.recordBytes()) {
       return new Offer.Refused(
-          "a key is so large on more than one side that its group, of about %s, would not fit the heap"
-              .formatted(Summary.bytes(plan.largestGroup())));
+          (plan.hotKeys() > 0 && pass.askedPartitions().isEmpty()
+                  ? "a key is so large on more than one side that its group, of about %s, would not fit the heap"
+                  : "a group of about %s would not fit the heap")
+              .formatted(Summary.bytes(largest)));
     }
     // Each reading task leaves one partly filled block in each group.
     int tasks =
@@ -50,10 +55,11 @@ final class ShuffleStrategy {
         > CoGroupJoin.MAX_BLOCKS_IN_GROUP / 2.0) {
       return new Offer.Refused("its groups would have more blocks than CoGroupByKey can hold");
     }
-    boolean known =
-        IntStream.range(0, samples.size())
-            .allMatch(
-                input -> samples.get(input).exact() || pass.sides().get(input).table().isPlain());
+    // A key that the sample missed is not spread, so all of it would be in one group.
+    double unseen = 0;
+    for (int input = 0; input < samples.size(); input++) {
+      unseen += pass.unseenBytes(input);
+    }
     Job job =
         pass.job(
             "cogroup",
@@ -67,13 +73,14 @@ final class ShuffleStrategy {
                         "Join and write",
                         new CoGroupJoin<>(
                             shape, pass.output().writer(destination), Receipt.coder())));
-    return new Offer.Possible(job, known);
+    return new Offer.Possible(job, largest + unseen <= sizing.recordBytes());
   }
 
   static Job tagged(Pass pass, String reason) throws IOException {
     JoinShape shape = pass.shape();
     List<TableSample> samples = pass.samples();
-    int partitions = pass.jobs().sizing().sortPartitions(bytes(samples));
+    int partitions =
+        pass.askedPartitions().orElse(pass.jobs().sizing().sortPartitions(bytes(samples)));
     Routing routing;
     String layout;
     double held = bytes(samples);

@@ -4,7 +4,7 @@ import dev.joist.UsageException;
 import dev.joist.command.Job;
 import java.io.IOException;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** The ways to join. */
 public enum Strategy {
@@ -16,16 +16,20 @@ public enum Strategy {
 
   /** The job of a pass, or a refusal before anything runs. */
   Job plan(Pass pass) throws IOException {
-    if (this == AUTO) {
-      return choose(pass, BucketStrategy.of(pass));
-    }
-    Offer offer =
-        switch (this) {
-          case COGROUP -> ShuffleStrategy.cogroup(pass);
-          case BUCKET -> BucketStrategy.of(pass).offer();
-          case BROADCAST -> BroadcastStrategy.offer(pass);
-          default -> new Offer.Possible(ShuffleStrategy.tagged(pass, "as asked"), true);
-        };
+    return switch (this) {
+      case AUTO -> {
+        BucketStrategy buckets = new BucketStrategy(pass);
+        Optional<Job> merge = buckets.offer().advice();
+        yield buckets.mergesAll() && merge.isPresent() ? merge.get() : choose(pass, merge);
+      }
+      case COGROUP -> insistOn(ShuffleStrategy.cogroup(pass));
+      case TAGGED -> ShuffleStrategy.tagged(pass, "as asked");
+      case BUCKET -> insistOn(new BucketStrategy(pass).offer());
+      case BROADCAST -> insistOn(BroadcastStrategy.offer(pass));
+    };
+  }
+
+  private Job insistOn(Offer offer) {
     if (offer instanceof Offer.Refused refused) {
       throw new UsageException(
           "--strategy %s cannot do this join, because %s; leave the choice to auto"
@@ -34,28 +38,24 @@ public enum Strategy {
     return ((Offer.Possible) offer).job();
   }
 
-  /** From the least data moved to the most; the last one works for any input. */
-  static Job choose(Pass pass, @Nullable BucketStrategy buckets) throws IOException {
-    if (buckets != null
-        && buckets.mergesAll()
-        && buckets.offer() instanceof Offer.Possible offer
-        && offer.advised()) {
-      return offer.job();
-    }
-    if (BroadcastStrategy.offer(pass) instanceof Offer.Possible offer && offer.advised()) {
-      return offer.job();
-    }
-    if (buckets != null && buckets.offer() instanceof Offer.Possible offer && offer.advised()) {
-      return offer.job();
+  /**
+   * Where some data has to move: from the least to the most. The last choice works for any input.
+   *
+   * @param partialMerge a bucket join that shuffles some of the inputs
+   */
+  static Job choose(Pass pass, Optional<Job> partialMerge) throws IOException {
+    Optional<Job> mapSide = BroadcastStrategy.offer(pass).advice().or(() -> partialMerge);
+    if (mapSide.isPresent()) {
+      return mapSide.get();
     }
     Offer cogroup = ShuffleStrategy.cogroup(pass);
-    if (cogroup instanceof Offer.Possible offer && offer.advised()) {
-      return offer.job();
+    if (cogroup instanceof Offer.Refused refused) {
+      return ShuffleStrategy.tagged(pass, refused.reason());
     }
-    return ShuffleStrategy.tagged(
-        pass,
-        cogroup instanceof Offer.Refused refused
-            ? refused.reason()
-            : "the decoded sizes of the inputs are only estimates");
+    return cogroup.advice().isPresent()
+        ? cogroup.advice().get()
+        : ShuffleStrategy.tagged(
+            pass,
+            "a key too large for the heap could hide from the sample, and this strategy spills");
   }
 }

@@ -68,7 +68,7 @@ public abstract class TableCommand extends JobCommand {
   }
 
   /** A count of parts that the call gives, checked against the limit. */
-  protected static OptionalInt partCount(String option, @Nullable Integer count) {
+  public static OptionalInt partCount(String option, @Nullable Integer count) {
     if (count != null && (count < 1 || count > Limits.PARTITIONS)) {
       throw new UsageException(
           String.format(

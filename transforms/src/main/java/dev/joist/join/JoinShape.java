@@ -42,4 +42,12 @@ public record JoinShape(JoinType type, int inputs, int streamed) implements Seri
   private static int tagOf(KeyedRecord record) {
     return record.keyArray()[record.keyStart() + record.keyLength()] & 0xFF;
   }
+
+  /**
+   * Makes a record whose key is missing compare before all others, so that a merge passes it on at
+   * once wherever in a sorted part it turns up. Its tag stays behind its key, but no longer counts.
+   */
+  public static void putFirst(KeyedRecord missing) {
+    missing.setKey(missing.keyArray(), missing.keyStart(), 0, 0);
+  }
 }
