@@ -20,7 +20,7 @@ public final class JobFile {
   private static final List<String> SEVERAL = List.of("variables", "steps");
 
   /** What tells steps apart, so that one value for all of them can only be a mistake. */
-  private static final Set<String> OWN = Set.of("input", "output", "rejects");
+  private static final Set<String> OWN = Set.of("input", "folder", "output", "rejects");
 
   private record Draft(
       String name, String place, Template template, List<Setting> given, List<Setting> overrides) {

@@ -1,5 +1,8 @@
 package dev.joist.template;
 
+import java.util.ArrayList;
+import dev.joist.cli.Commands;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +18,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -101,4 +108,24 @@ class BeamMainTest {
     run(GenPipeline.class, "tera").fails(2, "--name=value");
     assertThat(run(GenPipeline.class, "--help").ok().out()).contains("(integer, required)");
   }
+
+
+  @Test
+  void eachTemplateHasAMainClassThatThrowsRatherThanEndAHostsJvm() throws Exception {
+    List<URL> classpath = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+      classpath.add(Path.of(entry).toUri().toURL());
+    }
+    try (URLClassLoader host =
+        new URLClassLoader(classpath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      for (Template template : Commands.templates().all()) {
+        Method main = host.loadClass(template.mainClass()).getMethod("main", String[].class);
+
+        assertThatThrownBy(() -> main.invoke(null, (Object) new String[0]))
+            .cause()
+            .hasMessageContaining(": " + template.name() + " needs the parameter");
+      }
+    }
+  }
+
 }

@@ -86,12 +86,11 @@ class DeclarationsTest {
 
   @ParameterizedTest
   @MethodSource("templates")
-  void eachTemplateIsListedShownAndHasAMainClass(String name) throws Exception {
+  void eachTemplateIsListedAndShown(String name) {
     assertThat(Joist.run("template", "list").ok().out()).contains("  " + name + " ");
     assertThat(Joist.run("template", "show", name).ok().lines())
         .allMatch(line -> line.length() <= 100);
-    assertThat(Class.forName(template(name).mainClass()).getMethod("main", String[].class))
-        .isNotNull();
+    
   }
 
   @Test

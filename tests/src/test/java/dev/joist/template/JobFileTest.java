@@ -192,4 +192,25 @@ class JobFileTest {
   void badDataEndsTheJobAtItsStep() throws IOException {
     run(TWO_STEPS, "--set", "first.key=v:int", "-q").fails(1, "step first: ", "in.csv");
   }
+
+
+  @Test
+  void stepsOfDifferentTemplatesFeedEachOther() throws IOException {
+    Files.writeString(Files.createDirectory(folder.resolve("texts")).resolve("a.txt"), "x y x y\n");
+    String yaml =
+        """
+        steps:
+          - template: pack
+            parameters: {folder: "${here}/texts", output: "${here}/texts.seq"}
+          - template: unpack
+            parameters: {input: "${here}/texts.seq", output: "${here}/copy"}
+          - template: pairs
+            parameters: {input: "${here}/copy", output: "${here}/pairs"}
+          - template: convert
+            parameters: {input: "${here}/pairs", format: kv}
+        """;
+
+    assertThat(run(yaml).ok().lines()).containsExactly("[x, y]\t2", "[y, x]\t1");
+  }
+
 }
