@@ -2,6 +2,8 @@ package dev.joist.cli;
 
 import dev.joist.command.Terminal;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import picocli.AutoComplete;
@@ -23,20 +25,23 @@ final class CompletionCommand implements Action {
   @Override
   public int run(Terminal terminal) throws IOException {
     CommandLine parser = Commands.parserForAll();
-    offerLowerCase(parser.getCommandSpec());
+    tidy(parser.getCommandSpec());
     terminal.println(AutoComplete.bash("joist", parser).stripTrailing());
     return 0;
   }
 
-  /** Picocli would offer an enum's constants as Java spells them. */
-  private static void offerLowerCase(CommandSpec command) {
-    for (OptionSpec option : List.copyOf(command.options())) {
-      if (option.typeInfo().isEnum()) {
-        command.remove(option);
-        command.add(option.toBuilder().completionCandidates(words(option)).build());
-      }
+  /** Picocli would list options in no fixed order, and an enum's constants as Java spells them. */
+  private static void tidy(CommandSpec command) {
+    List<OptionSpec> options = new ArrayList<>(command.options());
+    options.sort(Comparator.comparing(OptionSpec::longestName));
+    for (OptionSpec option : options) {
+      command.remove(option);
+      command.add(
+          option.typeInfo().isEnum()
+              ? option.toBuilder().completionCandidates(words(option)).build()
+              : option);
     }
-    command.subcommands().values().forEach(inner -> offerLowerCase(inner.getCommandSpec()));
+    command.subcommands().values().forEach(inner -> tidy(inner.getCommandSpec()));
   }
 
   private static List<String> words(ArgSpec option) {

@@ -3,7 +3,7 @@ package dev.joist.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
-import dev.joist.command.BaseCommand;
+import dev.joist.command.JobCommand;
 import dev.joist.command.Terminal;
 import dev.joist.template.JobFile;
 import dev.joist.template.Step;
@@ -63,7 +63,8 @@ final class RunCommand implements Action {
       all.add("verbose=true");
     }
     List<Step> steps = JobFile.read(file, all, Commands.templates());
-    List<BaseCommand> commands = steps.stream().map(RunCommand::parse).toList();
+    List<JobCommand> commands = steps.stream().map(RunCommand::parse).toList();
+    commands.subList(0, commands.size() - 1).forEach(JobCommand::markAwaited);
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
       if (explain) {
@@ -83,9 +84,9 @@ final class RunCommand implements Action {
     return 0;
   }
 
-  private static BaseCommand parse(Step step) {
+  private static JobCommand parse(Step step) {
     try {
-      return (BaseCommand) Parser.generated(step.arguments()).commandSpec().userObject();
+      return (JobCommand) Parser.generated(step.arguments()).commandSpec().userObject();
     } catch (UsageException e) {
       throw new UsageException(step.place() + ": " + e.getMessage(), e);
     }

@@ -114,6 +114,10 @@ public final class Jobs {
     return options.explain;
   }
 
+  boolean isDetached() {
+    return runners.reach() == Runners.Reach.DETACHED;
+  }
+
   public Splitting splitting() {
     Splitting usual =
         options.splitBytes == null ? Splitting.AUTO : Splitting.of(options.splitBytes);

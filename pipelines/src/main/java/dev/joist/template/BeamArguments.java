@@ -28,9 +28,12 @@ public final class BeamArguments {
       }
       String name = parts.group(1);
       String value = Objects.requireNonNullElse(parts.group(2), "true");
-      if (isBeams(template, name, value)) {
+      boolean beams = isBeams(template, name, value);
+      // Joist and the runner may both have a use for tempLocation.
+      if (beams || name.equals("tempLocation")) {
         settings.add(new Setting("runner-option", List.of(name + "=" + value), "--" + name));
-      } else {
+      }
+      if (!beams) {
         settings.addAll(settings(template, name, value));
       }
     }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** A template's metadata file, in the form of Dataflow's {@code TemplateMetadata}. */
 public final class FlexMetadata {
   /** Where the job runs is the launching service's to say. */
-  private static final Pattern LEFT_OUT = Pattern.compile("runner.*|flink.*");
+  private static final Pattern LEFT_OUT = Pattern.compile("runner.*|flink.*|temp-location");
 
   private FlexMetadata() {}
 

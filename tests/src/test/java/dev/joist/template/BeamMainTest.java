@@ -1,12 +1,11 @@
 package dev.joist.template;
 
-import java.util.ArrayList;
-import dev.joist.cli.Commands;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.cli.BeamMain;
+import dev.joist.cli.Commands;
 import dev.joist.command.JobCommand;
 import dev.joist.command.Terminal;
 import dev.joist.generate.GenPipeline;
@@ -14,15 +13,16 @@ import dev.joist.joining.JoinPipeline;
 import dev.joist.pipeline.SortPipeline;
 import dev.joist.testing.Joist;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.io.File;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,7 +109,6 @@ class BeamMainTest {
     assertThat(run(GenPipeline.class, "--help").ok().out()).contains("(integer, required)");
   }
 
-
   @Test
   void eachTemplateHasAMainClassThatThrowsRatherThanEndAHostsJvm() throws Exception {
     List<URL> classpath = new ArrayList<>();
@@ -127,5 +126,4 @@ class BeamMainTest {
       }
     }
   }
-
 }

@@ -90,7 +90,6 @@ class DeclarationsTest {
     assertThat(Joist.run("template", "list").ok().out()).contains("  " + name + " ");
     assertThat(Joist.run("template", "show", name).ok().lines())
         .allMatch(line -> line.length() <= 100);
-    
   }
 
   @Test

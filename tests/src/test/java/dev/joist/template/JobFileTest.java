@@ -193,7 +193,6 @@ class JobFileTest {
     run(TWO_STEPS, "--set", "first.key=v:int", "-q").fails(1, "step first: ", "in.csv");
   }
 
-
   @Test
   void stepsOfDifferentTemplatesFeedEachOther() throws IOException {
     Files.writeString(Files.createDirectory(folder.resolve("texts")).resolve("a.txt"), "x y x y\n");
@@ -212,5 +211,4 @@ class JobFileTest {
 
     assertThat(run(yaml).ok().lines()).containsExactly("[x, y]\t2", "[y, x]\t1");
   }
-
 }
