@@ -10,6 +10,7 @@ public abstract class JobCommand extends BaseCommand {
   @Mixin private OutputOptions output;
   @Mixin protected LoadOptions loading;
   @Mixin private RunOptions options;
+  private boolean awaited;
 
   /** Plans each job, and hands it to {@link Jobs#run}. It may be called again after a failure. */
   protected abstract void plan(Jobs jobs) throws IOException;
@@ -19,12 +20,21 @@ public abstract class JobCommand extends BaseCommand {
     return false;
   }
 
+  /** Says that something is to start after this command, whose jobs must then have ended. */
+  public final void markAwaited() {
+    awaited = true;
+  }
+
   @Override
   protected final int run(Session session) throws IOException {
     if (loading.isUnique() && !output.isHBase() && !canDropRepeats()) {
       throw new UsageException("--unique is for sort, and for -o hbase://TABLE");
     }
     Jobs jobs = new Jobs(session, output, loading, options);
+    if (awaited && jobs.isDetached()) {
+      throw new UsageException(
+          "the next step cannot wait for a detached job; run the job file attached");
+    }
     while (true) {
       try {
         plan(jobs);
