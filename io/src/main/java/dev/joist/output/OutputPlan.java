@@ -63,7 +63,9 @@ public final class OutputPlan {
   /** The text format in which a table is shown on a terminal or in a pipe. */
   public static Format printed(Schema schema) {
     if (schema.format().isHadoop()) {
-      return schema.header() || schema.columns().size() != 2 ? Format.CSV : Format.KV;
+      int columns = schema.columns().size();
+      boolean pair = columns == 2 || (columns == 1 && schema.hasWritables());
+      return pair && !schema.header() ? Format.KV : Format.CSV;
     }
     return new OutputPlan(WriteOptions.DEFAULT, schema, Projection.all(schema)).format;
   }

@@ -30,13 +30,11 @@ final class FieldEncoder {
   private final @Nullable WritableType stored;
   private final @Nullable Predicate<Slice> isNull;
   private final boolean inverted;
-  private final boolean untyped;
 
   /** Values that look like another tool's null, and are not declared as one. */
   long nullWords;
 
-  /** Values of an untyped column that were ordered as text. */
-  long texts;
+  final Oddities oddities;
 
   FieldEncoder(RowKey.Field field) {
     this.field = field;
@@ -46,7 +44,7 @@ final class FieldEncoder {
     this.isNull = field.column().nulls().isEmpty() ? null : field.column().missing();
     // A custom comparator is reversed instead, since it must see the bytes as they are.
     this.inverted = field.descending() && field.encoding() != null;
-    this.untyped = type == ValueParser.UNTYPED || type instanceof UntypedAs;
+    this.oddities = new Oddities(field);
   }
 
   /** Appends the field, and says whether the row has a value for it. */
@@ -94,7 +92,7 @@ final class FieldEncoder {
       return refuse(parser, text, out);
     }
     if (KeyEncoding.isBytes(out.array(), start)) {
-      texts += untyped ? 1 : 0;
+      oddities.see(text);
       nullWords += text.length() <= SQL_NULL.length && isNullWord(text) ? 1 : 0;
     }
     invert(out, start);

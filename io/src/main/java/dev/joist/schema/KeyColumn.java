@@ -42,7 +42,7 @@ public record KeyColumn(String column, @Nullable KeyParser type, boolean descend
     Matcher typed = TYPE.matcher(rest);
     KeyParser type = typed.matches() ? KeyTypes.parse(typed.group(2)).orElse(null) : null;
     String column = Syntax.unquote(type == null ? rest : typed.group(1));
-    if (column.isEmpty()) {
+    if (column.isEmpty() && !rest.startsWith("\"\"")) {
       throw new UsageException("'" + text + "' names no column; write column[:type][:desc]");
     }
     return new KeyColumn(column, type, descending);
@@ -59,7 +59,9 @@ public record KeyColumn(String column, @Nullable KeyParser type, boolean descend
 
   @Override
   public String toString() {
-    return (column.matches("[^,=\"]*") ? column : '"' + column.replace("\"", "\"\"") + '"')
+    return (column.matches("[^\\s,=:\"()<>]([^,=:\"()<>]*[^\\s,=:\"()<>])?")
+            ? column
+            : '"' + column.replace("\"", "\"\"") + '"')
         + (type == null || type == ValueParser.UNTYPED ? "" : ":" + type.word())
         + (descending ? ":desc" : "");
   }

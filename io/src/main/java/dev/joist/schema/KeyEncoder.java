@@ -40,11 +40,6 @@ public final class KeyEncoder {
     return "null-words-" + (input + 1);
   }
 
-  /** The name of the count of an untyped column's values that were ordered as text. */
-  public static String texts(int column) {
-    return "texts-" + (column + 1);
-  }
-
   /**
    * Appends the row's key, and says whether none of its fields is missing.
    *
@@ -126,9 +121,16 @@ public final class KeyEncoder {
 
   /** Adds what was noticed since this encoder was made to the counts of an input. */
   public void report(int input, ObjLongConsumer<String> counts) {
-    for (int i = 0; i < fields.length; i++) {
-      counts.accept(nullWords(input), fields[i].nullWords);
-      counts.accept(texts(key.fields().get(i).index()), fields[i].texts);
+    for (FieldEncoder field : fields) {
+      counts.accept(nullWords(input), field.nullWords);
+    }
+    reportOddities(counts);
+  }
+
+  /** Adds only what {@link Oddities} noticed. */
+  public void reportOddities(ObjLongConsumer<String> counts) {
+    for (FieldEncoder field : fields) {
+      field.oddities.report(counts);
     }
   }
 

@@ -30,7 +30,10 @@ public final class KeyTypes {
           Stream.<KeyParser>of(FormattedNumber.values())
               .filter(type -> type.word().equalsIgnoreCase(word))
               .findFirst();
-      case "untyped" -> parse(argument).map(UntypedAs::new);
+      case "untyped" ->
+          argument.matches("(?is)(date|number).*")
+              ? parse(argument).map(UntypedAs::new)
+              : Optional.empty();
       default -> Optional.empty();
     };
   }

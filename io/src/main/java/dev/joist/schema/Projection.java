@@ -33,9 +33,10 @@ public record Projection(List<Integer> sources, List<Column> columns) implements
     List<Integer> sources = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     Set<String> names = new HashSet<>();
+    ColumnNames known = new ColumnNames(schema);
     for (String item : Syntax.split(list, ',')) {
       List<String> sides = Syntax.split(item, '=');
-      int source = schema.indexOf(Syntax.unquote(sides.get(sides.size() - 1)));
+      int source = known.indexOf(Syntax.unquote(sides.get(sides.size() - 1)));
       Column column = schema.columns().get(source);
       String name = sides.size() > 1 ? Syntax.unquote(sides.get(0)) : column.name();
       if (sides.size() > 2 || (sides.size() == 2 && name.isEmpty())) {

@@ -50,6 +50,11 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
       return own == null ? type : own.keyParser();
     }
 
+    /** Whether numbers or dates go by value, and all else as text. */
+    public boolean isUntyped() {
+      return type == ValueParser.UNTYPED || type instanceof UntypedAs;
+    }
+
     private String encodingWord() {
       KeyParser parser = encoding();
       return (parser == null ? requireNonNull(own()).className() : parser.word())
@@ -72,8 +77,9 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
   /** Finds the columns, and gives those without a type the one that they have by default. */
   public static RowKey of(Schema schema, List<KeyColumn> key) {
     List<Field> fields = new ArrayList<>();
+    ColumnNames names = new ColumnNames(schema);
     for (KeyColumn part : key) {
-      int index = schema.indexOf(part.column());
+      int index = names.indexOf(part.column());
       Column column = schema.columns().get(index);
       KeyParser type = part.type();
       if (type == null && column.stored() == null) {

@@ -2,7 +2,6 @@ package dev.joist.schema;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joist.UsageException;
 import dev.joist.bytes.Slice;
 import dev.joist.codec.Codec;
 import dev.joist.sequencefile.SequenceHeader;
@@ -13,8 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +54,6 @@ public record Schema(
     return new Schema(newName, format, columns, header, sequence);
   }
 
-  /**
-   * The name if no column has it in any letter case, and otherwise the name with a number after it.
-   */
-  public static String unusedName(List<Column> columns, String name, int number) {
-    boolean taken = columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
-    return taken ? unusedName(columns, name + "_" + number, number) : name;
-  }
-
   public Schema withColumns(List<Column> newColumns) {
     return new Schema(name, format, newColumns, header, sequence);
   }
@@ -99,49 +88,21 @@ public record Schema(
 
   /** Finds a column by its name, by its name in any letter case, or by its position from 1. */
   public OptionalInt find(String reference) {
-    int[] found = matching(name -> name.equals(reference));
-    if (found.length == 0) {
-      found = matching(name -> normal(name).equals(normal(reference)));
-    }
-    if (found.length > 1) {
-      throw new UsageException(
-          "%s has more than one column '%s'; name it by its position (%d or %d), with --header"
-              .formatted(name, reference, found[0] + 1, found[1] + 1));
-    }
-    if (found.length == 1) {
-      return OptionalInt.of(found[0]);
-    }
-    return isPosition(reference)
-        ? OptionalInt.of(Integer.parseInt(reference) - 1)
-        : OptionalInt.empty();
+    return new ColumnNames(this).find(reference);
   }
 
   public boolean isPosition(String reference) {
     return reference.matches("[1-9][0-9]{0,8}") && Integer.parseInt(reference) <= columns.size();
   }
 
-  private int[] matching(Predicate<String> test) {
-    return IntStream.range(0, columns.size())
-        .filter(i -> test.test(columns.get(i).name()))
-        .toArray();
-  }
-
   /** As {@link #find}, but a column that is not there is the caller's mistake. */
   public int indexOf(String reference) {
-    return find(reference).orElseThrow(() -> unknown(reference));
+    return new ColumnNames(this).indexOf(reference);
   }
 
-  private UsageException unknown(String reference) {
-    int colon = reference.lastIndexOf(':');
-    if (colon > 0 && find(reference.substring(0, colon)).isPresent()) {
-      return new UsageException(
-          "'%s' in '%s' is not a key type; the types are %s"
-              .formatted(reference.substring(colon + 1), reference, KeyTypes.WORDS));
-    }
-    String hint = format == Format.LINES ? " (for a table, give --input-format csv or tsv)" : "";
-    return new UsageException(
-        "%s has no column '%s'; its columns are %s%s"
-            .formatted(name, reference, describeColumns(), hint));
+  /** As {@link #indexOf}, for many references at the cost of one. */
+  public List<Integer> indexesOf(List<String> references) {
+    return references.stream().map(new ColumnNames(this)::indexOf).toList();
   }
 
   /** The columns' names, for a message. */

@@ -16,7 +16,7 @@ public final class Syntax {
     for (int at = 0; at < text.length(); at++) {
       char next = text.charAt(at);
       if (next == '"') {
-        quoted = !quoted;
+        quoted = !quoted && opensQuote(text, at);
       } else if (!quoted && next == '(' && text.indexOf(')', at) > 0) {
         depth++;
       } else if (!quoted && next == ')' && depth > 0) {
@@ -28,6 +28,11 @@ public final class Syntax {
     }
     items.add(text.substring(start));
     return items;
+  }
+
+  /** A quote after a letter or digit, as in {@code size 5"}, is part of the name. */
+  private static boolean opensQuote(String text, int at) {
+    return at == 0 || !Character.isLetterOrDigit(text.charAt(at - 1));
   }
 
   /** An item without the spaces and the double quotes round it. */

@@ -1,5 +1,6 @@
 package dev.joist.storage;
 
+import dev.joist.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -108,6 +109,9 @@ public final class Storage implements Serializable {
 
   /** The absolute path, with a scheme, that a name means here. */
   public Path resolve(String name) throws IOException {
+    if (name.isEmpty()) {
+      throw new UsageException("a path is empty; for the current folder, write a dot");
+    }
     boolean hasScheme = name.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*");
     if (!hasScheme && settings.getOrDefault("fs.defaultFS", "file:").startsWith("file:")) {
       // Built from parts, since Hadoop would take a colon in the name for a scheme.

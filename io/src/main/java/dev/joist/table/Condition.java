@@ -1,10 +1,11 @@
 package dev.joist.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.joist.UsageException;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Syntax;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,9 +15,14 @@ import java.util.regex.Pattern;
  * @param values one, except after {@code in}
  */
 public record Condition(KeyColumn column, Operator operator, List<String> values) {
-  private static final Pattern FORM =
-      Pattern.compile(
-          "(?is)\\s*((?:\"[^\"]*\")*.*?)\\s*(<=|>=|!=|<>|==?|<|>|\\sin\\s)\\s*(.*?)\\s*");
+  private static final String QUOTED = "'[^']*+'|(?:\"[^\"]*+\")++";
+  private static final String COLUMN = "(?is)\\s*+((?:\"[^\"]*+\")*+[^<>=]*?)";
+  private static final Pattern COMPARISON = Pattern.compile(COLUMN + "(!?[<>=]++)(.*)");
+  private static final Pattern LIST =
+      Pattern.compile(COLUMN + "\\sin(?:\\s*+\\((.*)\\)\\s*+|\\s(.*))");
+  private static final Pattern ITEM = Pattern.compile("\\G\\s*+(" + QUOTED + "|[^,]*+)\\s*+,");
+  private static final Pattern SECOND_CONDITION =
+      Pattern.compile("(?is).*\\s(and|or|&&|\\|\\|)\\s.*[<>=].*");
 
   /** The comparisons. */
   public enum Operator {
@@ -33,46 +39,60 @@ public record Condition(KeyColumn column, Operator operator, List<String> values
     }
   }
 
+  /** A sign outside quotes is the operator, so a column may be called "price in EUR". */
   public static Condition parse(String text) {
-    Matcher form = FORM.matcher(text);
-    if (!form.matches() || form.group(1).isEmpty()) {
+    Matcher comparison = COMPARISON.matcher(text);
+    Matcher list = LIST.matcher(text);
+    boolean compares = comparison.matches();
+    if (list.matches() && (!compares || text.replaceAll(QUOTED, "").matches("[^<>=]*"))) {
+      return of(
+          list.group(1), Operator.EQUAL, items(requireNonNullElse(list.group(2), list.group(3))));
+    }
+    if (!compares) {
+      throw malformed(text);
+    }
+    String value = comparison.group(3).strip();
+    if (!value.matches(QUOTED) && SECOND_CONDITION.matcher(value).matches()) {
       throw new UsageException(
-          "--where '" + text + "' is not COLUMN OP VALUE, with one of =, !=, <, <=, >, >= and in");
+          "--where '"
+              + text
+              + "' holds two conditions; give --where once for each, or put the value in quotes");
     }
-    // In a name such as "checked in = yes", the word is not the operator.
-    Matcher later =
-        FORM.matcher(text.substring(0, form.start(2)) + "#" + text.substring(form.start(2) + 1));
-    boolean isName = form.group(3).matches("(?s)[<>=!].*");
-    String symbol = form.group(2).strip().toLowerCase(Locale.ROOT);
-    if (symbol.equals("in") && isName && later.matches()) {
-      return of(text.substring(0, later.end(1)), later.group(2), later.group(3));
-    }
-    return of(form.group(1), symbol, form.group(3));
+    return of(comparison.group(1), operator(comparison.group(2), text), List.of(value));
   }
 
-  private static Condition of(String column, String symbol, String value) {
-    Operator operator =
-        switch (symbol) {
-          case "!=", "<>" -> Operator.NOT_EQUAL;
-          case "<" -> Operator.LESS;
-          case "<=" -> Operator.AT_MOST;
-          case ">" -> Operator.GREATER;
-          case ">=" -> Operator.AT_LEAST;
-          default -> Operator.EQUAL;
-        };
-    List<String> values =
-        symbol.equals("in")
-            ? Syntax.split(value.replaceFirst("(?s)^\\((.*)\\)$", "$1"), ',')
-            : List.of(value);
+  private static Operator operator(String sign, String text) {
+    return switch (sign) {
+      case "=", "==" -> Operator.EQUAL;
+      case "!=", "<>" -> Operator.NOT_EQUAL;
+      case "<" -> Operator.LESS;
+      case "<=" -> Operator.AT_MOST;
+      case ">" -> Operator.GREATER;
+      case ">=" -> Operator.AT_LEAST;
+      default -> throw malformed(text);
+    };
+  }
+
+  private static List<String> items(String list) {
+    return ITEM.matcher(list + ",").results().map(item -> item.group(1).strip()).toList();
+  }
+
+  private static Condition of(String column, Operator operator, List<String> values) {
     KeyColumn key = KeyColumn.parse(column);
     if (key.descending()) {
-      throw new UsageException("--where has no use for :desc in '" + column + "'");
+      throw new UsageException("--where has no use for :desc in '" + column.strip() + "'");
     }
     return new Condition(key, operator, values.stream().map(Condition::unquote).toList());
   }
 
   private static String unquote(String value) {
-    String text = value.strip();
-    return text.matches("(?s)'.*'") ? text.substring(1, text.length() - 1) : Syntax.unquote(text);
+    return value.matches("(?s)'.*'")
+        ? value.substring(1, value.length() - 1)
+        : Syntax.unquote(value);
+  }
+
+  private static UsageException malformed(String text) {
+    return new UsageException(
+        "--where '" + text + "' is not COLUMN OP VALUE, with one of =, !=, <, <=, >, >= and in");
   }
 }

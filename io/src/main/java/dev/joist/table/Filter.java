@@ -11,12 +11,14 @@ import dev.joist.key.KeyParser;
 import dev.joist.key.ValueParser;
 import dev.joist.schema.FormattedNumber;
 import dev.joist.schema.KeyEncoder;
+import dev.joist.schema.Oddities;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.UntypedAs;
 import dev.joist.table.Condition.Operator;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -50,49 +52,75 @@ public final class Filter implements Serializable {
     this.byValue = bound != null;
     if (bound != null) {
       values.add(bound);
+    } else if (operator.orders() && field.type() instanceof UntypedAs) {
+      throw misfit(texts.get(0));
+    } else if (operator.orders()
+        && field.isUntyped()
+        && Oddities.looksSpelled(texts.get(0).toString())) {
+      throw new UsageException(
+          "--where: write %s as a plain number or as yyyy-MM-dd, or give %s a type, such as :text"
+              .formatted(texts.get(0).quoted(), key.written().get(0)));
     } else {
       texts.stream().filter(missing.negate()).forEach(text -> values.add(encode(text)));
     }
   }
 
-  /** The untyped order puts 1.50 beside 1.5, but {@code <= 1.5} must take both. */
+  /**
+   * The start that all spellings of one number or date share in the untyped order, which puts 1.50
+   * beside 1.5: a bound of 1.5 must take both. Null for any other type or text.
+   */
   public static byte @Nullable [] valueAlone(@Nullable KeyParser type, Slice text) {
-    ByteSink out = new ByteSink();
     if (type instanceof UntypedAs untyped) {
-      boolean parsed =
-          ValueParser.NUMBER.parse(text, out)
-              || DateParser.iso().parse(text, out)
-              || untyped.spelling().parse(text, out);
-      return parsed ? out.toArray() : null;
+      return spelledOrPlain(untyped.spelling(), text);
     }
-    return type == ValueParser.UNTYPED && ValueParser.NUMBER.parse(text, out)
-        ? out.toArray()
-        : null;
+    return type == ValueParser.UNTYPED ? spelledOrPlain(ValueParser.NUMBER, text) : null;
+  }
+
+  /** A number or date may be written as its column spells it, or plainly. */
+  private static byte @Nullable [] spelledOrPlain(KeyParser own, Slice text) {
+    ByteSink out = new ByteSink();
+    boolean parsed =
+        own.parse(text, out)
+            || (own instanceof DateParser && DateParser.iso().parse(text, out))
+            || (own instanceof FormattedNumber && ValueParser.NUMBER.parse(text, out));
+    return parsed ? out.toArray() : null;
   }
 
   private byte[] encode(Slice text) {
+    KeyParser type = key.fields().get(0).type();
+    if (type != null) {
+      byte[] value = spelledOrPlain(type, text);
+      if (value == null) {
+        throw misfit(text);
+      }
+      return value;
+    }
     ByteSink out = new ByteSink();
     try {
       key.encoder().encodeValues(List.of(text), out);
     } catch (BadDataException e) {
-      // A bound may be written plainly, whatever the column's own spelling.
-      KeyParser type = key.fields().get(0).type();
-      KeyParser plain = type instanceof DateParser ? DateParser.iso() : ValueParser.NUMBER;
-      if (!(type instanceof DateParser || type instanceof FormattedNumber)
-          || !plain.parse(text, out)) {
-        throw new UsageException(
-            "--where: " + text.quoted() + " does not fit the type of " + key.written().get(0), e);
-      }
+      throw new UsageException("--where: " + e.getMessage(), e);
     }
     return out.toArray();
   }
 
+  private UsageException misfit(Slice text) {
+    return new UsageException(
+        "--where: " + text.quoted() + " does not fit the type of " + key.written().get(0));
+  }
+
   /** A test for one thread. It throws {@link BadDataException} for a value of the wrong type. */
   public Predicate<Row> test() {
-    KeyEncoder encoder = key.encoder();
-    KeyOrder order = key.order().keys();
-    ByteSink encoded = new ByteSink();
-    return row -> {
+    return new Check()::passes;
+  }
+
+  /** The filter at work, for one thread. */
+  final class Check {
+    private final KeyEncoder encoder = key.encoder();
+    private final KeyOrder order = key.order().keys();
+    private final ByteSink encoded = new ByteSink();
+
+    boolean passes(Row row) {
       encoded.clear();
       if (!encoder.encode(row, encoded)) {
         return wantsMissing && operator == Operator.EQUAL;
@@ -101,14 +129,21 @@ public final class Filter implements Serializable {
         int length = byValue ? Math.min(encoded.size(), value.length) : encoded.size();
         int comparison = order.compare(encoded.array(), 0, length, value, 0, value.length);
         if (comparison == 0 || operator.orders()) {
-          return passes(comparison);
+          return holds(comparison);
         }
       }
       return operator == Operator.NOT_EQUAL;
-    };
+    }
+
+    /** Equality is exact text, so only an order can be misled by a spelling. */
+    void report(ObjLongConsumer<String> counts) {
+      if (operator.orders()) {
+        encoder.reportOddities(counts);
+      }
+    }
   }
 
-  private boolean passes(int comparison) {
+  private boolean holds(int comparison) {
     return switch (operator) {
       case EQUAL -> comparison == 0;
       case NOT_EQUAL -> comparison != 0;

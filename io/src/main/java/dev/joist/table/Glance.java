@@ -2,12 +2,20 @@ package dev.joist.table;
 
 import dev.joist.block.KeyedRecord;
 import dev.joist.bytes.Slice;
+import dev.joist.format.Range;
+import dev.joist.schema.KeyColumn;
 import dev.joist.storage.Storage;
+import dev.joist.text.TextFile;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** A look at some values of a table, to see how they are spelled. */
 public final class Glance {
@@ -15,6 +23,10 @@ public final class Glance {
   private static final int PROBES = 8;
   private static final int PROBE_ROWS = 50;
   private static final int MAX_VALUE_BYTES = 256;
+  private static final int TAIL_BYTES = 4 << 10;
+  private static final int TAILS = 8;
+  private static final Pattern TOTALS =
+      Pattern.compile("(?i)\\s*((grand|sub) ?)?(totals?|sum):?\\s*");
 
   private final Storage storage;
   private final Table table;
@@ -36,7 +48,7 @@ public final class Glance {
       boolean cheap = split.file().access() == TableFile.Access.PLAIN;
       if (cheap || i == 0) {
         long offset = split.range().start() + (long) (place % 1 * split.range().length());
-        collect(split, offset, i == 0 ? HEAD_ROWS : PROBE_ROWS, column, values);
+        look(split, offset, i == 0 ? HEAD_ROWS : PROBE_ROWS, column, values::add);
       }
     }
     return List.copyOf(values);
@@ -46,19 +58,44 @@ public final class Glance {
   public List<String> many(int column, int rows) throws IOException {
     Set<String> values = new LinkedHashSet<>();
     List<Split> splits = table.splits(Splitting.AUTO);
-    int step = Math.max(1, splits.size() * HEAD_ROWS / rows);
+    int step = (int) Math.max(1, (long) splits.size() * HEAD_ROWS / rows);
     for (int i = 0; i < splits.size(); i += step) {
-      collect(
+      look(
           splits.get(i),
           splits.get(i).range().start(),
           Math.max(HEAD_ROWS, rows / splits.size()),
           column,
-          values);
+          values::add);
     }
     return List.copyOf(values);
   }
 
-  private void collect(Split split, long offset, int rows, int column, Set<String> values)
+  /** A note for each of the first files whose last row is labelled as a sum of those above. */
+  public List<String> totalsRows() throws IOException {
+    List<String> notes = new ArrayList<>();
+    for (TableFile file : table.files().stream().limit(TAILS).toList()) {
+      long length = file.data().length();
+      if (table.schema().header()
+          && file.data() instanceof TextFile
+          && (file.access() == TableFile.Access.PLAIN || length <= TAIL_BYTES)) {
+        Deque<String> labels = new ArrayDeque<>();
+        Split whole = new Split(0, file, new Range(0, length));
+        look(whole, Math.max(0, length - TAIL_BYTES), TAIL_BYTES, 0, labels::add);
+        if (!labels.isEmpty() && TOTALS.matcher(labels.getLast()).matches()) {
+          notes.add(
+              "%s: its last row, %s, is read as data; if it sums up the others, leave it out with --where '%s != %s'"
+                  .formatted(
+                      file.name(),
+                      Slice.of(labels.getLast()).quoted(),
+                      KeyColumn.of(table.schema().names().get(0)),
+                      labels.getLast().strip()));
+        }
+      }
+    }
+    return notes;
+  }
+
+  private void look(Split split, long offset, int rows, int column, Consumer<String> values)
       throws IOException {
     Predicate<Slice> missing = table.schema().columns().get(column).missing();
     KeyedRecord unused = new KeyedRecord();
@@ -66,7 +103,7 @@ public final class Glance {
         (row, position) -> {
           Slice text = row.text(column);
           if (text.length() <= MAX_VALUE_BYTES && !missing.test(text)) {
-            values.add(text.toString());
+            values.accept(text.toString());
           }
           return unused;
         };

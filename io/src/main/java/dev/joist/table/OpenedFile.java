@@ -94,7 +94,7 @@ record OpenedFile(DataFile data, Codec codec, Schema schema, List<String> notes)
         text,
         codec,
         new Schema(name, format, text.columns().stream().map(Column::of).toList(), named, null),
-        text.notes().stream().map(note -> file.path().getName() + ": " + note).toList());
+        text.notes());
   }
 
   private static OpenedFile sequence(DataFile opened, Format format, Input input) {

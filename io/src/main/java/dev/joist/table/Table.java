@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,16 +32,22 @@ public record Table(
 
   /** Finds the files of the inputs, reads their heads and aligns their columns by name. */
   public static Table open(Storage storage, List<Input> inputs) throws IOException {
-    return open(storage, inputs, input -> Optional.empty());
+    return open(storage, inputs, input -> Optional.empty(), (input, schema) -> schema);
   }
 
   /**
-   * The same, where some inputs are not files: {@code others} opens those, and declines the rest.
+   * The same, for a call's inputs.
+   *
+   * @param others opens the inputs that are not files, and declines the rest
+   * @param amend changes each file's schema first, given its input's number from 0
    */
   public static Table open(
-      Storage storage, List<Input> inputs, Parallel.Work<Input, Optional<Table>> others)
+      Storage storage,
+      List<Input> inputs,
+      Parallel.Work<Input, Optional<Table>> others,
+      BiFunction<Integer, Schema, Schema> amend)
       throws IOException {
-    return new TableOpener(storage).open(inputs, others);
+    return new TableOpener(storage, amend).open(inputs, others);
   }
 
   /** A table of sources that all have the schema's columns, in its order. */

@@ -12,23 +12,30 @@ import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one table of the files of some inputs. The first file that has columns decides for all. */
 final class TableOpener {
   private final Storage storage;
+  private final BiFunction<Integer, Schema, Schema> amend;
   private final List<TableFile> files = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+
+  /** For each note, the files that it is true of. */
+  private final Map<String, List<String>> noted = new LinkedHashMap<>();
+
   private @Nullable Schema first;
   private @Nullable Schema blank;
 
-  TableOpener(Storage storage) {
+  TableOpener(Storage storage, BiFunction<Integer, Schema, Schema> amend) {
     this.storage = storage;
+    this.amend = amend;
   }
 
   Table open(List<Input> inputs, Parallel.Work<Input, Optional<Table>> others) throws IOException {
@@ -57,10 +64,22 @@ final class TableOpener {
     return new Table(
         schema.named(name),
         files,
-        notes,
+        notes(),
         inputs.size() == 1 && all.size() == 1 && all.get(0) instanceof FileFinder.Parts parts
             ? parts.whole()
             : null);
+  }
+
+  private List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    noted.forEach(
+        (note, names) ->
+            notes.add(
+                names.get(0)
+                    + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
+                    + ": "
+                    + note));
+    return notes;
   }
 
   /** With nothing but empty files, whatever columns the call names will do. */
@@ -75,7 +94,7 @@ final class TableOpener {
   }
 
   private void add(OpenedFile file, int input) {
-    Schema schema = file.schema();
+    Schema schema = amend.apply(input, file.schema());
     if (schema.columns().isEmpty()) {
       blank = blank == null ? schema : blank;
       return;
@@ -92,7 +111,9 @@ final class TableOpener {
     files.add(
         new TableFile(
             file.data(), TableFile.Access.of(file.data(), file.codec()), input, order, List.of()));
-    notes.addAll(file.notes());
+    file.notes()
+        .forEach(
+            note -> noted.computeIfAbsent(note, unused -> new ArrayList<>()).add(schema.name()));
   }
 
   private static List<Integer> order(Schema table, Schema file) {
@@ -122,7 +143,7 @@ final class TableOpener {
     }
     if (!wanted.nulls().equals(found.nulls())) {
       throw new BadDataException(
-          "%s marks a missing '%s' with %s, but %s with %s; read together, they could not be told apart"
+          "%s marks a missing '%s' with %s, but %s with %s; read together, they could not be told apart; give the same --null for both"
               .formatted(file.name(), found.name(), found.nulls(), table.name(), wanted.nulls()));
     }
   }

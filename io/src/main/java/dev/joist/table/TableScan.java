@@ -13,9 +13,10 @@ import dev.joist.output.Counts;
 import dev.joist.storage.Parallel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The records of some splits, in order: read, aligned, filtered and keyed. */
@@ -26,6 +27,7 @@ public final class TableScan implements RecordCursor {
   private final RowKeyer keyer;
   private final Iterator<Split> splits;
   private final Parallel.Work<Split, RowReader> opener;
+  private final Map<String, Long> noticed = new HashMap<>();
   private @Nullable Open current;
   private KeyedRecord record = new KeyedRecord();
   private long rows;
@@ -37,15 +39,17 @@ public final class TableScan implements RecordCursor {
   private static final class Open {
     final Split split;
     final RowReader reader;
-    final @Nullable Predicate<Row> filter;
+    final Filter.Check[] filters;
     final BadRows.Log log;
     long reported;
 
     Open(Split split, RowReader reader, BadRows.Log log) {
       this.split = split;
       this.reader = split.file().aligned(reader);
-      this.filter =
-          split.file().filters().stream().map(Filter::test).reduce(Predicate::and).orElse(null);
+      this.filters =
+          split.file().filters().stream()
+              .map(filter -> filter.new Check())
+              .toArray(Filter.Check[]::new);
       this.log = log;
       this.reported = split.range().start();
     }
@@ -97,9 +101,11 @@ public final class TableScan implements RecordCursor {
   private boolean take(Open open) throws IOException {
     Row row = open.reader.row();
     try {
-      if (open.filter != null && !open.filter.test(row)) {
-        filtered++;
-        return false;
+      for (Filter.Check filter : open.filters) {
+        if (!filter.passes(row)) {
+          filtered++;
+          return false;
+        }
       }
       record = keyer.record(row, open.split.position(open.reader.offset()));
     } catch (BadDataException e) {
@@ -127,6 +133,9 @@ public final class TableScan implements RecordCursor {
 
   private void finish(Open open) throws IOException {
     decodedBytes += open.reader.offset();
+    for (Filter.Check filter : open.filters) {
+      filter.report((name, count) -> noticed.merge(name, count, Long::sum));
+    }
     open.progress(open.split.range().end());
     close();
     open.log.complete();
@@ -163,6 +172,7 @@ public final class TableScan implements RecordCursor {
     Counts.add(Reading.rowsIn(reading.input()), rows);
     Counts.add(Reading.FILTERED, filtered);
     Counts.add(Reading.REJECTED, rejected);
+    noticed.forEach(Counts::add);
     keyer.report(Counts::add);
   }
 

@@ -144,7 +144,22 @@ final class HeadReader {
         IntStream.range(0, row.fields()).mapToObj(i -> SampleRow.trim(row.text(i))).toList();
     window.position = Bytes.afterBreak(window.array, row.end, window.limit);
     lines += 1 + row.innerBreaks;
+    if (isPadded(row)) {
+      notes.add(
+          "a space follows each separator and is part of the value; the key type :trimmed ignores it");
+    }
+    if (reading.hasUnitsRow()) {
+      notes.add(
+          "the row below the header has words where the others have numbers, and is read as data; if it holds units, say --skip-lines %d and --columns"
+              .formatted(lines + 1));
+    }
     return renamed(names);
+  }
+
+  private static boolean isPadded(DelimitedRow header) {
+    return header.fields() > 1
+        && IntStream.range(1, header.fields())
+            .allMatch(i -> header.text(i).toString().startsWith(" "));
   }
 
   private void checkHeader(DelimitedRow row) {

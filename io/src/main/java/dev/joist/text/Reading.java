@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The top of a file as one delimiter would have it: which row is the header, and how well the rows
@@ -77,7 +78,8 @@ final class Reading {
             row ->
                 row.width() != below.width()
                     || (row.isCaption() && !below.isCaption())
-                    || (wantedIn(below) > 0 && (row.isComment() || below.afterGap())));
+                    || (wantedIn(below) > 0
+                        && (row.isComment() || below.afterGap() || row.groups(below))));
   }
 
   private Title judgeTitleAbove(int index) {
@@ -141,6 +143,22 @@ final class Reading {
       return width() == options.columns().size() ? 1 : 0;
     }
     return isEmpty() || !options.hasHeader() ? 0 : wantedIn(header());
+  }
+
+  /** Whether the row below the header has words, such as units, where the others have numbers. */
+  boolean hasUnitsRow() {
+    List<SampleRow> below =
+        rows.stream().skip(header + 1).filter(row -> row.width() == width()).toList();
+    if (below.size() < 3 || below.get(0).hasNumber()) {
+      return false;
+    }
+    return IntStream.range(0, below.get(0).cells().size())
+        .anyMatch(
+            column ->
+                !below.get(0).cells().get(column).isEmpty()
+                    && below.stream()
+                        .skip(1)
+                        .allMatch(row -> SampleRow.isNumeric(row.cells().get(column))));
   }
 
   /** Whether there are several columns, and most rows have them. */

@@ -88,6 +88,11 @@ record SampleRow(
     return cells.stream().skip(1).allMatch(String::isEmpty);
   }
 
+  /** Whether this could name groups of the columns that the row below names one by one. */
+  boolean groups(SampleRow below) {
+    return filled() < width && !hasNumber() && below.filled() == width && !below.hasNumber();
+  }
+
   long filled() {
     return cells.stream().filter(cell -> !cell.isEmpty()).count();
   }

@@ -10,6 +10,7 @@ import dev.joist.schema.FormattedNumber;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.schema.UniqueNames;
 import dev.joist.sort.RecordOrder;
 import dev.joist.storage.Parallel;
 import dev.joist.table.RowKeyer;
@@ -48,7 +49,7 @@ public final class Aggregation {
           aggregate.kind().word()
               + (value.fields().isEmpty() ? "" : "_" + value.fields().get(0).column().name());
       all.add(new Term(aggregate.kind(), value, false));
-      columns.add(Column.of(Schema.unusedName(columns, name, 2)));
+      columns.add(Column.of(new UniqueNames(columns).claim(name, 2)));
     }
     this.terms = List.copyOf(all);
     this.schema = source.derive(columns);

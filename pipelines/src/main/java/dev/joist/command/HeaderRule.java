@@ -1,5 +1,7 @@
 package dev.joist.command;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.joist.UsageException;
 import dev.joist.schema.Format;
 import dev.joist.schema.Schema;
@@ -9,28 +11,24 @@ import dev.joist.table.TableFile;
 import dev.joist.text.TextFile;
 import dev.joist.text.TextFormat;
 import dev.joist.text.TextOptions;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
 /** A first row is never taken for a header by accident. */
 enum HeaderRule {
   STRICT,
-  /** Printing one file gives the same bytes whether its first row is a header or not. */
+  /** Printing one file as it is gives the same rows whether the first is a header or not. */
   SHOWN;
 
   void check(Table table, List<Input> inputs) {
-    Schema schema = table.schema();
     for (TableFile file : table.files()) {
       TextOptions text = inputs.get(file.input()).text();
-      if (!(file.data() instanceof TextFile opened)
-          || (opened.format() != TextFormat.CSV && opened.format() != TextFormat.TSV)
-          || text.header() != TextOptions.Header.UNSTATED
-          || !text.columns().isEmpty()
-          || text.wantedColumns().stream().anyMatch(column -> !schema.isPosition(column))) {
-        continue;
-      }
-      boolean harmless = this == SHOWN && table.files().size() == 1;
-      if (!text.wantedColumns().isEmpty() || !(harmless || looksNamed(opened))) {
+      if (file.data() instanceof TextFile opened
+          && canHaveHeader(opened)
+          && text.header() == TextOptions.Header.UNSTATED
+          && text.columns().isEmpty()
+          && !isEvident(table, opened, text.wantedColumns())) {
         throw new UsageException(
             file.name()
                 + ": nothing in the call shows whether its first row is a header; say --header, --no-header or --columns");
@@ -38,12 +36,38 @@ enum HeaderRule {
     }
   }
 
+  /** Refuses a --header that would do nothing, and so leave the first line among the rows. */
+  static void checkStated(Collection<Table> tables) {
+    List<TableFile> files = tables.stream().flatMap(table -> table.files().stream()).toList();
+    if (!files.isEmpty()
+        && files.stream()
+            .allMatch(file -> file.data() instanceof TextFile text && !canHaveHeader(text))) {
+      throw new UsageException(
+          files.get(0).name()
+              + " is not read as csv or tsv, so it has no --header; say --skip-lines 1, or give --input-format");
+    }
+  }
+
+  private static boolean canHaveHeader(TextFile file) {
+    return file.format() == TextFormat.CSV || file.format() == TextFormat.TSV;
+  }
+
+  private boolean isEvident(Table table, TextFile file, Set<String> references) {
+    if (references.isEmpty()) {
+      return (this == SHOWN && table.files().size() == 1) || looksNamed(file);
+    }
+    Set<String> words = file.columns().stream().map(Schema::normal).collect(toSet());
+    return references.stream()
+        .anyMatch(name -> !table.schema().isPosition(name) && words.contains(Schema.normal(name)));
+  }
+
   /** A file that is named as a table is, and whose first row is distinct words with no number. */
   private static boolean looksNamed(TextFile file) {
     String name = file.path().getName();
+    List<String> words = file.columns().stream().filter(column -> !column.isEmpty()).toList();
     return Format.ofName(name).filter(Format::isDelimited).isPresent()
         && !name.startsWith("part-")
-        && Set.copyOf(file.columns()).size() == file.columns().size()
-        && file.columns().stream().noneMatch(column -> column.matches("[-+.]?[0-9].*"));
+        && Set.copyOf(words).size() == words.size()
+        && words.stream().noneMatch(column -> column.matches("(?s)[-+.]?[0-9].*"));
   }
 }

@@ -14,6 +14,7 @@ import dev.joist.pipeline.HBaseLoad;
 import dev.joist.runner.Counters;
 import dev.joist.runner.Engine;
 import dev.joist.runner.Runners;
+import dev.joist.schema.Oddities;
 import dev.joist.storage.Storage;
 import dev.joist.table.BadRows;
 import dev.joist.table.Reading;
@@ -25,6 +26,7 @@ import dev.joist.table.Task;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
@@ -57,7 +59,7 @@ public final class Jobs {
         .serve(
             runners.reach(),
             options.tempLocation == null ? null : storage().resolve(options.tempLocation));
-    this.rejects = options.rejects == null ? null : new Rejects(staging(options.rejects));
+    this.rejects = options.rejects == null ? null : new Rejects(staging(options.rejects), Map.of());
     if (options.splitBytes != null && options.splitBytes < 1) {
       throw new UsageException("--split-bytes must be at least 1");
     }
@@ -154,7 +156,11 @@ public final class Jobs {
 
   /** How an input, counted from 0, is to be read. */
   public Reading reading(int input, RowKeyer.Factory keyers) {
-    return new Reading(storage(), input, keyers, rejects == null ? BadRows.FAIL : rejects);
+    return new Reading(
+        storage(),
+        input,
+        keyers,
+        rejects == null ? BadRows.FAIL : rejects.calling(session.copiedPipes()));
   }
 
   /** The load, if the output is an HBase table. A command need not ask: {@link #run} sees to it. */
@@ -216,6 +222,7 @@ public final class Jobs {
     target.deliver(job.format());
     summary.plan(job, engine, target);
     summary.count(counters, target, options.rejects);
+    Oddities.notes(counters.values()).forEach(session::note);
     return Optional.of(counters);
   }
 

@@ -155,7 +155,7 @@ public final class OutputOptions {
       if (format == Format.MAPFILE) {
         throw new UsageException("a MapFile is a folder, so it needs -o");
       }
-      return asked.withFormat(format != null ? format : OutputPlan.printed(schema), codec);
+      return asked.withFormat(format != null ? format : printed(schema), codec);
     }
     if (!isFile()) {
       return asked;
@@ -163,8 +163,7 @@ public final class OutputOptions {
     String name = requireNonNull(path);
     Format named = Format.ofName(name).orElseThrow();
     // Any text is at home in a .txt file.
-    Format chosen =
-        format != null ? format : named == Format.LINES ? OutputPlan.printed(schema) : named;
+    Format chosen = format != null ? format : named == Format.LINES ? printed(schema) : named;
     Codec extension = Codec.ofName(name);
     if (chosen == Format.MAPFILE || chosen.isHadoop() != named.isHadoop()) {
       throw new UsageException("--format " + chosen.word() + " does not go with the name " + name);
@@ -175,5 +174,9 @@ public final class OutputOptions {
               .formatted(codec.word(), name, uncompressedName(name), codec.extension()));
     }
     return asked.withFormat(chosen, extension == Codec.NONE ? codec : extension);
+  }
+
+  private Format printed(Schema schema) {
+    return OutputPlan.printed(schema.withColumns(projection(schema).columns()));
   }
 }

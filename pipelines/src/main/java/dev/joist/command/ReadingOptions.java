@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Option;
@@ -31,8 +32,16 @@ public final class ReadingOptions {
     @Nullable String encoding;
     @Nullable String layout;
     @Nullable Bytes bytes;
-    final List<String> nulls = new ArrayList<>();
+    final List<NullOption> nulls = new ArrayList<>();
     final List<Condition> conditions = new ArrayList<>();
+
+    /** The columns that these options name. */
+    List<String> references() {
+      return Stream.concat(
+              conditions.stream().map(condition -> condition.column().column()),
+              nulls.stream().map(NullOption::column).filter(column -> !column.isEmpty()))
+          .toList();
+    }
   }
 
   /** How a BytesWritable is shown. */
@@ -131,7 +140,7 @@ public final class ReadingOptions {
       description = "A value that means missing. Repeatable.")
   void nulls(List<String> soFar) {
     if (!soFar.isEmpty()) {
-      current.nulls.add(soFar.get(soFar.size() - 1));
+      current.nulls.add(NullOption.parse(soFar.get(soFar.size() - 1)));
     }
   }
 
@@ -177,6 +186,11 @@ public final class ReadingOptions {
   /** The options given for one input alone, counted from 0. */
   Scope own(int input) {
     return scopes.getOrDefault(input + 1, new Scope());
+  }
+
+  /** All options that apply to an input, counted from 0. */
+  List<Scope> scopesOf(int input) {
+    return List.of(all, own(input));
   }
 
   /** Gives every input this format, unless the call names one. */

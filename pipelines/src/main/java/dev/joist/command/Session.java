@@ -84,9 +84,11 @@ public final class Session implements Closeable {
     return quiet;
   }
 
-  /** Keeps something that the user should know, for the summary. */
+  /** Keeps something that the user should know, for the summary, unless it has been said. */
   public void note(String note) {
-    notes.add(note);
+    if (notes.stream().noneMatch(known -> known.startsWith(note))) {
+      notes.add(note);
+    }
   }
 
   /** The notes so far, each of which is handed out once. */
@@ -133,6 +135,11 @@ public final class Session implements Closeable {
     }
     spooled.put(Storage.display(copy), shown);
     return copy.toString();
+  }
+
+  /** For each copy of a pipe, the name by which the user knows it. */
+  Map<String, String> copiedPipes() {
+    return Map.copyOf(spooled);
   }
 
   /** Text with the names of copied pipes as the user knows them. */

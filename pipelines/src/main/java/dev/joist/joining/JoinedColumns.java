@@ -4,6 +4,7 @@ import dev.joist.join.JoinType;
 import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.schema.UniqueNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,7 @@ final class JoinedColumns {
   JoinedColumns(List<Side> sides, JoinType type) {
     Schema first = sides.get(0).schema();
     List<Column> columns = new ArrayList<>(first.columns());
+    UniqueNames names = new UniqueNames(columns);
     IntStream.range(0, columns.size()).forEach(index -> origins.add(new Origin(0, index)));
     for (int side = 1; side < sides.size() && !type.filters(); side++) {
       Side other = sides.get(side);
@@ -36,7 +38,7 @@ final class JoinedColumns {
               column.named(
                   numbered
                       ? Integer.toString(columns.size() + 1)
-                      : Schema.unusedName(columns, column.name(), other.number() + 1)));
+                      : names.claim(column.name(), other.number() + 1)));
           origins.add(new Origin(side, index));
         }
       }

@@ -63,8 +63,10 @@ public final class CatCommand extends BaseCommand {
     if (limit < 0) {
       throw new UsageException("--limit must be 0 or more");
     }
-    Table table =
-        new Inputs(session, reading, paths).upTo(limit).shown(Projection.references(select));
+    Inputs inputs = new Inputs(session, reading, paths).upTo(limit);
+    List<String> references = Projection.references(select);
+    boolean keepsHeader = !noHeader && (format == null || format.isDelimited());
+    Table table = keepsHeader ? inputs.shown(references) : inputs.together(references);
     Schema schema = table.schema();
     RowPrinter printer =
         new RowPrinter(

@@ -100,7 +100,7 @@ public final class GroupPipeline extends TableCommand {
                 jobs,
                 table,
                 new Aggregation(table.schema(), groups, within, aggregates, ordering::key));
-    jobs.run(job, jobs.target()).ifPresent(ordering::report);
+    jobs.run(job, jobs.target());
   }
 
   private Job rows(Jobs jobs, Table table, RowKey groups, RowKey within) throws IOException {

@@ -84,7 +84,6 @@ public final class SortPipeline extends TableCommand {
     jobs.run(job, jobs.target())
         .ifPresent(
             counters -> {
-              ordering.report(counters);
               if (loading.isUnique()) {
                 reportUnique(jobs, counters);
               }

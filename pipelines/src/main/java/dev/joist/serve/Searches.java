@@ -8,6 +8,7 @@ import dev.joist.lookup.Matches;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Schema;
+import dev.joist.schema.UniqueNames;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,7 +37,7 @@ final class Searches {
     Set<String> names = new LinkedHashSet<>();
     for (Column column : schema.columns()) {
       if (!names.add(column.name())) {
-        names.add(Schema.unusedName(schema.columns(), column.name(), names.size() + 1));
+        names.add(new UniqueNames(schema.columns()).claim(column.name(), names.size() + 1));
       }
     }
     return List.copyOf(names);

@@ -49,7 +49,8 @@ public final class DateParser implements KeyParser {
       if (!formatter.format(read.atZone(ZoneOffset.UTC)).equals(example)) {
         throw new DateTimeException("a part of it, such as a week or a quarter, would be ignored");
       }
-    } catch (IllegalArgumentException | DateTimeException e) {
+    } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
+      // The JDK fails with a bad cast on some padded fields, such as ypd.
       throw new UsageException(
           "'" + pattern + "' is not a date pattern such as dd/MM/yyyy HH:mm: " + e.getMessage(), e);
     }
