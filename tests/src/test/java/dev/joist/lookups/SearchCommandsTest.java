@@ -80,6 +80,15 @@ class SearchCommandsTest {
   }
 
   @Test
+  void aDatasetOnAnotherOfHadoopsFileSystemsIsSearchedAndVerified() {
+    String mount = "fs.viewfs.mounttable.lookups.link./data=" + folder.toUri();
+    String path = "viewfs://lookups/data/teams";
+    assertThat(Joist.run("get", "-D", mount, path, "1985,BOS").ok().lines())
+        .containsExactly("year,team,wins", "1985,BOS,81");
+    assertThat(Joist.run("verify", "-D", mount, path).ok().out()).contains("6 rows");
+  }
+
+  @Test
   void anEmptyDatasetHasNoKeys() {
     Path empty =
         Sample.job(

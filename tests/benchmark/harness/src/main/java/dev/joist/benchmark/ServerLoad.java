@@ -34,12 +34,14 @@ record ServerLoad(Bench bench, Inputs inputs) {
               .findFirst()
               .orElseThrow(() -> new BenchmarkException("joist serve did not start"));
       int port = URI.create(said.substring(said.lastIndexOf(' ') + 1)).getPort();
-      load(threads, port, WARM_UP_SECONDS);
+      // With every connection busy, the JIT compiler would get little of the CPU.
+      load(threads, port, 1, WARM_UP_SECONDS);
+      load(threads, port, CONNECTIONS, RUN_SECONDS);
       double heapBefore = liveHeapMegabytes(server);
       List<Double> seconds = new ArrayList<>();
       List<long[]> all = new ArrayList<>();
       for (int run = 0; run < runs; run++) {
-        long[] nanos = load(threads, port, RUN_SECONDS);
+        long[] nanos = load(threads, port, CONNECTIONS, RUN_SECONDS);
         seconds.add((double) RUN_SECONDS * LibraryLookups.LOOKUPS / nanos.length);
         all.add(nanos);
       }
@@ -61,10 +63,10 @@ record ServerLoad(Bench bench, Inputs inputs) {
   }
 
   /** How long each request took, in nanoseconds. One wrong reply fails the row. */
-  private long[] load(ExecutorService threads, int port, int seconds) {
+  private long[] load(ExecutorService threads, int port, int connections, int seconds) {
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
     List<CompletableFuture<long[]>> clients =
-        IntStream.range(0, CONNECTIONS)
+        IntStream.range(0, connections)
             .mapToObj(
                 i ->
                     CompletableFuture.supplyAsync(
