@@ -1,9 +1,12 @@
 package dev.joist.template;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.joist.testing.Joist;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -211,4 +214,31 @@ class JobFileTest {
 
     assertThat(run(yaml).ok().lines()).containsExactly("[x, y]\t2", "[y, x]\t1");
   }
+
+
+  @Test
+  void aStepThatAnotherWaitsForIsNotSubmittedDetached() throws IOException {
+    HttpServer emptyCluster = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    emptyCluster.createContext(
+        "/",
+        exchange -> {
+          byte[] answer = "{\"taskmanagers\": []}".getBytes(UTF_8);
+          exchange.sendResponseHeaders(200, answer.length);
+          exchange.getResponseBody().write(answer);
+          exchange.close();
+        });
+    emptyCluster.start();
+    try {
+      run(
+              TWO_STEPS,
+              "-q",
+              "--set=flink-master=127.0.0.1:" + emptyCluster.getAddress().getPort(),
+              "--set=runner-option=parallelism=1",
+              "--set=runner-option=attachedMode=false")
+          .fails(2, "step first: the next step cannot wait for a detached job");
+    } finally {
+      emptyCluster.stop(0);
+    }
+  }
+
 }
