@@ -215,7 +215,6 @@ class JobFileTest {
     assertThat(run(yaml).ok().lines()).containsExactly("[x, y]\t2", "[y, x]\t1");
   }
 
-
   @Test
   void aStepThatAnotherWaitsForIsNotSubmittedDetached() throws IOException {
     HttpServer emptyCluster = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
@@ -240,5 +239,4 @@ class JobFileTest {
       emptyCluster.stop(0);
     }
   }
-
 }
