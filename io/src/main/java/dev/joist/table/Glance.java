@@ -1,8 +1,11 @@
 package dev.joist.table;
 
+import dev.joist.Limits;
 import dev.joist.block.KeyedRecord;
 import dev.joist.bytes.Slice;
+import dev.joist.format.BadRowException;
 import dev.joist.format.Range;
+import dev.joist.format.RowReader;
 import dev.joist.schema.KeyColumn;
 import dev.joist.storage.Storage;
 import dev.joist.text.TextFile;
@@ -23,8 +26,8 @@ public final class Glance {
   private static final int PROBES = 8;
   private static final int PROBE_ROWS = 50;
   private static final int MAX_VALUE_BYTES = 256;
-  private static final int TAIL_BYTES = 4 << 10;
-  private static final int TAILS = 8;
+  private static final int EDGE_BYTES = 4 << 10;
+  private static final int FIRST_FILES = 8;
   private static final Pattern TOTALS =
       Pattern.compile("(?i)\\s*((grand|sub) ?)?(totals?|sum):?\\s*");
 
@@ -70,17 +73,36 @@ public final class Glance {
     return List.copyOf(values);
   }
 
+  /**
+   * Refuses a large text file that has no end to one of its first rows. Probes keep quiet about
+   * that, so each of a sample's would first read as much as a record may hold.
+   */
+  public void checkTops() throws IOException {
+    for (TableFile file : table.files().stream().limit(FIRST_FILES).toList()) {
+      if (file.data() instanceof TextFile text && text.length() > Limits.RECORD_BYTES) {
+        try (RowReader reader = text.read(storage, new Range(0, text.length()))) {
+          boolean more = true;
+          for (int row = 0; more && row < PROBE_ROWS && reader.offset() < EDGE_BYTES; row++) {
+            more = reader.next();
+          }
+        } catch (BadRowException e) {
+          // The job reports it, or sets it aside.
+        }
+      }
+    }
+  }
+
   /** A note for each of the first files whose last row is labelled as a sum of those above. */
   public List<String> totalsRows() throws IOException {
     List<String> notes = new ArrayList<>();
-    for (TableFile file : table.files().stream().limit(TAILS).toList()) {
+    for (TableFile file : table.files().stream().limit(FIRST_FILES).toList()) {
       long length = file.data().length();
       if (table.schema().header()
           && file.data() instanceof TextFile
-          && (file.access() == TableFile.Access.PLAIN || length <= TAIL_BYTES)) {
+          && (file.access() == TableFile.Access.PLAIN || length <= EDGE_BYTES)) {
         Deque<String> labels = new ArrayDeque<>();
         Split whole = new Split(0, file, new Range(0, length));
-        look(whole, Math.max(0, length - TAIL_BYTES), TAIL_BYTES, 0, labels::add);
+        look(whole, Math.max(0, length - EDGE_BYTES), EDGE_BYTES, 0, labels::add);
         if (!labels.isEmpty() && TOTALS.matcher(labels.getLast()).matches()) {
           notes.add(
               "%s: its last row, %s, is read as data; if it sums up the others, leave it out with --where '%s != %s'"

@@ -100,6 +100,7 @@ public final class Inputs {
     // A misspelled column is told first, since it also hides the evidence for a header.
     table.schema().indexesOf(references);
     rule.check(table, inputs);
+    new Glance(session.storage(), table).checkTops();
     table.notes().forEach(session::note);
     return table;
   }
