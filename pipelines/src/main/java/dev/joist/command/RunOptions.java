@@ -90,6 +90,7 @@ public final class RunOptions {
         runner,
         profile == null ? given : Profile.read(profile).with(given),
         session.scratch(),
-        session.classpath());
+        session.classpath(),
+        session::usesHBase);
   }
 }

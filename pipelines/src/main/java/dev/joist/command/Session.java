@@ -67,6 +67,10 @@ public final class Session implements Closeable {
     return connected;
   }
 
+  boolean usesHBase() {
+    return hbase != null;
+  }
+
   public Scratch scratch() {
     return scratch;
   }

@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the call says about where to run, and the choice of an engine for each job. */
@@ -39,7 +40,11 @@ public final class Runners implements Closeable {
 
   /** A profile of the user's may name the runner, and its settings win over Joist's own. */
   public Runners(
-      Choice choice, Profile overrides, Scratch scratch, List<java.nio.file.Path> classpath)
+      Choice choice,
+      Profile overrides,
+      Scratch scratch,
+      List<java.nio.file.Path> classpath,
+      BooleanSupplier usesHBase)
       throws IOException {
     this.overrides = overrides;
     this.scratch = scratch;
@@ -49,7 +54,7 @@ public final class Runners implements Closeable {
           case "FlinkRunner" -> Choice.FLINK;
           default -> choice;
         };
-    this.cluster = cluster(new WorkerJars(classpath, scratch));
+    this.cluster = cluster(new WorkerJars(classpath, scratch, usesHBase));
   }
 
   /** Flink's classes are loaded only if its cluster is meant. */

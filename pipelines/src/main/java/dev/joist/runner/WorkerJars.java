@@ -3,13 +3,18 @@ package dev.joist.runner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.util.construction.resources.PipelineResources;
 
-/** The code that workers in other processes must be sent. */
-record WorkerJars(List<Path> usersClasspath, Scratch scratch) {
+/**
+ * The code that workers in other processes must be sent.
+ *
+ * @param usesHBase whether the command has turned out to need HBase's jar, which is the largest
+ */
+record WorkerJars(List<Path> usersClasspath, Scratch scratch, BooleanSupplier usesHBase) {
   /**
    * A Flink cluster has its own Flink and logger, and no use for Beam's other runners or its cloud
    * libraries. {@code job-jar.xml} leaves out the same.
@@ -31,11 +36,15 @@ record WorkerJars(List<Path> usersClasspath, Scratch scratch) {
     return asJars(Stream.concat(needed, usersClasspath.stream()));
   }
 
-  private static Stream<Path> own() {
+  private Stream<Path> own() {
     return PipelineResources.detectClassPathResourcesToStage(
             WorkerJars.class.getClassLoader(), PipelineOptionsFactory.create())
         .stream()
-        .map(Path::of);
+        .map(Path::of)
+        .filter(
+            entry ->
+                usesHBase.getAsBoolean()
+                    || !String.valueOf(entry.getFileName()).startsWith("hbase-shaded-"));
   }
 
   /** The user's classes alone. */
