@@ -90,6 +90,12 @@ class HugeKeyTest {
   }
 
   @Test
+  void filtersItself() throws Exception {
+    assertHasEachRowOnce(
+        run("hot,", "," + PADDING, "join", huge, huge, "--on", "k", "--type", "semi"));
+  }
+
+  @Test
   void isOrderedAsOneGroup() throws Exception {
     assertCountsUp(run("hot,", "," + PADDING, "group", huge, "--by", "k", "--order", "n"));
   }

@@ -15,6 +15,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +124,9 @@ public final class JoinPlan implements Routing {
     /** Each starts at zero: the home group must get a row of the spread input if any group does. */
     private final int[] turns = new int[hotKeys.size()];
 
+    /** The hot keys of a filter that the other groups have been told of. */
+    private final BitSet announced = new BitSet();
+
     private final ByteSink copiedKey = new ByteSink();
     private final KeyedRecord copy = new KeyedRecord();
     private final Slice slice = new Slice();
@@ -166,7 +170,11 @@ public final class JoinPlan implements Routing {
       copiedKey.write(shape.tag(input) + 1);
       copy.setKey(copiedKey, record.keyLength()).setValue(record.value(slice));
       if (shape.type().filters()) {
-        // A filter's copies only say that the key exists: they are never part of a row.
+        // A filter's copies only say that the key exists, so one is enough, and it needs no value.
+        if (announced.get(number)) {
+          return;
+        }
+        announced.set(number);
         copy.setValue(slice.array(), 0, 0);
       }
       for (int i = 1; i < key.width; i++) {
