@@ -70,19 +70,15 @@ public final class DatasetOutput extends StagedFiles {
 
     @Override
     public Receipt finish() throws IOException {
-      try {
-        int mapIndexCrc = 0;
-        if (mapIndex != null) {
-          byte[] bytes = mapIndex.finish();
-          staging.write(new Path(attempt, MapFiles.INDEX), bytes);
-          mapIndexCrc = Part.crcOf(bytes, 0, bytes.length);
-        }
-        Part part = chunks.finish(attempt.getName(), mapIndexCrc);
-        staging.write(attempt.suffix(INDEX_SUFFIX), chunks.index());
-        return new Receipt(partition, part, Map.of());
-      } catch (IOException e) {
-        throw staging.explain(e);
+      int mapIndexCrc = 0;
+      if (mapIndex != null) {
+        byte[] bytes = mapIndex.finish();
+        staging.write(new Path(attempt, MapFiles.INDEX), bytes);
+        mapIndexCrc = Part.crcOf(bytes, 0, bytes.length);
       }
+      Part part = chunks.finish(attempt.getName(), mapIndexCrc);
+      staging.write(attempt.suffix(INDEX_SUFFIX), chunks.index());
+      return new Receipt(partition, part, Map.of());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.joist.output;
 
+import dev.joist.block.KeyedRecord;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
@@ -33,9 +34,41 @@ abstract class StagedFiles implements Destination {
   public final PartWriter open(int partition) throws IOException {
     try {
       resumeIfPublished();
-      return open(partition, staged(Staging.attemptName(partition)));
+      return new Explained(open(partition, staged(Staging.attemptName(partition))));
     } catch (IOException e) {
       throw staging.explain(e);
+    }
+  }
+
+  /** A file system's "no space left" does not say where. */
+  private final class Explained implements PartWriter {
+    private final PartWriter part;
+
+    Explained(PartWriter part) {
+      this.part = part;
+    }
+
+    @Override
+    public void add(KeyedRecord record) throws IOException {
+      try {
+        part.add(record);
+      } catch (IOException e) {
+        throw staging.explain(e);
+      }
+    }
+
+    @Override
+    public Receipt finish() throws IOException {
+      try {
+        return part.finish();
+      } catch (IOException e) {
+        throw staging.explain(e);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      part.close();
     }
   }
 

@@ -203,10 +203,11 @@ public final class Staging implements Pending, Serializable {
     discard(folder);
   }
 
-  /** Explains a failure to write here, if the cause is that the folder was taken away. */
+  /** Names the output in a failure to write here, and says so if the folder was taken away. */
   public IOException explain(IOException failure) throws IOException {
     if (files().exists(folder)) {
-      return failure;
+      return new IOException(
+          Storage.display(target) + " cannot be written: " + failure.getMessage(), failure);
     }
     throw new BadDataException(
         files().exists(target)

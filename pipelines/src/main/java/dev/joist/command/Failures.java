@@ -44,6 +44,10 @@ public final class Failures {
           + root.getMessage()
           + "); give Java more, as in JOIST_JAVA_OPTS=-Xmx4g";
     }
+    if (root instanceof UnsatisfiedLinkError) {
+      return "a native library could not be unpacked and loaded (%s); check that %s has room and allows programs, or set TMPDIR"
+          .formatted(root.getMessage(), System.getProperty("java.io.tmpdir"));
+    }
     for (Throwable cause : causes) {
       if (cause instanceof AccessDeniedException) {
         return cause.getMessage() + ": permission denied";
