@@ -35,6 +35,13 @@
       <artifactId>beam-runners-portability-java</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Beam's worker harness needs it, but does not bring it. -->
+    <dependency>
+      <groupId>com.github.jbellis</groupId>
+      <artifactId>jamm</artifactId>
+      <version>0.4.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>

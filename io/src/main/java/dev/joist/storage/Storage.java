@@ -102,6 +102,8 @@ public final class Storage implements Serializable {
     if (loaded == null) {
       loaded = new Configuration();
       settings.forEach(loaded::set);
+      // Hadoop's shutdown hook would close the file systems under the cleanup that follows Ctrl-C.
+      loaded.setBoolean("fs.automatic.close", false);
       configuration = loaded;
     }
     return loaded;

@@ -20,10 +20,14 @@ public final class LocalCluster {
     this.folder = folder;
   }
 
-  /** The cluster, which starts at the first call and stops with this JVM. */
+  /**
+   * The cluster, which starts at the first call and stops with this JVM. With {@code
+   * -Djoist.cluster=FOLDER} it is the one in that folder, and is left running for the next run.
+   */
   public static synchronized LocalCluster get() {
     if (shared == null) {
-      shared = idle().start();
+      String kept = System.getProperty("joist.cluster");
+      shared = (kept == null ? idle() : new LocalCluster(Path.of(kept))).start();
     }
     return shared;
   }
