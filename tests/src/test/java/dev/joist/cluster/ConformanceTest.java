@@ -156,7 +156,8 @@ class ConformanceTest {
     String local =
         Joist.run(convert, "--format", "tsv").fails(1, "bad.csv", "line 3002", "many").err();
 
-    assertThat(Joist.run(convert, "--format", "tsv", on(runner)).fails(1, "many").err()).isEqualTo(local);
+    assertThat(Joist.run(convert, "--format", "tsv", on(runner)).fails(1, "many").err())
+        .isEqualTo(local);
     assertThat(site.entries()).containsExactly("bad.csv");
     if (runner == Runner.FLINK_CLUSTER) {
       assertThat(site.endOf(site.lastJob())).isEqualTo("FAILED");
