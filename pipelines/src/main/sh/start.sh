@@ -41,7 +41,8 @@ fi
 # A job in memory allocates its data once and keeps it, so the young generation is large from the
 # start: most jobs end before the first collection. Pages are only touched as they are needed.
 if [[ ! ${JOIST_JAVA_OPTS:-} =~ \+Use[A-Za-z0-9]+GC ]]; then
-  options+=(-XX:+UseParallelGC -XX:NewRatio=1 -XX:SurvivorRatio=16 -XX:InitialRAMPercentage=25)
+  options+=(-XX:+UseParallelGC -XX:NewRatio=1 -XX:SurvivorRatio=30 -XX:InitialRAMPercentage=25)
+  options+=(-XX:TLABSize=256k -XX:-ResizeTLAB)
 fi
 options+=(-XX:MetaspaceSize=256m -Dsun.reflect.inflationThreshold=100000)
 if [[ -r /sys/kernel/mm/transparent_hugepage/enabled ]]; then

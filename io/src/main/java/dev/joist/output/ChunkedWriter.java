@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 
 /** Writes payloads to a file through a {@link Container}, and indexes and checksums its chunks. */
 final class ChunkedWriter implements Closeable {
-  private static final int BUFFER = 256 << 10;
+  private static final int BUFFER = 128 << 10;
 
   /** Hears of each row, and of where its chunk starts. */
   @FunctionalInterface
@@ -26,7 +26,7 @@ final class ChunkedWriter implements Closeable {
   private final Container.ChunkEncoder encoder;
   private final boolean keyed;
   private final Listener listener;
-  private final ByteSink out = new ByteSink(16 << 10);
+  private final ByteSink out = new ByteSink(BUFFER + BUFFER / 4);
   private final ByteSink index = new ByteSink();
   private final ByteSink chunkKey = new ByteSink();
   private final ByteSink lastKey = new ByteSink();

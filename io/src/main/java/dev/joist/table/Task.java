@@ -23,7 +23,8 @@ public record Task(int number, List<Split> splits) implements Serializable {
       if (filled >= bytes) {
         tasks.add(new Task(tasks.size(), splits.subList(first, i + 1)));
         first = i + 1;
-        filled = 0;
+        // The excess counts towards the next task, so that the last is no smaller than the rest.
+        filled = Math.min(filled - bytes, bytes - 1);
       }
     }
     if (first < splits.size() || tasks.isEmpty()) {

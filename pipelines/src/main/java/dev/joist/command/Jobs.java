@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 /** What a pipeline is planned with, and what then runs it and reports on it. */
 public final class Jobs {
   private static final long MIN_TASK_BYTES = 8 << 20;
-  private static final int TASKS_PER_SLOT = 16;
+  private static final long LARGE_TASK_BYTES = 256 << 20;
+
+  /** Few, since the direct runner pays for each pair of a task and a partition. */
+  private static final int TASKS_PER_SLOT = 4;
 
   private final Session session;
   private final OutputOptions output;
@@ -143,7 +146,7 @@ public final class Jobs {
   /** Reading tasks: enough to keep the slots even, and large enough for {@code leastBytes}. */
   public List<Task> tasks(List<Split> splits, long leastBytes) {
     long stored = splits.stream().mapToLong(split -> split.range().length()).sum();
-    long even = stored / sizing().slots() / TASKS_PER_SLOT;
+    long even = Math.min(LARGE_TASK_BYTES, stored / sizing().slots() / TASKS_PER_SLOT);
     long bytes =
         Math.max(MIN_TASK_BYTES, Math.max(even, Math.min(leastBytes, stored / sizing().slots())));
     return Task.group(splits, options.splitBytes == null ? bytes : options.splitBytes);

@@ -32,15 +32,22 @@ final class HashJoin implements RecordSink {
       join.missing(streamed, row);
       return;
     }
-    // Rows with one key often come together, and then need no second search.
-    if (key == KeyTable.ABSENT
-        || !keys.matches(key, row.keyArray(), row.keyStart(), row.keyLength())) {
-      moveTo(keys.find(row.keyArray(), row.keyStart(), row.keyLength()));
+    // Rows with one key often come together, and inputs often have their keys in the same order.
+    // Either way the key is found without a search, which would miss the cache.
+    if (!is(key, row)) {
+      moveTo(
+          is(key + 1, row) ? key + 1 : keys.find(row.keyArray(), row.keyStart(), row.keyLength()));
       if (key != KeyTable.ABSENT) {
         met.set(key);
       }
     }
     join.stream(row);
+  }
+
+  private boolean is(int number, KeyedRecord row) {
+    return number >= 0
+        && number < keys.size()
+        && keys.matches(number, row.keyArray(), row.keyStart(), row.keyLength());
   }
 
   /** Deals with the held rows, once {@code met} covers all of the streamed input. */

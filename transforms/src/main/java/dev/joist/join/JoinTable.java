@@ -41,8 +41,19 @@ final class JoinTable {
     Arrays.setAll(firsts, input -> new int[input == shape.streamed() ? 0 : rows]);
     int row = 1;
     for (int number = 0; number < blocks.length; number++) {
+      touch(number, held.get(number).size());
       row = index(number, held.get(number).size(), row);
     }
+  }
+
+  private void touch(int number, int size) {
+    KeyedRecord record = new KeyedRecord();
+    long sum = 0;
+    for (int at = 0; at < size; ) {
+      at = record.readFrom(blocks[number], at);
+      sum += keys.touch(record.keyArray(), record.keyStart(), record.keyLength());
+    }
+    addresses[NONE] = sum;
   }
 
   private int index(int number, int size, int firstRow) {

@@ -2,6 +2,7 @@ package dev.joist.partition;
 
 import dev.joist.block.KeyedRecord;
 import dev.joist.bytes.Slice;
+import dev.joist.bytes.Words;
 import dev.joist.sort.RecordOrder;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -23,10 +24,14 @@ public final class KeySample implements Serializable {
     private final int keyLength;
     private final double weight;
 
+    /** The first eight bytes, which settle most comparisons. */
+    private final long word;
+
     Entry(byte[] sortKey, int keyLength, double weight) {
       this.sortKey = sortKey;
       this.keyLength = keyLength;
       this.weight = weight;
+      this.word = Words.getPadded(sortKey, 0, sortKey.length);
     }
 
     public KeyedRecord record() {
@@ -133,7 +138,11 @@ public final class KeySample implements Serializable {
     KeyedRecord right = new KeyedRecord();
     // A copy, since a sample may be an element of a pipeline, which nobody may change.
     return entries.stream()
-        .sorted((one, other) -> order.compare(one.record(left), other.record(right)))
+        .sorted(
+            (one, other) ->
+                order.isBytes() && one.word != other.word
+                    ? Long.compareUnsigned(one.word, other.word)
+                    : order.compare(one.record(left), other.record(right)))
         .toList();
   }
 

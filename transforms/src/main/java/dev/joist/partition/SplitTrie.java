@@ -8,11 +8,15 @@ import java.util.List;
 
 /**
  * Counts the split points that are at or before a record. A node branches on eight bytes of the
- * sort key at once, so nearly every record is placed by one search among longs, with no key
+ * sort key at once, so nearly every record is placed by one look into a table, with no key
  * compared.
  */
 final class SplitTrie {
   private static final int MAX_LEVELS = 16;
+  private static final int MAX_SLOT_BITS = 16;
+
+  /** A node has about two to this power slots for each word. */
+  private static final int SPARSENESS = 5;
 
   private final KeyedRecord[] points;
   private final RecordOrder order;
@@ -28,11 +32,39 @@ final class SplitTrie {
     final int[] bounds;
     final Node[] children;
 
+    /** The span of the words is cut into equal slots; this has the words below each slot. */
+    final int[] slots;
+
+    final int shift;
+
     Node(int depth, long[] words, int[] bounds, Node[] children) {
       this.depth = depth;
       this.words = words;
       this.bounds = bounds;
       this.children = children;
+      long span = words.length == 0 ? 0 : words[words.length - 1] - words[0];
+      int bits =
+          Math.min(
+              MAX_SLOT_BITS,
+              SPARSENESS + Integer.SIZE - Integer.numberOfLeadingZeros(words.length));
+      this.shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - bits);
+      this.slots = new int[(int) (span >>> shift) + 2];
+      for (long word : words) {
+        slots[(int) ((word - words[0]) >>> shift) + 1]++;
+      }
+      for (int slot = 1; slot < slots.length; slot++) {
+        slots[slot] += slots[slot - 1];
+      }
+    }
+
+    /** Most slots hold no word, so most calls search nothing. */
+    int wordsBelow(long word) {
+      if (word <= words[0] || word > words[words.length - 1]) {
+        return word <= words[0] ? 0 : words.length;
+      }
+      int slot = (int) ((word - words[0]) >>> shift);
+      int found = Arrays.binarySearch(words, slots[slot], slots[slot + 1], word);
+      return found >= 0 ? found : -found - 1;
     }
   }
 
@@ -82,30 +114,14 @@ final class SplitTrie {
         }
       }
       long word = record.word(depth) + Long.MIN_VALUE;
-      int child = lastUpTo(node.words, word);
-      if (node.words[child] != word) {
-        return node.bounds[node.words[child] < word ? child + 1 : 0];
+      int child = node.wordsBelow(word);
+      if (child == node.words.length || node.words[child] != word) {
+        return node.bounds[child];
       }
       node = node.children[child];
       depth += Long.BYTES;
     }
     return search(record, node.bounds[0], node.bounds[1]);
-  }
-
-  /**
-   * The last word that is at most {@code word}, or else the first. It has no branch to mispredict.
-   */
-  private static int lastUpTo(long[] words, long word) {
-    int base = 0;
-    for (int length = words.length; length > 1; ) {
-      int half = length >>> 1;
-      long probe = words[base + half];
-      long difference = word - probe;
-      long below = (difference ^ ((word ^ probe) & (difference ^ word))) >> 63;
-      base += half & ~(int) below;
-      length -= half;
-    }
-    return base;
   }
 
   private int search(KeyedRecord record, int from, int to) {

@@ -35,16 +35,15 @@ final class RadixSort {
   private final KeyedRecord left = new KeyedRecord();
   private final KeyedRecord right = new KeyedRecord();
 
-  private RadixSort(byte[][] blocks, long[] entries) {
+  private RadixSort(byte[][] blocks, SortSpace space) {
     this.blocks = blocks;
-    this.entries = entries;
-    this.scratch = new long[entries.length];
+    this.entries = space.entries;
+    this.scratch = space.scratch;
   }
 
   /** Sorts entries whose words are those at depth zero. */
-  static void sort(byte[][] blocks, long[] entries, RecordOrder order) {
-    RadixSort sort = new RadixSort(blocks, entries);
-    int count = entries.length / 2;
+  static void sort(byte[][] blocks, SortSpace space, int count, RecordOrder order) {
+    RadixSort sort = new RadixSort(blocks, space);
     if (!order.isBytes()) {
       sort.byComparison(0, count, order);
       return;

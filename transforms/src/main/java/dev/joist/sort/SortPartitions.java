@@ -49,6 +49,7 @@ public final class SortPartitions<OutT>
     private final RecordOrder order;
     private final BlockCompression compression;
     private final PartitionConsumer<OutT> consumer;
+    private transient @Nullable SortSpace space;
 
     SortFn(RecordOrder order, BlockCompression compression, PartitionConsumer<OutT> consumer) {
       this.order = order;
@@ -59,8 +60,9 @@ public final class SortPartitions<OutT>
     @ProcessElement
     public void sort(@Element KV<Integer, Iterable<Block>> partition, OutputReceiver<OutT> out)
         throws IOException {
+      space = space == null ? new SortSpace() : space;
       try (Memory memory = Memory.claim();
-          Sorter sorter = new Sorter(order, memory::recordBytes, compression)) {
+          Sorter sorter = new Sorter(order, memory::recordBytes, compression, space)) {
         for (Block block : partition.getValue()) {
           sorter.add(block);
         }

@@ -10,25 +10,29 @@ final class SortedBlocks implements RecordCursor {
   /**
    * The memory that sorting takes for each record: an entry, and its place in the scratch array.
    */
-  static final int BYTES_PER_RECORD = 4 * Long.BYTES;
+  static final int BYTES_PER_RECORD = 4 * Long.BYTES * 9 / 8;
 
   private static final int READ_AHEAD = 32;
   private static final int CACHE_LINE = 64;
 
   private final byte[][] arrays;
   private final long[] entries;
+  private final int end;
   private final KeyedRecord record = new KeyedRecord();
   private int next;
 
-  SortedBlocks(List<Block> blocks, RecordOrder order) {
+  SortedBlocks(List<Block> blocks, RecordOrder order, SortSpace space) {
     arrays = new byte[blocks.size()][];
-    entries = new long[2 * blocks.stream().mapToInt(Block::records).sum()];
+    int count = blocks.stream().mapToInt(Block::records).sum();
+    space.reserve(count);
+    entries = space.entries;
+    end = 2 * count;
     int entry = 0;
     for (int number = 0; number < arrays.length; number++) {
       arrays[number] = blocks.get(number).array();
       entry = index(number, blocks.get(number).size(), entry);
     }
-    RadixSort.sort(arrays, entries, order);
+    RadixSort.sort(arrays, space, count, order);
   }
 
   private int index(int number, int size, int firstEntry) {
@@ -43,11 +47,11 @@ final class SortedBlocks implements RecordCursor {
 
   @Override
   public boolean next() {
-    if (next == entries.length) {
+    if (next == end) {
       return false;
     }
     if (next % (2 * READ_AHEAD) == 0) {
-      touch(next, Math.min(entries.length, next + 2 * READ_AHEAD));
+      touch(next, Math.min(end, next + 2 * READ_AHEAD));
     }
     long address = entries[next + 1];
     record.readFrom(arrays[(int) (address >>> 32)], (int) address);

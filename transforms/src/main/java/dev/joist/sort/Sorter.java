@@ -20,6 +20,7 @@ public final class Sorter implements Closeable {
   /** Keeps the entries of one run within an array. */
   private static final long MAX_RUN_BYTES = 8L << 30;
 
+  private final SortSpace space;
   private final RecordOrder order;
   private final LongSupplier budget;
   private final BlockCompression compression;
@@ -30,6 +31,11 @@ public final class Sorter implements Closeable {
   private @Nullable SpillFile file;
 
   public Sorter(RecordOrder order, LongSupplier budget, BlockCompression compression) {
+    this(order, budget, compression, new SortSpace());
+  }
+
+  Sorter(RecordOrder order, LongSupplier budget, BlockCompression compression, SortSpace space) {
+    this.space = space;
     this.order = order;
     this.budget = budget;
     this.compression = compression;
@@ -72,7 +78,7 @@ public final class Sorter implements Closeable {
   }
 
   private RecordCursor takeHeld() {
-    RecordCursor sorted = new SortedBlocks(held, order);
+    RecordCursor sorted = new SortedBlocks(held, order, space);
     held.clear();
     heldBytes = 0;
     return sorted;
