@@ -9,8 +9,8 @@ import dev.joist.bytes.Slice;
 import dev.joist.dataset.Partitioning;
 import dev.joist.partition.Partitioner;
 import dev.joist.schema.Format;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.sort.RecordOrder;
 import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
@@ -60,7 +60,7 @@ public final class MapReduceParts {
   }
 
   private static RowKeyer keyer(RowKey key) {
-    KeyEncoder encoder = key.encoder();
+    RowKeyEncoder encoder = key.encoder();
     return (row, position) -> {
       ByteSink encoded = new ByteSink();
       encoder.encode(row, encoded);

@@ -15,6 +15,9 @@ import org.apache.hadoop.fs.Path;
 public record Manifest(String job, Layout layout, List<Part> parts) {
   public static final String FILE = "_manifest.json";
 
+  /** The empty file by which Hadoop marks a folder whose job has succeeded. */
+  public static final String SUCCESS = "_SUCCESS";
+
   /** The folder of the parts' indexes, each under its part's name. */
   public static final String INDEXES = "_index";
 

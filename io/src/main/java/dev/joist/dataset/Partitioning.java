@@ -9,7 +9,10 @@ import dev.joist.schema.RowKey;
 import dev.joist.writable.WritableType;
 import java.util.Locale;
 
-/** How the rows of a dataset are shared among its parts. Under all but one, each part is sorted. */
+/**
+ * How the rows of a dataset are shared among its parts. Except under {@link #NONE}, each part is
+ * sorted.
+ */
 public enum Partitioning {
   /** Nothing is promised. */
   NONE,

@@ -7,8 +7,8 @@ import dev.joist.format.Row;
 import dev.joist.format.RowEncoder;
 import dev.joist.key.KeyHash;
 import dev.joist.output.RowFormat;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.transforms.PartitionRecords;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * positions: so a part is the same on every run. Each thread has a deserialized copy of its own.
  */
 final class ElementEncoder<T> implements PartitionRecords.Encoder<T> {
-  private record Tools<T>(Function<T, Row> rows, KeyEncoder keys, RowEncoder payloads) {}
+  private record Tools<T>(Function<T, Row> rows, RowKeyEncoder keys, RowEncoder payloads) {}
 
   private final ElementRows<T> elements;
   private final RowKey key;

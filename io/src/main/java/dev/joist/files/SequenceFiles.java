@@ -12,6 +12,7 @@ import dev.joist.key.KeyHash;
 import dev.joist.output.Receipt;
 import dev.joist.output.RowFormat;
 import dev.joist.partition.HashPartitioner;
+import dev.joist.partition.Partitioner;
 import dev.joist.schema.Format;
 import dev.joist.schema.RowKey;
 import dev.joist.storage.Storage;
@@ -216,7 +217,7 @@ public final class SequenceFiles {
   }
 
   /** A record's part depends on nothing that a retry could change. */
-  private record ByPayload(int partitions) implements dev.joist.partition.Partitioner {
+  private record ByPayload(int partitions) implements Partitioner {
     @Override
     public int partition(KeyedRecord record) {
       return KeyHash.bucket(ElementEncoder.hash(record), partitions);

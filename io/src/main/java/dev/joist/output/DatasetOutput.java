@@ -117,6 +117,6 @@ public final class DatasetOutput extends StagedFiles {
     staging.write(
         new Path(draft, Manifest.FILE),
         new Manifest(staging.job(), format.layout(), parts).toJson());
-    staging.write(new Path(draft, "_SUCCESS"), new byte[0]);
+    staging.write(new Path(draft, Manifest.SUCCESS), new byte[0]);
   }
 }

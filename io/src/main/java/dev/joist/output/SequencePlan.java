@@ -14,10 +14,10 @@ import dev.joist.key.ValueParser;
 import dev.joist.schema.Column;
 import dev.joist.schema.Format;
 import dev.joist.schema.KeyColumn;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.KeyTypes;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.Schema;
 import dev.joist.sequencefile.SequenceContainer;
 import dev.joist.sequencefile.SequenceHeader;
@@ -204,7 +204,7 @@ record SequencePlan(WriteOptions options, Format format, Schema source, Projecti
   }
 
   private static RowEncoder tableEncoder(RowKey fileKey, RowEncoder valueText) {
-    KeyEncoder keys = fileKey.encoder();
+    RowKeyEncoder keys = fileKey.encoder();
     ByteSink value = new ByteSink();
     ByteSink out = new ByteSink();
     return row -> {

@@ -75,7 +75,7 @@ final class FieldEncoder {
     WritableType own = requireNonNull(stored);
     ByteSink serialized = new ByteSink();
     if (!own.fromText(text, serialized)) {
-      throw KeyEncoder.notA(own, text);
+      throw RowKeyEncoder.notA(own, text);
     }
     int start = out.size();
     own.toKey(serialized.slice(), out);

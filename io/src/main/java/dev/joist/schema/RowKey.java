@@ -138,7 +138,7 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
     return fields.stream().map(Field::written).toList();
   }
 
-  /** Words that are equal for two keys just if they give equal values the same bytes. */
+  /** Words that are equal for two keys exactly when they give equal values the same bytes. */
   public String encoding() {
     boolean plain =
         writable == null
@@ -149,8 +149,8 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
   }
 
   /** An encoder for one thread. */
-  public KeyEncoder encoder() {
-    return new KeyEncoder(this);
+  public RowKeyEncoder encoder() {
+    return new RowKeyEncoder(this);
   }
 
   /** An encoded key, or the start of one, as a CSV row for a person to read. */

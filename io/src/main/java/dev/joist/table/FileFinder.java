@@ -77,7 +77,7 @@ final class FileFinder {
         walk(match, 0, found);
       }
     }
-    if (found.isEmpty() && !files.exists(new Path(path, "_SUCCESS"))) {
+    if (found.isEmpty() && !files.exists(new Path(path, Manifest.SUCCESS))) {
       throw new BadDataException(
           name + " holds no files, apart from any whose names start with _ or a dot");
     }

@@ -10,9 +10,9 @@ import dev.joist.key.KeyOrder;
 import dev.joist.key.KeyParser;
 import dev.joist.key.ValueParser;
 import dev.joist.schema.FormattedNumber;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.Oddities;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.UntypedAs;
 import dev.joist.table.Condition.Operator;
 import java.io.Serializable;
@@ -116,7 +116,7 @@ public final class Filter implements Serializable {
 
   /** The filter at work, for one thread. */
   final class Check {
-    private final KeyEncoder encoder = key.encoder();
+    private final RowKeyEncoder encoder = key.encoder();
     private final KeyOrder order = key.order().keys();
     private final ByteSink encoded = new ByteSink();
 

@@ -74,7 +74,7 @@ public final class Glance {
   }
 
   /**
-   * Refuses a large text file that has no end to one of its first rows. Probes keep quiet about
+   * Refuses a large text file in which one of the first rows never ends. Probes keep quiet about
    * that, so each of a sample's would first read as much as a record may hold.
    */
   public void checkTops() throws IOException {

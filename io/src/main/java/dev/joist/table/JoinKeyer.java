@@ -6,8 +6,8 @@ import dev.joist.format.Row;
 import dev.joist.format.RowEncoder;
 import dev.joist.join.JoinShape;
 import dev.joist.output.RowFormat;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import java.util.function.ObjLongConsumer;
 
 /** Records as {@link JoinShape} wants them. */
@@ -15,7 +15,7 @@ public final class JoinKeyer implements RowKeyer {
   private final int number;
   private final int tag;
   private final boolean keptAlone;
-  private final KeyEncoder key;
+  private final RowKeyEncoder key;
   private final RowEncoder values;
   private final ByteSink sortKey = new ByteSink();
   private final KeyedRecord record = new KeyedRecord();

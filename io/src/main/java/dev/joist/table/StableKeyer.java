@@ -5,14 +5,14 @@ import dev.joist.bytes.ByteSink;
 import dev.joist.format.Row;
 import dev.joist.format.RowEncoder;
 import dev.joist.output.RowFormat;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import java.util.function.ObjLongConsumer;
 
 /** Records whose order is a second key, if any, and then the row's position: a stable sort. */
 public final class StableKeyer implements RowKeyer {
-  private final KeyEncoder key;
-  private final KeyEncoder order;
+  private final RowKeyEncoder key;
+  private final RowKeyEncoder order;
   private final RowEncoder payload;
   private final ByteSink sortKey = new ByteSink();
   private final KeyedRecord record = new KeyedRecord();

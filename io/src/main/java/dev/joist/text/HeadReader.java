@@ -52,7 +52,7 @@ final class HeadReader {
     if (!sample(first)) {
       return head(first, options.columns());
     }
-    Reading reading = new Reading(window, first, options);
+    Interpretation reading = new Interpretation(window, first, options);
     if (stated == null) {
       reading = DelimiterChoice.choose(reading, window, options);
     }
@@ -60,7 +60,7 @@ final class HeadReader {
     if (delimiter == null && !dialect.equals(usual)) {
       notes.add(dialect.words() + " separate the fields");
     }
-    if (reading.title() == Reading.Title.DOUBTFUL) {
+    if (reading.title() == Interpretation.Title.DOUBTFUL) {
       throw fault(
           "cannot tell whether this is the header or a title above it;"
               + " say how many lines are above the header with --skip-lines (%d if this is it)"
@@ -115,13 +115,13 @@ final class HeadReader {
     return false;
   }
 
-  private List<String> unnamed(Reading reading) {
+  private List<String> unnamed(Interpretation reading) {
     return options.columns().isEmpty()
         ? IntStream.rangeClosed(1, checked(reading.width())).mapToObj(Integer::toString).toList()
         : options.columns();
   }
 
-  private List<String> readHeader(Reading reading) {
+  private List<String> readHeader(Interpretation reading) {
     if (reading.isEmpty()) {
       if (!window.ended) {
         throw fault("there is no header near here; say where it is with --skip-lines");
@@ -131,7 +131,7 @@ final class HeadReader {
     }
     window.position = reading.header().start();
     lines += reading.header().linesAbove();
-    if (reading.title() != Reading.Title.NONE) {
+    if (reading.title() != Interpretation.Title.NONE) {
       notes.add(
           lines == 1
               ? "1 line above the header was skipped"

@@ -65,10 +65,10 @@ abstract sealed class LineRow extends ScannedRow {
 
   /** The columns of a layout, without their padding, then the whole line. */
   static final class Fixed extends LineRow {
-    private final Layout layout;
+    private final FixedLayout layout;
     private final Encoding encoding;
 
-    Fixed(Layout layout, Encoding encoding) {
+    Fixed(FixedLayout layout, Encoding encoding) {
       this.layout = layout;
       this.encoding = encoding;
     }
@@ -83,7 +83,7 @@ abstract sealed class LineRow extends ScannedRow {
       if (column == layout.spans().size()) {
         return whole();
       }
-      Layout.Span span = layout.spans().get(column);
+      FixedLayout.Span span = layout.spans().get(column);
       int from = skipCharacters(start, span.first() - 1);
       int to = skipCharacters(from, span.last() - span.first() + 1);
       while (from < to && Bytes.isSpace(array[from])) {

@@ -25,9 +25,9 @@ public final class TextEncoders {
   public static RowEncoder of(TextFormat out, Dialect dialect, int[] columns) {
     return switch (out) {
       case CSV, TSV, FIXED -> new DelimitedEncoder(dialect, columns)::encodeWhole;
-      case LINES -> new PlainEncoder(columns)::line;
-      case KV -> new PlainEncoder(columns)::keyValue;
-      case TERA -> new PlainEncoder(columns)::tera;
+      case LINES -> new UnquotedEncoder(columns)::line;
+      case KV -> new UnquotedEncoder(columns)::keyValue;
+      case TERA -> new UnquotedEncoder(columns)::tera;
     };
   }
 

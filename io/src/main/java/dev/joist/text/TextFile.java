@@ -21,13 +21,14 @@ public final class TextFile implements DataFile {
 
   private final TextSource source;
   private final TextFormat format;
-  private final Layout layout;
+  private final FixedLayout layout;
   private final Head head;
 
   /** A stored offset that is past the head. No range is cut before it. */
   private final long firstCut;
 
-  private TextFile(TextSource source, TextFormat format, Layout layout, Head head, long firstCut) {
+  private TextFile(
+      TextSource source, TextFormat format, FixedLayout layout, Head head, long firstCut) {
     this.source = source;
     this.format = format;
     this.layout = layout;
@@ -44,7 +45,7 @@ public final class TextFile implements DataFile {
   public static TextFile open(
       Storage storage, Path path, long length, TextFormat format, Codec codec, TextOptions options)
       throws IOException {
-    Layout layout = format == TextFormat.FIXED ? requiredLayout(options) : Layout.NONE;
+    FixedLayout layout = format == TextFormat.FIXED ? requiredLayout(options) : FixedLayout.NONE;
     TextSource source =
         format == TextFormat.TERA
             ? teraSource(path, length, codec, options)
@@ -67,12 +68,12 @@ public final class TextFile implements DataFile {
     }
   }
 
-  private static Layout requiredLayout(TextOptions options) {
+  private static FixedLayout requiredLayout(TextOptions options) {
     String layout = options.layout();
     if (layout == null) {
       throw new UsageException("fixed-width input needs --layout, such as year:16-19,temp:88-92");
     }
-    return Layout.parse(layout);
+    return FixedLayout.parse(layout);
   }
 
   private static TextSource teraSource(Path path, long length, Codec codec, TextOptions options) {
@@ -99,7 +100,7 @@ public final class TextFile implements DataFile {
     return new TextFile(
         new TextSource(path, length, codec, Encoding.BYTES),
         format == TextFormat.FIXED ? TextFormat.CSV : format,
-        Layout.NONE,
+        FixedLayout.NONE,
         new Head(delimited ? dialect : Dialect.TSV, List.copyOf(columns), 0, 0, List.of()),
         1);
   }
@@ -152,7 +153,7 @@ public final class TextFile implements DataFile {
     if (format == TextFormat.TERA) {
       return readTera(storage, range);
     }
-    return new Split(this, storage, from, to).open(origin(from, range.start()));
+    return new TextRange(this, storage, from, to).open(origin(from, range.start()));
   }
 
   @Override
@@ -163,7 +164,7 @@ public final class TextFile implements DataFile {
       return new ProbeReader(readTera(storage, new Range(start, length())));
     }
     long from = cut(start);
-    return new ProbeReader(new Split(this, storage, from, length()).probe(origin(from, start)));
+    return new ProbeReader(new TextRange(this, storage, from, length()).probe(origin(from, start)));
   }
 
   private RowReader readTera(Storage storage, Range range) throws IOException {

@@ -49,7 +49,7 @@ public record TextOptions(
       Dialect.of(delimiter);
     }
     if (layout != null) {
-      Layout.parse(layout);
+      FixedLayout.parse(layout);
     }
     Encoding.named(encoding);
   }

@@ -44,7 +44,7 @@ final class DatasetCheck {
     }
     Dataset.strays(storage, folder, manifest).forEach(stray -> all.add(Findings.problem(stray)));
     all.add(strayIndexes());
-    Path success = new Path(folder, "_SUCCESS");
+    Path success = new Path(folder, Manifest.SUCCESS);
     if (!storage.fileSystem(success).exists(success)) {
       all.add(Findings.problem(Storage.display(success) + " is missing from its dataset"));
     }

@@ -17,8 +17,8 @@ import dev.joist.format.RowReader;
 import dev.joist.partition.Partitioner;
 import dev.joist.schema.Column;
 import dev.joist.schema.Format;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.Schema;
 import dev.joist.sequencefile.MapFiles;
 import dev.joist.sort.CurrentKey;
@@ -168,7 +168,7 @@ final class PartCheck {
   private final class Keys {
     final ByteSink encoded = new ByteSink();
     private final RowKey key;
-    private final KeyEncoder encoder;
+    private final RowKeyEncoder encoder;
     private final CurrentKey current;
     private final @Nullable Partitioner buckets;
     private final KeyedRecord record = new KeyedRecord();

@@ -10,8 +10,8 @@ import dev.joist.format.Row;
 import dev.joist.key.KeyEncoding;
 import dev.joist.key.ValueParser;
 import dev.joist.schema.FormattedNumber;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.table.RowKeyer;
 import java.math.BigDecimal;
 import java.util.List;
@@ -24,10 +24,10 @@ final class TermKeyer implements RowKeyer {
   /** Past this, an exact sum would be absurdly long. */
   private static final int MAX_SCALE = 10_000;
 
-  private final KeyEncoder key;
-  private final KeyEncoder within;
+  private final RowKeyEncoder key;
+  private final RowKeyEncoder within;
   private final List<Term> terms;
-  private final List<KeyEncoder> values;
+  private final List<RowKeyEncoder> values;
   private final List<Predicate<Row>> takes;
   private final ByteSink sortKey = new ByteSink();
   private final ByteSink states = new ByteSink();
@@ -45,7 +45,7 @@ final class TermKeyer implements RowKeyer {
   }
 
   /** Whether a row has a value for a term. One that is ranked leaves its key in {@link #rank}. */
-  private Predicate<Row> takes(Term term, KeyEncoder value) {
+  private Predicate<Row> takes(Term term, RowKeyEncoder value) {
     if (term.takesMissing() || term.value().fields().isEmpty()) {
       return row -> true;
     }

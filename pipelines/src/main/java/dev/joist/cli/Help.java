@@ -36,8 +36,8 @@ final class Help {
   private Help() {}
 
   static String of(CommandSpec command) {
-    Page page =
-        new Page()
+    HelpPage page =
+        new HelpPage()
             .paragraph("Usage: " + synopsis(command))
             .paragraph(text(command.usageMessage().description()));
     if (!command.subcommands().isEmpty()) {
@@ -59,7 +59,7 @@ final class Help {
     return page.paragraph(text(command.usageMessage().footer())).text();
   }
 
-  private static void addOptions(Page page, CommandSpec command) {
+  private static void addOptions(HelpPage page, CommandSpec command) {
     List<OptionSpec> options = new ArrayList<>(command.options());
     options.removeIf(OptionSpec::hidden);
     options.sort(Comparator.comparingInt(OptionSpec::order));
@@ -75,7 +75,7 @@ final class Help {
     }
   }
 
-  private static void entry(Page page, String term, ArgSpec declared) {
+  private static void entry(HelpPage page, String term, ArgSpec declared) {
     page.entry(term, OPTION_COLUMN, String.join(" ", declared.description()));
   }
 

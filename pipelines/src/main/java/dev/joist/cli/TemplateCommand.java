@@ -29,8 +29,8 @@ final class TemplateCommand {
 
   /** A template with each parameter's type and meaning. */
   static String describe(Template template) {
-    Page page =
-        new Page()
+    HelpPage page =
+        new HelpPage()
             .paragraph(template.name() + ": " + template.description())
             .paragraph("Main class: " + template.mainClass())
             .paragraph("Parameters:");
@@ -49,7 +49,7 @@ final class TemplateCommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-      Page page = new Page();
+      HelpPage page = new HelpPage();
       for (Template template : Commands.templates().all()) {
         page.entry(template.name(), NAME_COLUMN, template.description());
       }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,7 @@ public abstract class BaseCommand {
       paramLabel = "JARS",
       split = "[:,]",
       description = "Jars or folders with your own Writables.")
-  private List<java.nio.file.Path> classpath = new ArrayList<>();
+  private List<Path> classpath = new ArrayList<>();
 
   @Option(
       names = {"-q", "--quiet"},
@@ -86,7 +87,7 @@ public abstract class BaseCommand {
 
   private URL[] urls() throws IOException {
     List<URL> urls = new ArrayList<>();
-    for (java.nio.file.Path entry : classpath) {
+    for (Path entry : classpath) {
       if (!Files.exists(entry)) {
         throw new UsageException("--classpath " + entry + ": no such file or folder");
       }

@@ -105,7 +105,7 @@ public final class Inputs {
     return table;
   }
 
-  /** What some options name must be in at least one of the tables that they are for. */
+  /** Each column that a scope names must be in at least one of the tables that it is for. */
   private static void check(ReadingOptions.Scope scope, List<Table> tables) {
     scope.references().stream()
         .filter(column -> tables.stream().allMatch(table -> table.schema().find(column).isEmpty()))

@@ -15,6 +15,9 @@ public abstract class JobCommand extends BaseCommand {
   /** Plans each job, and hands it to {@link Jobs#run}. It may be called again after a failure. */
   protected abstract void plan(Jobs jobs) throws IOException;
 
+  /** How an output that is an HBase table gets its rows. */
+  protected abstract Load.Opener loads();
+
   /** Whether the command itself acts on {@code --unique}, whatever its output. */
   protected boolean canDropRepeats() {
     return false;
@@ -30,7 +33,7 @@ public abstract class JobCommand extends BaseCommand {
     if (loading.isUnique() && !output.isHBase() && !canDropRepeats()) {
       throw new UsageException("--unique is for sort, and for -o hbase://TABLE");
     }
-    Jobs jobs = new Jobs(session, output, loading, options);
+    Jobs jobs = new Jobs(session, output, loading, options, loads());
     if (awaited && jobs.isDetached()) {
       throw new UsageException(
           "the next step cannot wait for a detached job; run the job file attached");

@@ -10,7 +10,6 @@ import dev.joist.output.Commit;
 import dev.joist.output.Destination;
 import dev.joist.output.Staging;
 import dev.joist.partition.Sizing;
-import dev.joist.pipeline.HBaseLoad;
 import dev.joist.runner.Counters;
 import dev.joist.runner.Engine;
 import dev.joist.runner.Runners;
@@ -47,10 +46,15 @@ public final class Jobs {
   private final Summary summary = new Summary();
   private final Set<String> misplaced = new HashSet<>();
   private final @Nullable Rejects rejects;
-  private final @Nullable HBaseLoad load;
+  private final @Nullable Load load;
   private boolean rejectsPrepared;
 
-  Jobs(Session session, OutputOptions output, LoadOptions loading, RunOptions options)
+  Jobs(
+      Session session,
+      OutputOptions output,
+      LoadOptions loading,
+      RunOptions options,
+      Load.Opener loads)
       throws IOException {
     this.session = session;
     this.output = output;
@@ -73,7 +77,7 @@ public final class Jobs {
     } else {
       loading.checkUnused();
     }
-    this.load = output.isHBase() ? new HBaseLoad(session, requireNonNull(path), loading) : null;
+    this.load = output.isHBase() ? loads.open(session, requireNonNull(path), loading) : null;
     if (path != null && load == null) {
       Staging target = staging(path);
       session.workspace().offer(target.folder().getParent());
@@ -135,7 +139,7 @@ public final class Jobs {
             : usual.splitBytes(file);
   }
 
-  /** Takes a file whose splits did not chain out of splitting, for the next try. */
+  /** Notes a file whose splits did not chain, so that the next try reads it whole. */
   void readWhole(MisplacedSplitException failure) {
     if (!misplaced.add(String.valueOf(failure.getMessage()))) {
       throw failure;
@@ -167,7 +171,7 @@ public final class Jobs {
   }
 
   /** The load, if the output is an HBase table. A command need not ask: {@link #run} sees to it. */
-  public Optional<HBaseLoad> load() {
+  public Optional<Load> load() {
     return Optional.ofNullable(load);
   }
 
@@ -217,7 +221,7 @@ public final class Jobs {
     submission.prepare(destination);
     Commit commit = new Commit(destination, job.partitions(), beforeCommit(target, submission));
     Counters counters = submission.run(job, destination, commit);
-    if (runners.reach() == Runners.Reach.DETACHED) {
+    if (isDetached()) {
       summary.plan(job, engine, target);
       summary.add("state", "submitted; the output appears when the job has succeeded");
       return Optional.empty();

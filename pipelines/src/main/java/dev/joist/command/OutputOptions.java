@@ -111,9 +111,9 @@ public final class OutputOptions {
     return Projection.parse(schema, select);
   }
 
-  /** Whether the call says what format to write. */
-  public boolean namesFormat() {
-    return format != null || isFile();
+  /** How rows of a schema are written, with the columns that the call selects. */
+  public OutputPlan plan(Schema schema) {
+    return new OutputPlan(write(schema), schema, projection(schema));
   }
 
   /** Whether the output is one file rather than a folder or standard output. */

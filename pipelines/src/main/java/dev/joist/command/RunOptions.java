@@ -4,13 +4,14 @@ import dev.joist.block.BlockCompression;
 import dev.joist.runner.Profile;
 import dev.joist.runner.Runners;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where and how a job runs. */
-public final class RunOptions {
+final class RunOptions {
   private static final int ORDER = 300;
 
   @Option(names = "--explain", order = ORDER, description = "Print the plan, and run nothing.")
@@ -36,7 +37,7 @@ public final class RunOptions {
       order = ORDER + 3,
       paramLabel = "FILE",
       description = "A runner profile, like those in runner-configs/profiles.")
-  java.nio.file.@Nullable Path profile;
+  @Nullable Path profile;
 
   @Option(
       names = "--runner-option",

@@ -1,23 +1,16 @@
 package dev.joist.generate;
 
 import dev.joist.UsageException;
-import dev.joist.command.JobCommand;
 import dev.joist.command.Jobs;
-import dev.joist.dataset.Partitioning;
-import dev.joist.output.OutputPlan;
-import dev.joist.pipeline.CopyPath;
-import dev.joist.pipeline.SortedWrite;
+import dev.joist.pipeline.PipelineCommand;
 import dev.joist.schema.Column;
 import dev.joist.schema.Format;
-import dev.joist.schema.KeyColumn;
-import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.table.Table;
 import dev.joist.table.TableFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalInt;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,7 +20,7 @@ import picocli.CommandLine.Parameters;
     name = "gen",
     description = "Generate TeraSort's 100-byte records, printable and ending in a newline.",
     footer = "%nExample: joist gen tera --rows 10000000 -o unsorted")
-public final class GenPipeline extends JobCommand {
+public final class GenPipeline extends PipelineCommand {
   private static final long MAX_ROWS = 10_000_000_000_000L;
 
   /** What can be generated. */
@@ -68,17 +61,6 @@ public final class GenPipeline extends JobCommand {
             false,
             null);
     Table table = Table.of(schema, List.of(records), TableFile.Access.PLAIN);
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
-    RowKey key = RowKey.of(schema, List.of(KeyColumn.of("key")));
-    jobs.run(
-        output.format() == Format.MAPFILE
-            ? new SortedWrite(jobs, table, key, output).job(OptionalInt.empty())
-            : CopyPath.job(
-                jobs,
-                table,
-                output.rows(key, Partitioning.NONE),
-                "records are generated from seed " + seed),
-        jobs.target());
+    writeRecords(jobs, table, "records are generated from seed " + seed);
   }
 }

@@ -14,7 +14,7 @@ import java.util.List;
  * @param places for each field of the buckets' key, its place in the join's
  */
 record BucketedSide(int input, Buckets buckets, List<Integer> places) {
-  /** Equal for two inputs just if their parts can be merged. */
+  /** Equal for two inputs exactly when their parts can be merged. */
   String encoding() {
     return places + buckets.key().encoding();
   }

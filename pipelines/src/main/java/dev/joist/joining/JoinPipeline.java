@@ -4,7 +4,6 @@ import dev.joist.UsageException;
 import dev.joist.bucket.NotBucketedException;
 import dev.joist.codec.Codec;
 import dev.joist.command.Inputs;
-import dev.joist.command.JobCommand;
 import dev.joist.command.Jobs;
 import dev.joist.command.ReadingOptions;
 import dev.joist.command.Target;
@@ -12,8 +11,8 @@ import dev.joist.join.JoinShape;
 import dev.joist.join.JoinType;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.WriteOptions;
+import dev.joist.pipeline.PipelineCommand;
 import dev.joist.pipeline.SortedWrite;
-import dev.joist.pipeline.TableCommand;
 import dev.joist.runner.Counters;
 import dev.joist.schema.Format;
 import dev.joist.schema.KeyColumn;
@@ -39,7 +38,7 @@ import picocli.CommandLine.Parameters;
     name = "join",
     description = "Join two or more inputs on a key.",
     footer = "%nExample: joist join orders.csv customers.csv --on customer_id=id --type left")
-public final class JoinPipeline extends JobCommand {
+public final class JoinPipeline extends PipelineCommand {
   @Parameters(
       paramLabel = "INPUT",
       arity = "2..*",
@@ -160,7 +159,7 @@ public final class JoinPipeline extends JobCommand {
   }
 
   private OptionalInt askedPartitions() {
-    return TableCommand.partCount("--partitions", partitions);
+    return partCount("--partitions", partitions);
   }
 
   private void sortIntoMapFiles(Jobs jobs, Table joined, RowKey key, WriteOptions options)

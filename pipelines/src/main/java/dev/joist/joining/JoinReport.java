@@ -9,7 +9,7 @@ import dev.joist.command.Summary;
 import dev.joist.join.JoinCounts;
 import dev.joist.key.ValueParser;
 import dev.joist.runner.Counters;
-import dev.joist.schema.KeyEncoder;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.table.Glance;
 import dev.joist.table.Reading;
 import java.io.IOException;
@@ -53,7 +53,9 @@ final class JoinReport {
                   unmatched(input),
                   counters.get(JoinCounts.missing(input))));
     }
-    if (sides.stream().filter(side -> counters.get(KeyEncoder.nullWords(side.number())) > 0).count()
+    if (sides.stream()
+            .filter(side -> counters.get(RowKeyEncoder.nullWords(side.number())) > 0)
+            .count()
         > 1) {
       jobs.session()
           .note(

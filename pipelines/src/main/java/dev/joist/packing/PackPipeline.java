@@ -2,15 +2,9 @@ package dev.joist.packing;
 
 import dev.joist.BadDataException;
 import dev.joist.bytes.Slice;
-import dev.joist.command.JobCommand;
 import dev.joist.command.Jobs;
-import dev.joist.dataset.Partitioning;
-import dev.joist.output.OutputPlan;
-import dev.joist.pipeline.CopyPath;
-import dev.joist.pipeline.SortedWrite;
+import dev.joist.pipeline.PipelineCommand;
 import dev.joist.schema.Format;
-import dev.joist.schema.KeyColumn;
-import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
 import dev.joist.table.Table;
@@ -20,7 +14,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalInt;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +25,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Pack every file under a folder into SequenceFile records: (relative path, bytes).",
     footer = "%nExample: joist pack scans --codec zstd -o scans.seq")
-public final class PackPipeline extends JobCommand {
+public final class PackPipeline extends PipelineCommand {
   @Parameters(paramLabel = "FOLDER", description = "A local folder or an hdfs:// URI.")
   private String folder;
 
@@ -57,17 +50,6 @@ public final class PackPipeline extends JobCommand {
     Schema schema =
         Schema.ofRecords(folder, Format.SEQ, WritableType.ofText(), WritableType.ofBytes());
     Table table = Table.of(schema, files, TableFile.Access.SEQUENTIAL);
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
-    RowKey key = RowKey.of(schema, List.of(KeyColumn.of("key")));
-    jobs.run(
-        output.format() == Format.MAPFILE
-            ? new SortedWrite(jobs, table, key, output).job(OptionalInt.empty())
-            : CopyPath.job(
-                jobs,
-                table,
-                output.rows(key, Partitioning.NONE),
-                "each file becomes a record, in the order of their paths"),
-        jobs.target());
+    writeRecords(jobs, table, "each file becomes a record, in the order of their paths");
   }
 }

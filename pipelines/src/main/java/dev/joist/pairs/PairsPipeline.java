@@ -4,11 +4,9 @@ import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.block.Memory;
 import dev.joist.command.Jobs;
-import dev.joist.command.Summary;
 import dev.joist.dataset.Partitioning;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.RowFormat;
-import dev.joist.partition.SplitPoints;
 import dev.joist.pipeline.SortPath;
 import dev.joist.pipeline.TableCommand;
 import dev.joist.schema.Format;
@@ -61,8 +59,7 @@ public final class PairsPipeline extends TableCommand {
             Format.KV,
             WritableType.of(TextPair.class.getName()),
             WritableType.ofLong());
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(counts), counts, jobs.output().projection(counts));
+    OutputPlan output = jobs.output().plan(counts);
     RowKey key = RowKey.of(counts, List.of(KeyColumn.of("key")));
     boolean textPairs = output.isHadoopOrder(key);
     if (output.format() == Format.MAPFILE && !textPairs) {
@@ -78,8 +75,6 @@ public final class PairsPipeline extends TableCommand {
             .combine(out -> new PairCounter(maxWords, Memory.bufferBytes(), out))
             .reduce(out -> new PairTotals(format.encoders().create(), out))
             .explain("pairs are counted before the shuffle, and the counts added up after it");
-    SplitPoints points = path.wholeKeyRanges(count);
-    path.explain(Summary.count(points.partitions(), "range partition"));
-    jobs.run(path.job(points, format), jobs.target());
+    jobs.run(path.rangeJob(path.wholeKeyRanges(count), format), jobs.target());
   }
 }

@@ -72,8 +72,7 @@ public final class BucketPipeline extends TableCommand {
         key.isEmpty() && pattern != null ? pattern.key().written() : keyOf(key);
     Table table = openFor(jobs, columns);
     Schema schema = table.schema();
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
+    OutputPlan output = jobs.output().plan(schema);
     Scheme scheme =
         pattern == null
             ? own(output, RowKey.of(schema, orDefault(columns, schema)))

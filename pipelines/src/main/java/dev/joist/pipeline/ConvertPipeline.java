@@ -52,8 +52,7 @@ public final class ConvertPipeline extends TableCommand {
       jobs.load().get().run(jobs, table, keyOf(key), count);
       return;
     }
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
+    OutputPlan output = jobs.output().plan(schema);
     if (!key.isEmpty() && !output.format().isHadoop()) {
       throw new UsageException(
           "convert needs --key only for seq and mapfile; to order rows, use joist sort");

@@ -6,7 +6,6 @@ import dev.joist.aggregate.Aggregation;
 import dev.joist.block.Memory;
 import dev.joist.command.Job;
 import dev.joist.command.Jobs;
-import dev.joist.command.Summary;
 import dev.joist.dataset.Partitioning;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.RowFormat;
@@ -105,8 +104,7 @@ public final class GroupPipeline extends TableCommand {
 
   private Job rows(Jobs jobs, Table table, RowKey groups, RowKey within) throws IOException {
     Schema schema = table.schema();
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
+    OutputPlan output = jobs.output().plan(schema);
     RowKey key = output.sortKey(groups);
     RowFormat format = output.rows(key, Partitioning.RANGE);
     SortPath path =
@@ -120,8 +118,7 @@ public final class GroupPipeline extends TableCommand {
 
   private Job totals(Jobs jobs, Table table, Aggregation aggregation) throws IOException {
     Schema schema = aggregation.schema();
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
+    OutputPlan output = jobs.output().plan(schema);
     RowKey written = output.sortKey(aggregation.resultKey());
     RowKey key = aggregation.sourceKey(written);
     RowFormat format =
@@ -158,6 +155,6 @@ public final class GroupPipeline extends TableCommand {
 
   private Job ranges(SortPath path, RowFormat format) throws IOException {
     SplitPoints points = path.wholeKeyRanges(partCount("--partitions", partitions));
-    return path.explain(Summary.count(points.partitions(), "range partition")).job(points, format);
+    return path.rangeJob(points, format);
   }
 }

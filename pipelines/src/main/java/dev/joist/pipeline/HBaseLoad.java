@@ -6,9 +6,9 @@ import dev.joist.block.RecordSink;
 import dev.joist.codec.Codec;
 import dev.joist.command.Job;
 import dev.joist.command.Jobs;
+import dev.joist.command.Load;
 import dev.joist.command.LoadOptions;
 import dev.joist.command.Session;
-import dev.joist.command.Summary;
 import dev.joist.command.Target;
 import dev.joist.dataset.Layout;
 import dev.joist.dataset.Partitioning;
@@ -42,14 +42,14 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** An output that is an HBase table: a total sort by row key, whose parts are HFiles. */
-public final class HBaseLoad {
+final class HBaseLoad implements Load {
   private final HBase hbase;
   private final LoadOptions options;
   private final LoadTarget target;
   private List<KeyColumn> commandKey = List.of();
 
   /** Refuses a table that cannot take a load, before any input is read. */
-  public HBaseLoad(Session session, String uri, LoadOptions options) throws IOException {
+  HBaseLoad(Session session, String uri, LoadOptions options) throws IOException {
     this.options = options;
     this.target =
         LoadTarget.of(
@@ -60,7 +60,7 @@ public final class HBaseLoad {
     target.check(hbase, List.of());
   }
 
-  /** Names the default row key for an output that is sorted by none, and has this projection. */
+  @Override
   public void keyBy(RowKey key, Projection projection) {
     commandKey =
         key.fields().stream()
@@ -73,8 +73,9 @@ public final class HBaseLoad {
             .toList();
   }
 
-  /** Loads a command's input. The key is its {@code --key}, if it has one. */
-  void run(Jobs jobs, Table table, List<KeyColumn> key, OptionalInt partitions) throws IOException {
+  @Override
+  public void run(Jobs jobs, Table table, List<KeyColumn> key, OptionalInt partitions)
+      throws IOException {
     if (!key.isEmpty() && !options.rowKey().isEmpty()) {
       throw new UsageException("--key and --row-key both name the row key; give one of them");
     }
@@ -87,7 +88,7 @@ public final class HBaseLoad {
         partitions);
   }
 
-  /** Runs a job into a temporary dataset, and loads that. It gives the first job's counters. */
+  @Override
   public Optional<Counters> runAfter(Jobs jobs, Job job, Target.Intermediate between)
       throws IOException {
     Layout layout = job.format().layout();
@@ -141,8 +142,7 @@ public final class HBaseLoad {
     Job job =
         path.reduce(options.isUnique() ? new KeepFirst(1, RecordOrder.BYTES) : new RefuseRepeats())
             .explain(describe(key))
-            .explain(Summary.count(points.partitions(), "range partition"))
-            .job(points, format(table.schema()));
+            .rangeJob(points, format(table.schema()));
     jobs.run(job, new Loaded(target.name(), load))
         .filter(counters -> options.isUnique())
         .ifPresent(counters -> SortPipeline.reportUnique(jobs, counters));

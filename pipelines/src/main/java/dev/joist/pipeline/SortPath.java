@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joist.command.Job;
 import dev.joist.command.Jobs;
+import dev.joist.command.Summary;
 import dev.joist.output.PartitionsFile;
 import dev.joist.output.Receipt;
 import dev.joist.output.RowFormat;
@@ -120,6 +121,11 @@ public final class SortPath {
   /** The sample for so many partitions. */
   public KeySample sample(int partitions) throws IOException {
     return sampler.forPartitions(partitions).keys();
+  }
+
+  /** The job for range partitions, whose number ends the plan. */
+  public Job rangeJob(SplitPoints points, RowFormat format) throws IOException {
+    return explain(Summary.count(points.partitions(), "range partition")).job(points, format);
   }
 
   public Job job(Routing routing, RowFormat format) throws IOException {

@@ -70,8 +70,7 @@ public final class SortPipeline extends TableCommand {
       return;
     }
     Ordering ordering = new Ordering(jobs, table);
-    OutputPlan output =
-        new OutputPlan(jobs.output().write(schema), schema, jobs.output().projection(schema));
+    OutputPlan output = jobs.output().plan(schema);
     SortedWrite sort =
         new SortedWrite(jobs, table, ordering.key(orDefault(keyOf(key), schema)), output);
     if (loading.isUnique()) {
@@ -82,12 +81,8 @@ public final class SortPipeline extends TableCommand {
             ? sort.job(count)
             : sort.job(givenPoints(jobs.storage(), splitPoints, sort.key()));
     jobs.run(job, jobs.target())
-        .ifPresent(
-            counters -> {
-              if (loading.isUnique()) {
-                reportUnique(jobs, counters);
-              }
-            });
+        .filter(counters -> loading.isUnique())
+        .ifPresent(counters -> reportUnique(jobs, counters));
   }
 
   @Override

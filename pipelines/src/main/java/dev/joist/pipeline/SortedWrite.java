@@ -2,7 +2,6 @@ package dev.joist.pipeline;
 
 import dev.joist.command.Job;
 import dev.joist.command.Jobs;
-import dev.joist.command.Summary;
 import dev.joist.dataset.Partitioning;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.RowFormat;
@@ -66,6 +65,6 @@ public final class SortedWrite {
     if (output.isHadoopOrder(key)) {
       path.withPartitionsFile(points, key);
     }
-    return path.explain(Summary.count(points.partitions(), "range partition")).job(points, format);
+    return path.rangeJob(points, format);
   }
 }

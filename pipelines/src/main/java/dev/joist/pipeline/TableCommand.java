@@ -1,9 +1,7 @@
 package dev.joist.pipeline;
 
-import dev.joist.Limits;
 import dev.joist.UsageException;
 import dev.joist.command.Inputs;
-import dev.joist.command.JobCommand;
 import dev.joist.command.Jobs;
 import dev.joist.command.ReadingOptions;
 import dev.joist.schema.KeyColumn;
@@ -11,15 +9,12 @@ import dev.joist.schema.Schema;
 import dev.joist.table.Table;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A pipeline whose inputs are read as one table. */
-public abstract class TableCommand extends JobCommand {
+public abstract class TableCommand extends PipelineCommand {
   @Parameters(
       paramLabel = "INPUT",
       arity = "1..*",
@@ -65,15 +60,5 @@ public abstract class TableCommand extends JobCommand {
                                 + schema.name()
                                 + " are "
                                 + schema.describeColumns()))));
-  }
-
-  /** A count of parts that the call gives, checked against the limit. */
-  public static OptionalInt partCount(String option, @Nullable Integer count) {
-    if (count != null && (count < 1 || count > Limits.PARTITIONS)) {
-      throw new UsageException(
-          String.format(
-              Locale.ROOT, "%s must be from 1 to %,d, not %d", option, Limits.PARTITIONS, count));
-    }
-    return count == null ? OptionalInt.empty() : OptionalInt.of(count);
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, St
 
   @Override
   public Counters run(Consumer<Pipeline> steps) throws IOException {
-    java.nio.file.Path folder = Files.createTempDirectory(scratch.folder(), "flink-");
+    Path folder = Files.createTempDirectory(scratch.folder(), "flink-");
     Profile profile = Profile.bundled("flink-embedded").with(machine(folder)).with(overrides);
     profile.writeFlinkConf(folder);
     Pipeline pipeline =
@@ -48,7 +49,7 @@ record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, St
   }
 
   /** Managed and network memory are outside the heap, so they are kept in proportion to it. */
-  private Profile machine(java.nio.file.Path folder) {
+  private Profile machine(Path folder) {
     long slots = sizing.slots();
     long managed = Math.max(Math.min(sizing.heap() / 3, 256 * MIB * slots), 64 * MIB * slots);
     long network = Math.max(64 * MIB, (3 * slots + 16) * slots * MIB);

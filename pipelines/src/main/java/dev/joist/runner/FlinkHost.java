@@ -3,6 +3,7 @@ package dev.joist.runner;
 import dev.joist.UsageException;
 import dev.joist.partition.Sizing;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.api.java.ExecutionEnvironment;
@@ -83,8 +84,7 @@ public final class FlinkHost {
   private void replaceContext(Profile profile, WorkerJars jars) throws IOException {
     Configuration job = new Configuration(flink);
     job.addAll(Configuration.fromMap(profile.flink()));
-    Stream<String> users =
-        jars.users().stream().map(jar -> java.nio.file.Path.of(jar).toUri().toString());
+    Stream<String> users = jars.users().stream().map(jar -> Path.of(jar).toUri().toString());
     job.set(
         PipelineOptions.JARS,
         Stream.concat(flink.get(PipelineOptions.JARS).stream(), users).toList());

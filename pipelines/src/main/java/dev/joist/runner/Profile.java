@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -34,7 +35,7 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
   }
 
   /** A profile of the user's. */
-  public static Profile read(java.nio.file.Path file) throws IOException {
+  public static Profile read(Path file) throws IOException {
     if (!Files.isRegularFile(file)) {
       throw new UsageException("--runner-config " + file + ": no such file");
     }
@@ -63,7 +64,7 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
   }
 
   /** Writes Flink's settings where Beam's {@code flinkConfDir} finds them. */
-  void writeFlinkConf(java.nio.file.Path folder) throws IOException {
+  void writeFlinkConf(Path folder) throws IOException {
     Files.write(
         folder.resolve("flink-conf.yaml"),
         flink.entrySet().stream()

@@ -4,6 +4,7 @@ import dev.joist.UsageException;
 import dev.joist.partition.Sizing;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -43,7 +44,7 @@ public final class Runners implements Closeable {
       Choice choice,
       Profile overrides,
       Scratch scratch,
-      List<java.nio.file.Path> classpath,
+      List<Path> classpath,
       BooleanSupplier usesHBase)
       throws IOException {
     this.overrides = overrides;

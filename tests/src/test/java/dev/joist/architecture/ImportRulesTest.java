@@ -8,8 +8,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.joist.command.Jobs;
-import dev.joist.pipeline.HBaseLoad;
 import dev.joist.testing.Joist;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
@@ -85,12 +83,6 @@ class ImportRulesTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices()
-        .matching("dev.joist.(*)..")
-        .should()
-        .beFreeOfCycles()
-        // The one exception: any job may end in a bulk load, which is itself a sort.
-        .ignoreDependency(Jobs.class, HBaseLoad.class)
-        .check(PRODUCT);
+    slices().matching("dev.joist.(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
 }

@@ -137,9 +137,4 @@ public final class KeyedRecord {
   public Slice value(Slice into) {
     return into.set(valueArray, valueStart, valueLength);
   }
-
-  /** A record with a copy of this one's sort key, and no value. */
-  public KeyedRecord copyOfSortKey() {
-    return new KeyedRecord().setKey(sortKey(new Slice()).toArray(), 0, keyLength, sortLength);
-  }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class SortPartitions<OutT>
     extends PTransform<PCollectionList<KV<Integer, Block>>, PCollection<OutT>> {
   /** The counter, in the namespace {@code joist}, of runs that did not fit in memory. */
-  public static final String SPILLED_RUNS = "spilled-runs";
+  private static final String SPILLED_RUNS = "spilled-runs";
 
   private final SortFn<OutT> sort;
   private final @Nullable Coder<OutT> coder;

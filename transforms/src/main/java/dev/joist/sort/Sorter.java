@@ -16,7 +16,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts any number of blocks within a memory budget, by spilling sorted runs and merging them. */
-public final class Sorter implements Closeable {
+final class Sorter implements Closeable {
   /** Keeps the entries of one run within an array. */
   private static final long MAX_RUN_BYTES = 8L << 30;
 
@@ -30,10 +30,6 @@ public final class Sorter implements Closeable {
   private int largestBlock = Block.FULL_SIZE;
   private @Nullable SpillFile file;
 
-  public Sorter(RecordOrder order, LongSupplier budget, BlockCompression compression) {
-    this(order, budget, compression, new SortSpace());
-  }
-
   Sorter(RecordOrder order, LongSupplier budget, BlockCompression compression, SortSpace space) {
     this.space = space;
     this.order = order;
@@ -42,7 +38,7 @@ public final class Sorter implements Closeable {
   }
 
   /** Keeps the block itself, not a copy. */
-  public void add(Block block) throws IOException {
+  void add(Block block) throws IOException {
     if (block.records() == 0) {
       return;
     }
@@ -55,12 +51,12 @@ public final class Sorter implements Closeable {
   }
 
   /** How many runs are on disk. */
-  public int spilledRuns() {
+  int spilledRuns() {
     return runs.size();
   }
 
   /** All records in order, valid until this sorter is closed. */
-  public RecordCursor sorted() throws IOException {
+  RecordCursor sorted() throws IOException {
     if (runs.isEmpty()) {
       return takeHeld();
     }

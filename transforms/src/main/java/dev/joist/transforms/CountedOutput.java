@@ -19,6 +19,6 @@ final class CountedOutput<T> implements Consumer<T>, AutoCloseable {
 
   @Override
   public void close() {
-    Counters.RESULTS.add(count);
+    LibraryCounter.RESULTS.add(count);
   }
 }

@@ -33,11 +33,11 @@ final class EncodeBlocks<T> extends PTransform<PCollection<T>, PCollection<Block
     RecordSink before(RecordSink blocks);
   }
 
-  private final Layout<T> layout;
+  private final RecordLayout<T> layout;
   private final Filter filter;
   private final BlockCompression compression;
 
-  EncodeBlocks(Layout<T> layout, Filter filter, BlockCompression compression) {
+  EncodeBlocks(RecordLayout<T> layout, Filter filter, BlockCompression compression) {
     this.layout = layout;
     this.filter = filter;
     this.compression = compression;
@@ -71,20 +71,20 @@ final class EncodeBlocks<T> extends PTransform<PCollection<T>, PCollection<Block
     return input.apply(ParDo.of(encoder(layout, filter))).setCoder(BlockCoder.of(compression));
   }
 
-  private static <T> BundleFn<T, Block> encoder(Layout<T> layout, Filter filter) {
+  private static <T> BundleFn<T, Block> encoder(RecordLayout<T> layout, Filter filter) {
     return new BundleFn<>(
         (context, out) ->
             new Encoder<>(layout, filter.before(new BlockBuilder(Block.FULL_SIZE, out::accept))));
   }
 
   private static final class Encoder<T> implements BundleFn.Worker<T> {
-    private final Layout<T> layout;
+    private final RecordLayout<T> layout;
     private final RecordSink out;
     private final ByteSink buffer = new ByteSink();
     private final KeyedRecord record = new KeyedRecord();
     private long rows;
 
-    Encoder(Layout<T> layout, RecordSink out) {
+    Encoder(RecordLayout<T> layout, RecordSink out) {
       this.layout = layout;
       this.out = out;
     }
@@ -105,7 +105,7 @@ final class EncodeBlocks<T> extends PTransform<PCollection<T>, PCollection<Block
     @Override
     public void flush() throws IOException {
       out.flush();
-      Counters.ROWS_IN.add(rows);
+      LibraryCounter.ROWS_IN.add(rows);
     }
   }
 }

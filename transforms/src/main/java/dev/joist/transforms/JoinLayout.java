@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param coder null where only the key is needed
  */
-record JoinLayout<T>(@Nullable Coder<T> coder, KeyEncoder<T> key, int tag) implements Layout<T> {
+record JoinLayout<T>(@Nullable Coder<T> coder, KeyEncoder<T> key, int tag)
+    implements RecordLayout<T> {
   @Override
   public void write(T element, ByteSink buffer, KeyedRecord record) throws IOException {
     if (!key.encode(element, buffer)) {

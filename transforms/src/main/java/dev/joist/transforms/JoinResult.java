@@ -36,7 +36,7 @@ interface JoinResult<L, R, OutT> extends Serializable {
 
     @Override
     public T read(Coder<T> coder, @Nullable KeyedRecord record) throws IOException {
-      return Layout.decode(coder, requireNonNull(record).value(new Slice()), 0);
+      return RecordLayout.decode(coder, requireNonNull(record).value(new Slice()), 0);
     }
   }
 
@@ -52,7 +52,7 @@ interface JoinResult<L, R, OutT> extends Serializable {
       if (record == null) {
         return Optional.empty();
       }
-      T element = Layout.decode(coder, record.value(new Slice()), 0);
+      T element = RecordLayout.decode(coder, record.value(new Slice()), 0);
       if (element == null) {
         throw new BadDataException(
             "an outer join cannot tell a null element from an absent one; filter the nulls out");

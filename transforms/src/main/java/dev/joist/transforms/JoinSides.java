@@ -34,8 +34,8 @@ record JoinSides<L, R, OutT>(
           "the left key (%s) is %s and the right key (%s) is %s, so they can never match; convert one with Keys.of"
               .formatted(leftKey, leftKeys.kinds(), rightKey, rightKeys.kinds()));
     }
-    Layout<L> leftLayout = new JoinLayout<>(left.getCoder(), leftKeys, shape().tag(0));
-    Layout<R> rightLayout =
+    RecordLayout<L> leftLayout = new JoinLayout<>(left.getCoder(), leftKeys, shape().tag(0));
+    RecordLayout<R> rightLayout =
         new JoinLayout<>(type.filters() ? null : right.getCoder(), rightKeys, shape().tag(1));
     return PCollectionList.of(
             left.apply(
@@ -59,7 +59,8 @@ record JoinSides<L, R, OutT>(
       JoinResult<L, R, OutT> result, Coder<L> left, Coder<R> right) {
     return (partition, run, out) -> {
       try (CountedOutput<OutT> counted = new CountedOutput<>(out)) {
-        run.into(sides -> counted.accept(result.read(left, right, sides))).forEach(Counters::add);
+        run.into(sides -> counted.accept(result.read(left, right, sides)))
+            .forEach(LibraryCounter::add);
       }
     };
   }

@@ -93,9 +93,9 @@ final class PartitionBlocks
         .via(
             samples -> {
               Routing plan = planner.plan(Survey.of(samples.getValue(), inputs));
-              Counters.PARTITIONS.add(plan.partitions());
+              LibraryCounter.PARTITIONS.add(plan.partitions());
               if (plan instanceof JoinPlan join) {
-                Counters.HOT_KEYS.add(join.hotKeys());
+                LibraryCounter.HOT_KEYS.add(join.hotKeys());
               }
               return plan;
             });
@@ -114,7 +114,7 @@ final class PartitionBlocks
           new Router(
               plan.partitions(),
               block -> {
-                Counters.SHUFFLED_ROWS.add(block.getValue().records());
+                LibraryCounter.SHUFFLED_ROWS.add(block.getValue().records());
                 out.accept(block);
               });
       records = plan.into(router);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param rank the order within a key
  */
 record SortLayout<T>(Coder<T> coder, KeyEncoder<T> key, @Nullable KeyEncoder<T> rank)
-    implements Layout<T> {
+    implements RecordLayout<T> {
   @Override
   public void write(T element, ByteSink buffer, KeyedRecord record) throws IOException {
     key.encode(element, buffer);
@@ -43,6 +43,6 @@ record SortLayout<T>(Coder<T> coder, KeyEncoder<T> key, @Nullable KeyEncoder<T> 
   T read(KeyedRecord record) throws IOException {
     Slice bytes = record.value(new Slice());
     int rankLength = rank == null ? 0 : Words.getInt(bytes.array(), bytes.start());
-    return Layout.decode(coder, record.order(bytes), rankLength);
+    return RecordLayout.decode(coder, record.order(bytes), rankLength);
   }
 }

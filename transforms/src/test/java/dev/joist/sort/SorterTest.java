@@ -120,7 +120,7 @@ class SorterTest {
       long budget,
       BlockCompression compression)
       throws IOException {
-    try (Sorter sorter = new Sorter(order, () -> budget, compression)) {
+    try (Sorter sorter = new Sorter(order, () -> budget, compression, new SortSpace())) {
       for (Block block : Rec.blocks(records, 16 << 10)) {
         sorter.add(block);
       }

@@ -9,9 +9,9 @@ import dev.joist.format.Row;
 import dev.joist.key.KeyEncoding;
 import dev.joist.key.KeyReader;
 import dev.joist.schema.Column;
-import dev.joist.schema.KeyEncoder;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.Schema;
 import dev.joist.table.RowKeyer;
 import dev.joist.text.Dialect;
@@ -117,7 +117,7 @@ public final class CellPlan implements RowKeyer.Factory {
   }
 
   private final class Keyer implements RowKeyer {
-    private final KeyEncoder types = key.encoder();
+    private final RowKeyEncoder types = key.encoder();
     private final List<Predicate<Slice>> missing = Stream.of(columns).map(Column::missing).toList();
     private final ByteSink rowKey = new ByteSink();
     private final ByteSink sortKey = new ByteSink();

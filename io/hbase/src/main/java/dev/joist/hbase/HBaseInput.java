@@ -31,7 +31,7 @@ public final class HBaseInput {
       throws IOException {
     Selection selection = Selection.parse(uri);
 
-    Survey survey = new Survey(hbase, selection);
+    TableSurvey survey = new TableSurvey(hbase, selection);
     List<RowRange> ranges =
         hbase.regions(selection.table()).stream()
             .map(selection.rows()::and)

@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class HBaseSearch implements Searchable {
   private final Storage storage;
   private final Selection selection;
-  private final Survey survey;
+  private final TableSurvey survey;
 
   /** Searches through a connection that the caller keeps open. */
   public HBaseSearch(HBase hbase, String uri) throws IOException {
     this.storage = hbase.storage();
     this.selection = Selection.parse(uri);
-    this.survey = new Survey(hbase, selection);
+    this.survey = new TableSurvey(hbase, selection);
   }
 
   /** Prepares for getting this row. */

@@ -25,7 +25,7 @@ record Region(Selection selection, List<CellName> cells, Marks marks) implements
 
   @Override
   public List<String> columns() {
-    return Survey.names(cells);
+    return TableSurvey.names(cells);
   }
 
   @Override

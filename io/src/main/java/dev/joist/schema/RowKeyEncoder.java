@@ -14,7 +14,7 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes the {@link RowKey} of rows. It belongs to one thread. */
-public final class KeyEncoder {
+public final class RowKeyEncoder {
   private final RowKey key;
   private final FieldEncoder[] fields;
   private final @Nullable WritableType writable;
@@ -25,7 +25,7 @@ public final class KeyEncoder {
   private final boolean loneText;
   private boolean complete;
 
-  KeyEncoder(RowKey key) {
+  RowKeyEncoder(RowKey key) {
     this.key = key;
     this.writable = key.writable();
     this.fields = key.fields().stream().map(FieldEncoder::new).toArray(FieldEncoder[]::new);

@@ -6,14 +6,14 @@ import java.util.List;
 /**
  * Text for a terminal of 100 columns. Lines break at spaces only, so paths and options stay whole.
  */
-final class Page {
+final class HelpPage {
   private static final int WIDTH = 100;
   private static final int GAP = 2;
 
   private final List<String> lines = new ArrayList<>();
 
   /** Adds a paragraph, after an empty line. */
-  Page paragraph(String text) {
+  HelpPage paragraph(String text) {
     if (!lines.isEmpty() && !text.isBlank()) {
       lines.add("");
     }

@@ -9,7 +9,7 @@ import java.io.Serializable;
 import org.apache.beam.sdk.coders.Coder;
 
 /** How an element lies in a record. */
-interface Layout<T> extends Serializable {
+interface RecordLayout<T> extends Serializable {
   /** Writes the element to an empty {@code buffer}, and points {@code record} at it. */
   void write(T element, ByteSink buffer, KeyedRecord record) throws IOException;
 

@@ -7,14 +7,14 @@ import dev.joist.format.Row;
 import java.util.Arrays;
 
 /** Writes the formats that have no quoting, and so cannot hold every value. */
-final class PlainEncoder {
+final class UnquotedEncoder {
   private static final long TABS = Bytes.spread('\t');
 
   private final int[] columns;
   private final boolean keyThenValue;
   private ByteSink out = new ByteSink();
 
-  PlainEncoder(int[] columns) {
+  UnquotedEncoder(int[] columns) {
     this.columns = columns.clone();
     this.keyThenValue = Arrays.equals(columns, new int[] {0, 1});
   }

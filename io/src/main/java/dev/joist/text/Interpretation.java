@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * The top of a file as one delimiter would have it: which row is the header, and how well the rows
  * below fit. The first row is the header unless there is evidence that it is a title.
  */
-final class Reading {
+final class Interpretation {
   private static final int MOST_TITLE_ROWS = 30;
 
   /** How sure it is that the rows above the header are a title. */
@@ -32,7 +32,7 @@ final class Reading {
   private int header;
   private Title title = Title.NONE;
 
-  Reading(Window window, Dialect dialect, TextOptions options) {
+  Interpretation(Window window, Dialect dialect, TextOptions options) {
     this.dialect = dialect;
     this.options = options;
     this.rows = SampleRow.read(window, dialect);

@@ -12,7 +12,7 @@ import java.io.IOException;
  * stops, makes the guess that the next one makes, and fails unless that is where it stopped. The
  * first range is right, so either all are or one fails.
  */
-final class Split implements Surroundings {
+final class TextRange implements Surroundings {
   private static final long UNKNOWN = -1;
 
   private final TextFile file;
@@ -22,7 +22,7 @@ final class Split implements Surroundings {
   private long linesAbove = UNKNOWN;
 
   /** The range between two cuts, which are stored offsets. */
-  Split(TextFile file, Storage storage, long from, long to) {
+  TextRange(TextFile file, Storage storage, long from, long to) {
     this.file = file;
     this.storage = storage;
     this.from = from;
@@ -66,7 +66,7 @@ final class Split implements Surroundings {
   }
 
   private long countLinesAbove() throws IOException {
-    try (TextReader above = new Split(file, storage, 0, from).open(0)) {
+    try (TextReader above = new TextRange(file, storage, 0, from).open(0)) {
       return above.countLines();
     }
   }

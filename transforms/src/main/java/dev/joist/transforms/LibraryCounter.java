@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.apache.beam.sdk.metrics.Metrics;
 
 /** The names of the library's Beam counters. */
-enum Counters {
+enum LibraryCounter {
   ROWS_IN,
   SHUFFLED_ROWS,
   RESULTS,

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Where the columns of a fixed-width file are. */
-record Layout(List<Span> spans) implements Serializable {
-  static final Layout NONE = new Layout(List.of());
+record FixedLayout(List<Span> spans) implements Serializable {
+  static final FixedLayout NONE = new FixedLayout(List.of());
 
   private static final String LINE = "line";
   private static final Pattern SPAN = Pattern.compile("(.*\\S)\\s*:\\s*(\\d{1,9})(?:-(\\d{1,9}))?");
@@ -21,7 +21,7 @@ record Layout(List<Span> spans) implements Serializable {
   /** A column, by its first and last character, counted from 1. */
   record Span(String name, int first, int last) implements Serializable {}
 
-  static Layout parse(String text) {
+  static FixedLayout parse(String text) {
     List<Span> spans = new ArrayList<>();
     Set<String> names = new HashSet<>(Set.of(LINE));
     for (String item : text.split(",", -1)) {
@@ -32,7 +32,7 @@ record Layout(List<Span> spans) implements Serializable {
       }
       spans.add(span);
     }
-    return new Layout(List.copyOf(spans));
+    return new FixedLayout(List.copyOf(spans));
   }
 
   private static Span parseSpan(String item) {

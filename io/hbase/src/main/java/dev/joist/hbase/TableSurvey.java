@@ -26,13 +26,13 @@ import org.apache.hadoop.hbase.util.Bytes;
  * Finds the columns and sizes of some rows, which HBase keeps no record of. It scans all their
  * keys, with each value's length in place of the value: a sample would miss a rare qualifier.
  */
-final class Survey {
+final class TableSurvey {
   private final HBase hbase;
   private final Selection selection;
   private final List<String> families;
   private final Set<CellName> found = ConcurrentHashMap.newKeySet();
 
-  Survey(HBase hbase, Selection selection) throws IOException {
+  TableSurvey(HBase hbase, Selection selection) throws IOException {
     this.families = HBase.families(hbase.describe(selection.table(), selection.families()));
     this.hbase = hbase;
     this.selection = selection;
