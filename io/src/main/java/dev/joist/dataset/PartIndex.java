@@ -95,7 +95,7 @@ public final class PartIndex {
     return offsets[entry];
   }
 
-  public int length(int entry) {
+  int length(int entry) {
     return Words.getInt(bytes, entries[entry]);
   }
 
@@ -103,7 +103,7 @@ public final class PartIndex {
     return Words.getInt(bytes, entries[entry] + ROWS);
   }
 
-  public int crc(int entry) {
+  int crc(int entry) {
     return Words.getInt(bytes, entries[entry] + CRC);
   }
 
@@ -112,7 +112,7 @@ public final class PartIndex {
   }
 
   /** The first chunk that starts at or after {@code offset}, or {@link #size} if none does. */
-  public int chunkFrom(long offset) {
+  int chunkFrom(long offset) {
     int found = Arrays.binarySearch(offsets, 1, entries.length, offset);
     return found >= 0 ? found : -found - 1;
   }

@@ -113,7 +113,7 @@ public final class SequenceTable implements DataFile {
   }
 
   /** The table's rows, from a reader of the file's records. */
-  public RowReader rows(RowReader records) {
+  RowReader rows(RowReader records) {
     RowParser parser = new RowParser(Dialect.CSV, columns.size());
     return new DerivedReader(records) {
       @Override

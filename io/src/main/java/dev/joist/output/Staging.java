@@ -138,7 +138,7 @@ public final class Staging implements Pending, Serializable {
   }
 
   /** Whether an earlier try at the commit made a whole draft, which must then be left alone. */
-  public boolean isReady() throws IOException {
+  boolean isReady() throws IOException {
     return files().exists(new Path(folder, READY));
   }
 

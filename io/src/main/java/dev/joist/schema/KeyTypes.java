@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** The words for key types, on the command line and in manifests. */
 public final class KeyTypes {
   /** The types that users choose among, for messages. */
-  public static final String WORDS =
+  static final String WORDS =
       "text, trimmed, int, number, number(1,234.5), number(1.234,5), double, date and date(PATTERN)";
 
   private KeyTypes() {}

@@ -65,7 +65,7 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
       return new Field(index, column, newType, descending);
     }
 
-    public KeyColumn written() {
+    KeyColumn written() {
       return new KeyColumn(column.name(), type, descending);
     }
   }

@@ -42,7 +42,7 @@ public final class Glance {
   /**
    * Distinct values of a column that are not missing, from the head and from all over the table.
    */
-  public List<String> spread(int column) throws IOException {
+  List<String> spread(int column) throws IOException {
     Set<String> values = new LinkedHashSet<>();
     List<Split> splits = table.splits(Splitting.AUTO);
     for (int i = 0; i <= PROBES && !splits.isEmpty(); i++) {

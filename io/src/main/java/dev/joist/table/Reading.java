@@ -33,7 +33,7 @@ public record Reading(Storage storage, int input, RowKeyer.Factory keyers, BadRo
     return new TableScan(this, splits, split -> split.file().data().read(storage, split.range()));
   }
 
-  public Reading with(BadRows policy) {
+  Reading with(BadRows policy) {
     return new Reading(storage, input, keyers, policy);
   }
 }

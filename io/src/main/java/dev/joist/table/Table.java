@@ -6,7 +6,6 @@ import dev.joist.dataset.Layout;
 import dev.joist.dataset.PartFile;
 import dev.joist.format.DataFile;
 import dev.joist.format.Range;
-import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
@@ -74,11 +73,6 @@ public record Table(
   /** Whether the stored size is the decoded size. */
   public boolean isPlain() {
     return files.stream().allMatch(file -> file.access() == TableFile.Access.PLAIN);
-  }
-
-  /** This table with the same columns described anew, as with more values that count as missing. */
-  public Table withColumns(List<Column> columns) {
-    return new Table(schema.withColumns(columns), files, notes, dataset);
   }
 
   /** This table with only the rows of one of its inputs that pass a filter. */

@@ -56,7 +56,7 @@ public record TableFile(
   }
 
   /** The rows of a reader of this file, with the table's columns. */
-  public RowReader aligned(RowReader reader) {
+  RowReader aligned(RowReader reader) {
     if (order.isEmpty()) {
       return reader;
     }

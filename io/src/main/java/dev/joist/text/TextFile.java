@@ -109,11 +109,6 @@ public final class TextFile implements DataFile {
     return format;
   }
 
-  /** How the fields of a CSV or TSV file are separated. */
-  public Dialect dialect() {
-    return head.dialect();
-  }
-
   /** What was worked out from the file, for the summary: "semicolons separate the fields". */
   public List<String> notes() {
     return head.notes();

@@ -71,7 +71,7 @@ public final class Session implements Closeable {
     return hbase != null;
   }
 
-  public Scratch scratch() {
+  Scratch scratch() {
     return scratch;
   }
 

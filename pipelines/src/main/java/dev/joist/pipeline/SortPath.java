@@ -81,7 +81,7 @@ public final class SortPath {
   }
 
   /** Writes Hadoop's file of split points too, if the points fall between keys. */
-  public SortPath withPartitionsFile(SplitPoints points, RowKey key) throws IOException {
+  SortPath withPartitionsFile(SplitPoints points, RowKey key) throws IOException {
     List<byte[]> keys = points.keys();
     if (keys != null) {
       extras =
@@ -96,12 +96,12 @@ public final class SortPath {
   }
 
   /** How many partitions suit the data and the workers. */
-  public int partitions() throws IOException {
+  int partitions() throws IOException {
     return jobs.sizing().sortPartitions(bytes());
   }
 
   /** Split points that may fall inside a key. */
-  public SplitPoints evenRanges(OptionalInt asked) throws IOException {
+  SplitPoints evenRanges(OptionalInt asked) throws IOException {
     int count = asked.isPresent() ? asked.getAsInt() : partitions();
     return count == 1 ? SplitPoints.at(List.of(), order) : SplitPoints.even(sample(count), count);
   }
@@ -119,7 +119,7 @@ public final class SortPath {
   }
 
   /** The sample for so many partitions. */
-  public KeySample sample(int partitions) throws IOException {
+  KeySample sample(int partitions) throws IOException {
     return sampler.forPartitions(partitions).keys();
   }
 
@@ -128,7 +128,7 @@ public final class SortPath {
     return explain(Summary.count(points.partitions(), "range partition")).job(points, format);
   }
 
-  public Job job(Routing routing, RowFormat format) throws IOException {
+  Job job(Routing routing, RowFormat format) throws IOException {
     List<Task> tasks =
         Combiner.NONE.equals(combiner)
             ? jobs.tasksFor(splits, routing.partitions())

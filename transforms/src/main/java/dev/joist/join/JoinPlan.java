@@ -93,10 +93,6 @@ public final class JoinPlan implements Routing {
     }
   }
 
-  public JoinShape shape() {
-    return shape;
-  }
-
   @Override
   public int partitions() {
     return groups;

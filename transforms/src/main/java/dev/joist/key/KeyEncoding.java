@@ -74,7 +74,7 @@ public final class KeyEncoding {
   }
 
   /** By value: the scale leaves no trace. */
-  public static void decimal(BigDecimal value, ByteSink out) {
+  static void decimal(BigDecimal value, ByteSink out) {
     if (NumberEncoding.parse(Slice.of(value.toString()), out) == NumberEncoding.Spelling.NONE) {
       throw new IllegalArgumentException("The exponent of " + value + " has over nine digits");
     }
@@ -88,7 +88,7 @@ public final class KeyEncoding {
   }
 
   /** A date, or a moment of it. */
-  public static void time(long epochDay, long nanoOfDay, ByteSink out) {
+  static void time(long epochDay, long nanoOfDay, ByteSink out) {
     out.write(TIME);
     NumberEncoding.integer(epochDay, out);
     NumberEncoding.integer(nanoOfDay, out);
@@ -100,7 +100,7 @@ public final class KeyEncoding {
   }
 
   /** Whether the field that starts at {@code at} is missing. */
-  public static boolean isMissing(byte[] key, int at) {
+  static boolean isMissing(byte[] key, int at) {
     return key[at] == (byte) MISSING;
   }
 

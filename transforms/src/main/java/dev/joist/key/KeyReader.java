@@ -89,7 +89,7 @@ public final class KeyReader {
     return value;
   }
 
-  public BigDecimal readDecimal() {
+  BigDecimal readDecimal() {
     int header = next();
     if (header == NumberEncoding.ZERO) {
       return BigDecimal.ZERO;

@@ -119,7 +119,7 @@ public final class KeySample implements Serializable {
     untilNext = gap() * random.nextDouble();
   }
 
-  public RecordOrder order() {
+  RecordOrder order() {
     return order;
   }
 

@@ -31,7 +31,7 @@ public final class Router {
   }
 
   /** The size of the blocks when the buffers of all partitions share {@code budget} bytes. */
-  public static int blockSize(long budget, int partitions) {
+  static int blockSize(long budget, int partitions) {
     return (int) Math.max(MIN_BLOCK, Math.min(Block.FULL_SIZE, budget / partitions));
   }
 
