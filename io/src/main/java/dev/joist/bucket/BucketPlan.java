@@ -12,6 +12,7 @@ import dev.joist.partition.Router;
 import dev.joist.partition.Routing;
 import dev.joist.partition.SplitPoints;
 import dev.joist.schema.RowKey;
+import dev.joist.table.Split;
 import dev.joist.writable.WritableType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -52,9 +53,7 @@ public final class BucketPlan implements Routing {
       merged.set(input);
       reads.addAll(parts);
       for (BucketRead part : parts) {
-        cost +=
-            (double) part.readers()
-                * part.splits().stream().mapToLong(split -> split.range().length()).sum();
+        cost += (double) part.readers() * Split.storedBytes(part.splits());
       }
     }
     cost /= Math.min(slots, tasks.partitions());

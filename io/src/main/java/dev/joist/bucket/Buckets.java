@@ -31,7 +31,7 @@ public record Buckets(RowKey key, Partitioning partitioning, List<Bucket> bucket
    */
   public record Bucket(List<Split> splits, Slice first, @Nullable Slice last) {
     long bytes() {
-      return splits.stream().mapToLong(split -> split.range().length()).sum();
+      return Split.storedBytes(splits);
     }
   }
 

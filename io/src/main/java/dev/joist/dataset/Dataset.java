@@ -19,15 +19,21 @@ public record Dataset(Path folder, Manifest manifest, List<PartFile> parts) {
 
   /** Opens every part, and refuses a folder with a part missing, resized or added. */
   public static Dataset open(Storage storage, Path folder, Manifest manifest) throws IOException {
-    List<String> strays = strays(storage, folder, manifest);
-    if (!strays.isEmpty()) {
-      throw new BadDataException(strays.get(0));
-    }
+    refuseStrays(storage, folder, manifest);
     return new Dataset(
         folder,
         manifest,
         Parallel.map(
             manifest.parts(), part -> PartFile.open(storage, folder, manifest.layout(), part)));
+  }
+
+  /** Fails at the first of the {@link #strays}. */
+  public static void refuseStrays(Storage storage, Path folder, Manifest manifest)
+      throws IOException {
+    List<String> strays = strays(storage, folder, manifest);
+    if (!strays.isEmpty()) {
+      throw new BadDataException(strays.get(0));
+    }
   }
 
   /**

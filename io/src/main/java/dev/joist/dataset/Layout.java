@@ -55,6 +55,11 @@ public record Layout(
     return format == Format.MAPFILE ? new Path(part, MapFiles.DATA) : part;
   }
 
+  /** The schema that the manifest gives the rows. Only a header can add the Writables' classes. */
+  public Schema schema(String name) {
+    return new Schema(name, format, columns, named, null);
+  }
+
   /** The key, bound to the schema that the parts are read with. */
   public RowKey rowKey(Schema schema) {
     RowKey fields = RowKey.of(schema, key);

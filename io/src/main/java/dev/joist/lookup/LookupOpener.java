@@ -1,6 +1,5 @@
 package dev.joist.lookup;
 
-import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.dataset.Dataset;
 import dev.joist.dataset.Layout;
@@ -46,12 +45,8 @@ final class LookupOpener {
     if (layout.partitioning() == Partitioning.NONE) {
       throw unsearchable(input, "it is not sorted by a key that its rows hold");
     }
-    List<String> strays = Dataset.strays(storage, folder, manifest);
-    if (!strays.isEmpty()) {
-      throw new BadDataException(strays.get(0));
-    }
-    Schema schema =
-        new Schema(input.path(), layout.format(), layout.columns(), layout.named(), null);
+    Dataset.refuseStrays(storage, folder, manifest);
+    Schema schema = layout.schema(input.path());
     if (layout.format().isHadoop()) {
       // Only a header names the classes of the keys and values.
       PartFile first = PartFile.open(storage, folder, layout, manifest.parts().get(0));

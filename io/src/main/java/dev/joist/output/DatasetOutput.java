@@ -32,9 +32,7 @@ public final class DatasetOutput extends StagedFiles {
   PartWriter open(int partition, Path attempt) throws IOException {
     MapFileIndex mapIndex = null;
     if (format.layout().format() == Format.MAPFILE) {
-      // Listing the staging folder fails if it is gone, where making a folder would bring it back.
-      files().getFileStatus(staging.folder());
-      files().mkdirs(attempt);
+      makeFolder(attempt);
       mapIndex = new MapFileIndex(((SequenceContainer) format.container()).sequenceHeader());
     }
     return new Writer(partition, attempt, mapIndex);
@@ -99,8 +97,7 @@ public final class DatasetOutput extends StagedFiles {
   void assemble(List<Receipt> receipts) throws IOException {
     Path draft = staging.draft();
     Path indexes = new Path(draft, Manifest.INDEXES);
-    files().getFileStatus(staging.folder());
-    files().mkdirs(indexes);
+    makeFolder(indexes);
     List<Part> parts = new ArrayList<>();
     for (Receipt receipt : receipts) {
       Part part =

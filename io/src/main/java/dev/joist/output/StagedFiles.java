@@ -115,6 +115,12 @@ abstract class StagedFiles implements Destination {
     return staging.storage().fileSystem(staging.folder());
   }
 
+  /** Fails if the staging folder is gone, which making a folder in it would bring back. */
+  final void makeFolder(Path folder) throws IOException {
+    files().getFileStatus(staging.folder());
+    files().mkdirs(folder);
+  }
+
   /** Moves an attempt's file into the draft, unless an earlier try at the commit did. */
   final void move(Path from, Path to) throws IOException {
     if (files().exists(from) || !files().exists(to)) {

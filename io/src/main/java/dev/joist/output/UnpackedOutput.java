@@ -53,8 +53,7 @@ public final class UnpackedOutput extends StagedFiles {
 
   @Override
   PartWriter open(int partition, Path attempt) throws IOException {
-    files().getFileStatus(staging.folder());
-    files().mkdirs(attempt);
+    makeFolder(attempt);
     return new PartWriter() {
       private long count;
       private long bytes;
@@ -107,8 +106,7 @@ public final class UnpackedOutput extends StagedFiles {
 
   @Override
   void assemble(List<Receipt> receipts) throws IOException {
-    files().getFileStatus(staging.folder());
-    files().mkdirs(staging.draft());
+    makeFolder(staging.draft());
     for (Receipt receipt : receipts) {
       merge(staged(receipt.part().name()), staging.draft(), "");
     }

@@ -70,7 +70,7 @@ public final class BlockInputFormat extends InputFormat<Integer, Block> {
 
     @Override
     public long getLength() {
-      return task.splits().stream().mapToLong(split -> split.range().length()).sum();
+      return Split.storedBytes(task.splits());
     }
 
     @Override

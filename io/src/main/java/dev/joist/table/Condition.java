@@ -34,7 +34,7 @@ public record Condition(KeyColumn column, Operator operator, List<String> values
     AT_LEAST;
 
     /** Whether it asks about order, not just equality. */
-    public boolean orders() {
+    boolean orders() {
       return this != EQUAL && this != NOT_EQUAL;
     }
   }
@@ -94,5 +94,10 @@ public record Condition(KeyColumn column, Operator operator, List<String> values
   private static UsageException malformed(String text) {
     return new UsageException(
         "--where '" + text + "' is not COLUMN OP VALUE, with one of =, !=, <, <=, >, >= and in");
+  }
+
+  /** Whether it compares by value, so that the way its column spells values must be known. */
+  public boolean needsSpelling() {
+    return operator.orders() || column.type() != null;
   }
 }

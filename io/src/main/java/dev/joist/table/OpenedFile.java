@@ -121,13 +121,7 @@ record OpenedFile(DataFile data, Codec codec, Schema schema, List<String> notes)
 
   static OpenedFile part(PartFile part, Layout layout, Input input) {
     if (!layout.format().isHadoop()) {
-      Schema schema =
-          new Schema(
-              Storage.display(part.path()),
-              layout.format(),
-              layout.columns(),
-              layout.named(),
-              null);
+      Schema schema = layout.schema(Storage.display(part.path()));
       return new OpenedFile(part, layout.codec(), schema, List.of());
     }
     OpenedFile file = sequence(part.decoder(), layout.format(), input);

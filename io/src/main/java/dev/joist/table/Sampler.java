@@ -55,7 +55,7 @@ public final class Sampler {
     this.reading = reading.badRows().equals(BadRows.FAIL) ? reading : reading.with(BadRows.SKIP);
     this.splits = splits;
     this.order = order;
-    this.storedBytes = splits.stream().mapToLong(split -> split.range().length()).sum();
+    this.storedBytes = Split.storedBytes(splits);
   }
 
   /** A small sample: enough for sizes, and for keys that have a percent of the bytes. */

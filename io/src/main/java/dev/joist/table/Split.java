@@ -2,6 +2,7 @@ package dev.joist.table;
 
 import dev.joist.format.Range;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * A range of one file.
@@ -17,5 +18,10 @@ public record Split(int number, TableFile file, Range range) implements Serializ
   /** A number that orders rows as the input does, however it is split. It makes sorts stable. */
   long position(long decodedOffset) {
     return (long) number << OFFSET_BITS | decodedOffset;
+  }
+
+  /** The stored size of some splits. */
+  public static long storedBytes(List<Split> splits) {
+    return splits.stream().mapToLong(split -> split.range().length()).sum();
   }
 }

@@ -153,7 +153,7 @@ public final class Inputs {
 
   private Filter filter(Table table, Condition condition) throws IOException {
     RowKey key = RowKey.of(table.schema(), List.of(condition.column()));
-    if (condition.operator().orders() || condition.column().type() != null) {
+    if (condition.needsSpelling()) {
       key = new Spellings(session.storage(), table, session::note).adopt(key);
     }
     return new Filter(key, condition);

@@ -149,7 +149,7 @@ public final class Jobs {
 
   /** Reading tasks: enough to keep the slots even, and large enough for {@code leastBytes}. */
   public List<Task> tasks(List<Split> splits, long leastBytes) {
-    long stored = splits.stream().mapToLong(split -> split.range().length()).sum();
+    long stored = Split.storedBytes(splits);
     long even = Math.min(LARGE_TASK_BYTES, stored / sizing().slots() / TASKS_PER_SLOT);
     long bytes =
         Math.max(MIN_TASK_BYTES, Math.max(even, Math.min(leastBytes, stored / sizing().slots())));

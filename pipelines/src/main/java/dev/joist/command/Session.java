@@ -80,7 +80,7 @@ public final class Session implements Closeable {
   }
 
   /** The user's jars, which workers in other processes need too. */
-  public List<java.nio.file.Path> classpath() {
+  List<java.nio.file.Path> classpath() {
     return classpath;
   }
 

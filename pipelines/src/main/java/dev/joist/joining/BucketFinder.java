@@ -46,7 +46,7 @@ final class BucketFinder {
       return unrelated(side);
     }
     return Buckets.ofDataset(side.table(), pass.jobs().splitting())
-        .or(() -> close(side.name() + " was written with another --null for its key"));
+        .or(() -> nearMiss(side.name() + " was written with another --null for its key"));
   }
 
   private Optional<Buckets> ofMapReduce(Side side) throws IOException {
@@ -62,7 +62,7 @@ final class BucketFinder {
     Optional<Buckets> buckets = parts.detect(pass.jobs().splitting());
     Optional<String> objection = parts.objection();
     return objection.isPresent()
-        ? close(side.name() + ": " + objection.get())
+        ? nearMiss(side.name() + ": " + objection.get())
         : buckets.or(() -> unrelated(side));
   }
 
@@ -81,7 +81,7 @@ final class BucketFinder {
                         .orElse(-1))
             .toList();
     return places.contains(-1) || Set.copyOf(places).size() != wanted.size()
-        ? close(
+        ? nearMiss(
             "%s is keyed by %s, which is not the key and type of --on"
                 .formatted(side.name(), KeyColumn.describe(buckets.key().written())))
         : Optional.of(new BucketedSide(input, buckets, places));
@@ -119,7 +119,7 @@ final class BucketFinder {
     return Optional.empty();
   }
 
-  private <T> Optional<T> close(String objection) {
+  private <T> Optional<T> nearMiss(String objection) {
     objections.add(objection);
     pass.remark("not merged: " + objection);
     return Optional.empty();

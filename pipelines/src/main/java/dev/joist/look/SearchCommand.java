@@ -130,8 +130,7 @@ abstract class SearchCommand extends BaseCommand {
     for (String text : conditions) {
       Condition condition = Condition.parse(text);
       RowKey key = RowKey.of(source.schema(), List.of(condition.column()));
-      if (source instanceof Lookup
-          && (condition.operator().orders() || condition.column().type() != null)) {
+      if (source instanceof Lookup && condition.needsSpelling()) {
         Table table = Table.open(session.storage(), List.of(input()));
         key = new Spellings(session.storage(), table, session::note).adopt(key);
       }

@@ -92,8 +92,7 @@ final class HBaseLoad implements Load {
   public Optional<Counters> runAfter(Jobs jobs, Job job, Target.Intermediate between)
       throws IOException {
     Layout layout = job.format().layout();
-    Schema schema =
-        new Schema("the output", layout.format(), layout.columns(), layout.named(), null);
+    Schema schema = layout.schema("the output");
     List<KeyColumn> sortedBy =
         layout.key().stream().map(column -> KeyColumn.of(column.column())).toList();
     RowKey rowKey = rowKey(schema, sortedBy.isEmpty() ? commandKey : sortedBy);
