@@ -6,7 +6,6 @@ import dev.joist.bytes.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
@@ -44,6 +43,9 @@ public final class Oddities {
               .replace("MONTH", "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\\p{L}*"),
           Pattern.COMMENTS | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
 
+  /** The names of columns without a header, which are ordinary words and numbers as well. */
+  private static final Pattern ALSO_A_VALUE = Pattern.compile("line|key|value|[0-9]+");
+
   private final String column;
   private final byte[] name;
   private int patience;
@@ -52,9 +54,7 @@ public final class Oddities {
 
   Oddities(RowKey.Field field) {
     this.column = field.column().name();
-    // The columns of formats without a header have names that are also just words.
-    this.name =
-        Set.of("line", "key", "value").contains(column) ? new byte[0] : column.getBytes(UTF_8);
+    this.name = ALSO_A_VALUE.matcher(column).matches() ? new byte[0] : column.getBytes(UTF_8);
     this.patience = field.isUntyped() ? PATIENCE : 0;
   }
 

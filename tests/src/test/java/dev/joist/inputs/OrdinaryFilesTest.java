@@ -126,4 +126,11 @@ class OrdinaryFilesTest extends InFolder {
     assertThat(rows(joined)).containsExactly("NA,a,a");
     assertThat(joined.err()).doesNotContain("--null");
   }
+
+  @Test
+  void aColumnThatHoldsItsOwnPositionIsNoRepeatedHeader() throws IOException {
+    Path numbers = file("in.csv", "2,b\n1,a\n");
+    assertThat(Joist.run("sort", numbers, "--no-header", "--key", "1:text").ok().err())
+        .doesNotContain("note");
+  }
 }
