@@ -57,7 +57,14 @@ final class FieldEncoder {
     own.toKey(((WritableRow) row).serialized(index), out);
     invert(out, start);
     // A Writable keeps its place in Hadoop's order even if it counts as missing.
-    return !isMissing(own, row, out.size() - start);
+    int length = out.size() - start;
+    if (isMissing(own, row, length)) {
+      return false;
+    }
+    if (length <= EMPTY_TEXT_BYTES + SQL_NULL.length && own.keyParser() == ValueParser.TEXT) {
+      nullWords += isNullWord(row.text(index)) ? 1 : 0;
+    }
+    return true;
   }
 
   private boolean isMissing(WritableType own, Row row, int encodedLength) {

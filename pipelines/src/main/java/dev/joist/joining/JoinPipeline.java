@@ -81,8 +81,9 @@ public final class JoinPipeline extends PipelineCommand {
   @Override
   protected void plan(Jobs jobs) throws IOException {
     List<List<Match>> matches = matches();
-    List<Table> tables = new Inputs(jobs.session(), reading, inputs).apart(references(matches));
-    checkChain(tables, matches);
+    List<Table> opened = new Inputs(jobs.session(), reading, inputs).apart(references(matches));
+    List<Table> tables =
+        EmptyInputs.withColumns(opened, joinedSchema(opened, matches), jobs.output().references());
     Table left = tables.get(0);
     for (int next = 1, end; next < tables.size(); next = end) {
       end = endOfPass(left.schema(), matches, next);
@@ -196,8 +197,10 @@ public final class JoinPipeline extends PipelineCommand {
         .toList();
   }
 
-  /** Finds an unknown column in a later pass now, before the first one runs. */
-  private void checkChain(List<Table> tables, List<List<Match>> matches) {
+  /**
+   * The columns after all passes. It finds an unknown key of a later pass before the first runs.
+   */
+  private Schema joinedSchema(List<Table> tables, List<List<Match>> matches) {
     Table left = tables.get(0);
     for (int next = 1; next < tables.size(); next++) {
       List<Match> pairs = matches.get(next - 1);
@@ -221,6 +224,7 @@ public final class JoinPipeline extends PipelineCommand {
               List.of(),
               TableFile.Access.PLAIN);
     }
+    return left.schema();
   }
 
   /** The inputs from {@code next} up to the result share their key, and so can join in one pass. */

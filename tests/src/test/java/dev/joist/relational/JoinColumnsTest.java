@@ -251,4 +251,32 @@ class JoinColumnsTest {
 
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("a.csv", "b.csv");
   }
+
+  @Test
+  void aFileOfNoBytesHasTheSelectedColumnsThatNoOtherInputHas() throws Exception {
+    Path empty = Files.createFile(folder.resolve("empty.csv"));
+    Path rows = Joins.file(folder.resolve("rows.csv"), "k,v", "1,a");
+    List<String> options = List.of("--on", "k", "--type", "full", "--select", "k,v,v_2,w");
+
+    assertThat(Runner.DIRECT.run("join", rows, empty, options).ok().lines())
+        .containsExactly("k,v,v_2,w", "1,a,,");
+    assertThat(Runner.DIRECT.run("join", empty, rows, options).ok().lines())
+        .containsExactly("k,v,v_2,w", "1,,a,");
+    Runner.DIRECT.run("join", rows, rows, options).fails(2, "no column 'w'");
+  }
+
+  @Test
+  void undeclaredNullsInTextWritablesAreNotedToo() throws Exception {
+    Path text = Joins.file(folder.resolve("a.txt"), "\\N\ta");
+    Path records = folder.resolve("a.seq");
+    Runner.DIRECT.run("convert", text, "--input-format", "kv", "-o", records).ok();
+
+    Result undeclared = Runner.DIRECT.run("join", records, records, "--on", "key").ok();
+    Result declared =
+        Runner.DIRECT.run("join", records, records, "--on", "key", "--null", "\\N").ok();
+
+    assertThat(undeclared.err()).contains("joined each other");
+    assertThat(declared.lines()).isEmpty();
+    assertThat(declared.err()).doesNotContain("note:");
+  }
 }

@@ -1,0 +1,53 @@
+package dev.joist.joining;
+
+import dev.joist.schema.Column;
+import dev.joist.schema.Schema;
+import dev.joist.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A file of no bytes has no header, so it is taken to have the columns that the call asks of it.
+ */
+final class EmptyInputs {
+  private EmptyInputs() {}
+
+  /** Gives the first such input each selected column that the joined schema lacks. */
+  static List<Table> withColumns(List<Table> tables, Schema joined, List<String> selected) {
+    for (int input = 0; input < tables.size(); input++) {
+      Table table = tables.get(input);
+      if (table.files().isEmpty() && table.schema().format().isDelimited()) {
+        int empty = input;
+        Stream<Column> added =
+            selected.stream()
+                .filter(name -> joined.find(name).isEmpty())
+                .map(name -> ownName(name, tables, empty))
+                .distinct()
+                .map(Column::of);
+        Schema schema =
+            table
+                .schema()
+                .withColumns(Stream.concat(table.schema().columns().stream(), added).toList());
+        List<Table> widened = new ArrayList<>(tables);
+        widened.set(input, new Table(schema, table.files(), table.notes(), table.dataset()));
+        return widened;
+      }
+    }
+    return tables;
+  }
+
+  /** If {@code v_2} can be a later input's {@code v}, it is the empty one that took that name. */
+  private static String ownName(String selected, List<Table> tables, int empty) {
+    for (int later = empty + 1; later < tables.size(); later++) {
+      String number = "_" + (later + 1);
+      if (selected.endsWith(number)) {
+        String name = selected.substring(0, selected.length() - number.length());
+        if (tables.get(later).schema().find(name).isPresent()) {
+          return name;
+        }
+      }
+    }
+    return selected;
+  }
+}
