@@ -1,5 +1,6 @@
 package dev.joist.inputs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +25,9 @@ class RejectsTest extends InFolder {
   private static final String ROWS = "id,v\n2,\"two\nlines\"\nx,b\n1,c\n3,d,\"e\"\n";
 
   private List<String> rejects() throws IOException {
-    return CsvReader.builder().ofNamedCsvRecord(Files.readString(path("bad.csv"))).stream()
+    // A row keeps its bytes, which need not be UTF-8.
+    String text = Files.readString(path("bad.csv"), ISO_8859_1);
+    return CsvReader.builder().ofNamedCsvRecord(text).stream()
         .peek(row -> assertThat(row.getField("reason")).isNotEmpty())
         .map(this::describe)
         .toList();
@@ -64,6 +67,25 @@ class RejectsTest extends InFolder {
     Result result = runner.run(arguments, "--rejects", path("bad.csv"), "-o", path("out")).ok();
     assertThat(result.err()).contains("2 rejected", "2 out");
     assertThat(rejects()).containsExactly("in.csv:4 x,b", "in.csv:6 3,d,\"e\"");
+  }
+
+  @Test
+  void aBucketJoinSetsAsideThoseOfItsShuffledInput() throws IOException {
+    Path ids = path("ids");
+    Joist.run("bucket", file("ids.csv", "id\n1\n2\n"), "--key", "id:int", "-o", ids).ok();
+    List<String> options = List.of("--on", "id:int", "--strategy", "bucket");
+    Result result =
+        Joist.run("join", file("in.csv", ROWS), ids, options, "--rejects", path("bad.csv")).ok();
+    assertThat(result.err()).contains("2 rejected", "2 out");
+    assertThat(rejects()).containsExactly("in.csv:4 x,b", "in.csv:6 3,d,\"e\"");
+  }
+
+  @Test
+  void pairsSetsAsideALineOfInvalidText() throws IOException {
+    Path text = Files.write(path("in.txt"), "a b\nr\u00f4le c\n".getBytes(ISO_8859_1));
+    Result result = Joist.run("pairs", text, "--rejects", path("bad.csv")).ok();
+    assertThat(result.lines()).containsExactly("[a, b]\t1");
+    assertThat(rejects()).containsExactly("in.txt:2 r\u00f4le c");
   }
 
   @Test
