@@ -41,24 +41,29 @@ public final class ReadBlocks extends PTransform<PBegin, PCollection<KV<Integer,
 
   @Override
   public PCollection<KV<Integer, Block>> expand(PBegin begin) {
-    Coder<Block> blocks = blockCoder(begin.getPipeline().getCoderRegistry());
+    CoderRegistry coders = begin.getPipeline().getCoderRegistry();
+    Coder<KV<Integer, Block>> coder =
+        KvCoder.of(
+            coderOf(Integer.class, VarIntCoder.of(), coders),
+            coderOf(Block.class, BlockCoder.of(compression), coders));
     if (format.isHadoop() || format == Format.HBASE) {
       return throughHadoopFormat(begin);
     }
     return begin
         .apply("Tasks", Deal.of(tasks, SerializableCoder.of(Task.class)))
         .apply("Read", ParDo.of(new ReadFn(shuffling)))
-        .setCoder(KvCoder.of(VarIntCoder.of(), blocks));
+        .setCoder(coder);
   }
 
-  /** The coder that the pipeline has for blocks. HadoopFormatIO too takes it from the registry. */
-  private Coder<Block> blockCoder(CoderRegistry registry) {
+  /**
+   * A runner may have registered a coder that suits it. HadoopFormatIO too looks in the registry.
+   */
+  private static <T> Coder<T> coderOf(Class<T> type, Coder<T> usual, CoderRegistry registry) {
     try {
-      return registry.getCoder(Block.class);
+      return registry.getCoder(type);
     } catch (CannotProvideCoderException none) {
-      Coder<Block> coder = BlockCoder.of(compression);
-      registry.registerCoderForClass(Block.class, coder);
-      return coder;
+      registry.registerCoderForClass(type, usual);
+      return usual;
     }
   }
 

@@ -32,10 +32,11 @@ record EmbeddedFlinkEngine(Profile overrides, Sizing sizing, Scratch scratch, St
     Profile profile = Profile.bundled("flink-embedded").with(machine(folder)).with(overrides);
     profile.writeFlinkConf(folder);
     Pipeline pipeline =
-        Pipeline.create(
+        SlotKeys.pipeline(
             overrides.beam().isEmpty()
                 ? profile.options(FlinkPipelineOptions.class)
-                : profile.options());
+                : profile.options(),
+            sizing.slots());
     steps.accept(pipeline);
     try {
       return Counters.of(pipeline.run());

@@ -42,7 +42,7 @@ final class FlinkJob implements Engine {
     options.setJobName(name);
     options.setParallelism(cluster.sizing().slots());
     cluster.submission().prepare(options);
-    Pipeline pipeline = Pipeline.create(options);
+    Pipeline pipeline = SlotKeys.pipeline(options, cluster.sizing().slots());
     steps.accept(pipeline);
     try {
       PipelineResult result = pipeline.run();

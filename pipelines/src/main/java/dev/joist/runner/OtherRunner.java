@@ -2,6 +2,7 @@ package dev.joist.runner;
 
 import dev.joist.partition.Sizing;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -45,7 +46,9 @@ final class OtherRunner implements Cluster, Engine {
     PipelineOptions options = workers.rest().options();
     FileStagingOptions staging = options.as(FileStagingOptions.class);
     if (staging.getFilesToStage() == null) {
-      staging.setFilesToStage(jars.all());
+      // Loopback workers are threads of this JVM, which has all the code already.
+      boolean loopback = "LOOPBACK".equals(workers.profile().beam().get("defaultEnvironmentType"));
+      staging.setFilesToStage(loopback ? new ArrayList<>() : jars.all());
     }
     Pipeline pipeline = Pipeline.create(options);
     steps.accept(pipeline);

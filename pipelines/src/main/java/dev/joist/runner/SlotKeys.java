@@ -1,0 +1,88 @@
+package dev.joist.runner;
+
+import dev.joist.bytes.ByteSink;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.CustomCoder;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.util.VarInt;
+import org.apache.flink.util.MathUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The coder of partition numbers on Flink, which deals the partitions to the slots in turn. Flink
+ * places a key by a hash of its bytes, and a few dozen keys fall very unevenly. So each number is
+ * followed by the least salt that makes it hash to its slot. Only the balance depends on that hash.
+ */
+final class SlotKeys extends CustomCoder<Integer> {
+  private final int slots;
+  private transient @Nullable Map<Integer, byte[]> encoded;
+
+  private SlotKeys(int slots) {
+    this.slots = slots;
+  }
+
+  /** A pipeline whose shuffles use these keys. */
+  static Pipeline pipeline(PipelineOptions options, int slots) {
+    Pipeline pipeline = Pipeline.create(options);
+    pipeline.getCoderRegistry().registerCoderForClass(Integer.class, new SlotKeys(slots));
+    return pipeline;
+  }
+
+  @Override
+  public void encode(Integer partition, OutputStream out) throws IOException {
+    Map<Integer, byte[]> known = encoded;
+    if (known == null) {
+      known = new ConcurrentHashMap<>();
+      encoded = known;
+    }
+    byte[] bytes = known.get(partition);
+    if (bytes == null) {
+      bytes = salted(partition);
+      known.put(partition, bytes);
+    }
+    out.write(bytes);
+  }
+
+  private byte[] salted(int partition) throws IOException {
+    for (int salt = 0; ; salt++) {
+      ByteSink out = new ByteSink();
+      VarInt.encode(partition, out);
+      VarInt.encode(salt, out);
+      if (MathUtils.murmurHash(Arrays.hashCode(out.toArray())) % slots
+          == Math.floorMod(partition, slots)) {
+        return out.toArray();
+      }
+    }
+  }
+
+  @Override
+  public Integer decode(InputStream in) throws IOException {
+    int partition = VarInt.decodeInt(in);
+    VarInt.decodeInt(in);
+    return partition;
+  }
+
+  @Override
+  public void verifyDeterministic() {}
+
+  @Override
+  public boolean consistentWithEquals() {
+    return true;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SlotKeys coder && coder.slots == slots;
+  }
+
+  @Override
+  public int hashCode() {
+    return slots;
+  }
+}
