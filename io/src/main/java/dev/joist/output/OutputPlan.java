@@ -63,9 +63,9 @@ public final class OutputPlan {
   /** The text format in which a table is shown on a terminal or in a pipe. */
   public static Format printed(Schema schema) {
     if (schema.format().isHadoop()) {
-      int columns = schema.columns().size();
-      boolean pair = columns == 2 || (columns == 1 && schema.hasWritables());
-      return pair && !schema.header() ? Format.KV : Format.CSV;
+      // A table has a header, or numbers for names. Keys and values print as Hadoop prints them.
+      boolean table = schema.header() || schema.names().stream().allMatch(name -> name.matches("[0-9]+"));
+      return table ? Format.CSV : Format.KV;
     }
     return new OutputPlan(WriteOptions.DEFAULT, schema, Projection.all(schema)).format;
   }

@@ -1,5 +1,6 @@
 package dev.joist.command;
 
+import dev.joist.format.RowEncoder;
 import dev.joist.UsageException;
 import dev.joist.bytes.ByteSink;
 import dev.joist.bytes.Slice;
@@ -20,7 +21,7 @@ public final class RowPrinter {
   private static final int BUFFER = 64 << 10;
 
   private final Terminal terminal;
-  private final RowFormat format;
+  private final RowFormat.Encoders encoders;
   private final Container.ChunkEncoder chunks;
   private final ByteSink out = new ByteSink();
 
@@ -39,13 +40,31 @@ public final class RowPrinter {
     WriteOptions options =
         new WriteOptions(asked != null ? asked : own, null, null, null, header, null, null);
     this.terminal = terminal;
-    this.format = new OutputPlan(options, schema, projection).rows(RowKey.NONE, Partitioning.NONE);
+    RowFormat format = new OutputPlan(options, schema, projection).rows(RowKey.NONE, Partitioning.NONE);
+    int[] columns = projection.indexes();
+    boolean records = asked == null && own == Format.KV && schema.format().isHadoop();
+    this.encoders = records ? () -> verbatim(columns) : format.encoders();
     this.chunks = format.container().encoder();
     out.write(format.container().header());
   }
 
   public RowFormat.Encoders encoders() {
-    return format.encoders();
+    return encoders;
+  }
+
+  /** As {@code hadoop fs -text} shows records: a tab or line break in one is printed as it is. */
+  private static RowEncoder verbatim(int[] columns) {
+    ByteSink line = new ByteSink();
+    return row -> {
+      line.clear();
+      for (int i = 0; i < columns.length; i++) {
+        if (i > 0) {
+          line.write('\t');
+        }
+        line.write(row.text(columns[i]));
+      }
+      return line.slice();
+    };
   }
 
   /** Prints what one of the {@link #encoders} made of a row. */

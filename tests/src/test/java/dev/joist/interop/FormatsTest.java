@@ -258,7 +258,7 @@ class FormatsTest {
             Joist.run("join", ints, longs, "--on", "key", "--format", "csv", "--no-output-header")
                 .ok()
                 .lines())
-        .containsExactly("7,a,x");
+        .containsExactly("7\ta\tx");
   }
 
   @Test
@@ -306,5 +306,15 @@ class FormatsTest {
     assertThat(Joist.run("cat", out).ok().lines()).hasSize(1_173).map(Hadoop::key).isSorted();
     assertThat(Joist.run("join", parse, out, "--on", "key", "--type", "semi").ok().lines())
         .hasSize(2_598);
+  }
+
+  @Test
+  void catPrintsLineBreaksInRecordsAsHadoopDoes(@TempDir Path own) throws Exception {
+    Path table = Files.writeString(own.resolve("notes.csv"), "id,note\n1,\"two\nlines\"\n");
+    Path records = own.resolve("notes.seq");
+    Joist.run("convert", table, "--key", "id", "--value", "note", "-o", records).ok();
+
+    assertThat(Joist.run("cat", records).ok().out()).isEqualTo("1\ttwo\nlines\n");
+    Joist.run("sort", records).fails(1, "line break", "--format csv");
   }
 }

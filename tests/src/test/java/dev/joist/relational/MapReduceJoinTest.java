@@ -137,9 +137,9 @@ class MapReduceJoinTest {
         .run("join", ints, texts, "--on", "key")
         .fails(2, "IntWritable", "io.Text", "--on key:int");
     assertThat(Runner.DIRECT.run("join", ints, texts, "--on", "key:int").ok().lines())
-        .containsExactlyInAnyOrder("7,v7,v007", "10,v10,v10");
+        .containsExactlyInAnyOrder("7\tv7\tv007", "10\tv10\tv10");
     assertThat(Runner.DIRECT.run("join", ints, texts, "--on", "key:text").ok().lines())
-        .containsExactly("10,v10,v10");
+        .containsExactly("10\tv10\tv10");
   }
 
   @Test
@@ -177,7 +177,7 @@ class MapReduceJoinTest {
 
     assertThat(result.lines())
         .hasSize(258)
-        .contains("1881/boy,John,John", "1992/girl,Ashley,Ashley");
+        .contains("1881/boy\tJohn\tJohn", "1992/girl\tAshley\tAshley");
     assertThat(result.err())
         .doesNotContain("strategy bucket")
         .contains("neither HashPartitioner nor TotalOrderPartitioner");
