@@ -64,7 +64,8 @@ public final class OutputPlan {
   public static Format printed(Schema schema) {
     if (schema.format().isHadoop()) {
       // A table has a header, or numbers for names. Keys and values print as Hadoop prints them.
-      boolean table = schema.header() || schema.names().stream().allMatch(name -> name.matches("[0-9]+"));
+      boolean table =
+          schema.header() || schema.names().stream().allMatch(name -> name.matches("[0-9]+"));
       return table ? Format.CSV : Format.KV;
     }
     return new OutputPlan(WriteOptions.DEFAULT, schema, Projection.all(schema)).format;

@@ -1,11 +1,11 @@
 package dev.joist.command;
 
-import dev.joist.format.RowEncoder;
 import dev.joist.UsageException;
 import dev.joist.bytes.ByteSink;
 import dev.joist.bytes.Slice;
 import dev.joist.dataset.Partitioning;
 import dev.joist.format.Container;
+import dev.joist.format.RowEncoder;
 import dev.joist.output.OutputPlan;
 import dev.joist.output.RowFormat;
 import dev.joist.output.WriteOptions;
@@ -40,7 +40,8 @@ public final class RowPrinter {
     WriteOptions options =
         new WriteOptions(asked != null ? asked : own, null, null, null, header, null, null);
     this.terminal = terminal;
-    RowFormat format = new OutputPlan(options, schema, projection).rows(RowKey.NONE, Partitioning.NONE);
+    RowFormat format =
+        new OutputPlan(options, schema, projection).rows(RowKey.NONE, Partitioning.NONE);
     int[] columns = projection.indexes();
     boolean records = asked == null && own == Format.KV && schema.format().isHadoop();
     this.encoders = records ? () -> verbatim(columns) : format.encoders();

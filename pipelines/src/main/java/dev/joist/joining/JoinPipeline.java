@@ -84,57 +84,67 @@ public final class JoinPipeline extends PipelineCommand {
     List<Table> opened = new Inputs(jobs.session(), reading, inputs).apart(references(matches));
     List<Table> tables =
         EmptyInputs.withColumns(opened, joinedSchema(opened, matches), jobs.output().references());
+    // Planned now, so that a wrong --select or --format is refused before any pass runs.
+    boolean sortsResult =
+        jobs.output().plan(joinedSchema(tables, matches)).format() == Format.MAPFILE;
     Table left = tables.get(0);
     for (int next = 1, end; next < tables.size(); next = end) {
       end = endOfPass(left.schema(), matches, next);
+      boolean last = end == tables.size();
       List<Table> joined =
           Stream.concat(Stream.of(left), tables.subList(next, end).stream()).toList();
       List<List<Match>> pairs = matches.subList(next - 1, end - 1);
       List<Side> sides = KeyMatcher.sides(jobs, joined, next, pairs);
-      JoinedColumns columns = new JoinedColumns(sides, type);
-      Schema schema = columns.schema();
-      WriteOptions options = jobs.output().write(schema);
-      boolean last = end == tables.size();
-      if (last
-          && new OutputPlan(options, schema, jobs.output().projection(schema)).format()
-              != Format.MAPFILE) {
-        jobs.load()
-            .ifPresent(load -> load.keyBy(sides.get(0).key(), jobs.output().projection(schema)));
-        run(
-            jobs,
-            sides,
-            pairs,
-            JoinOutput.of(sides, type, columns, jobs.output().projection(schema), options),
-            jobs.target());
+      if (last && !sortsResult) {
+        runToOutput(jobs, sides, pairs);
         return;
       }
       Target.Intermediate between = jobs.intermediate();
-      WriteOptions plain =
-          WriteOptions.DEFAULT.withFormat(
-              schema.hasWritables() ? Format.SEQ : Format.CSV, Codec.NONE);
-      run(
-          jobs,
-          sides,
-          pairs,
-          JoinOutput.of(sides, type, columns, Projection.all(schema), plain),
-          between);
+      Schema schema = runToTemporary(jobs, sides, pairs, between);
       if (jobs.isExplaining()) {
-        jobs.summary()
-            .add(
-                "then",
-                "that result is "
-                    + (last
-                        ? "sorted into MapFiles"
-                        : "joined to "
-                            + inputs.get(end)
-                            + ", by a plan made once its size is known"));
+        String then =
+            last
+                ? "sorted into MapFiles"
+                : "joined to " + inputs.get(end) + ", by a plan made once its size is known";
+        jobs.summary().add("then", "that result is " + then);
         return;
       }
       left = new Table(schema.named("the join so far"), between.open().files(), List.of(), null);
       if (last) {
-        sortIntoMapFiles(jobs, left, sides.get(0).key(), options);
+        sortIntoMapFiles(jobs, left, sides.get(0).key(), jobs.output().write(schema));
       }
     }
+  }
+
+  private void runToOutput(Jobs jobs, List<Side> sides, List<List<Match>> matches)
+      throws IOException {
+    JoinedColumns columns = new JoinedColumns(sides, type);
+    Projection projection = jobs.output().projection(columns.schema());
+    WriteOptions options = jobs.output().write(columns.schema());
+    jobs.load().ifPresent(load -> load.keyBy(sides.get(0).key(), projection));
+    run(
+        jobs,
+        sides,
+        matches,
+        JoinOutput.of(sides, type, columns, projection, options),
+        jobs.target());
+  }
+
+  /** Writes all columns of a pass for a later job, and returns them. */
+  private Schema runToTemporary(
+      Jobs jobs, List<Side> sides, List<List<Match>> matches, Target target) throws IOException {
+    JoinedColumns columns = new JoinedColumns(sides, type);
+    Schema schema = columns.schema();
+    WriteOptions plain =
+        WriteOptions.DEFAULT.withFormat(
+            schema.hasWritables() ? Format.SEQ : Format.CSV, Codec.NONE);
+    run(
+        jobs,
+        sides,
+        matches,
+        JoinOutput.of(sides, type, columns, Projection.all(schema), plain),
+        target);
+    return schema;
   }
 
   private void run(

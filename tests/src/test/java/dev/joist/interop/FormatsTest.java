@@ -258,7 +258,7 @@ class FormatsTest {
             Joist.run("join", ints, longs, "--on", "key", "--format", "csv", "--no-output-header")
                 .ok()
                 .lines())
-        .containsExactly("7\ta\tx");
+        .containsExactly("7,a,x");
   }
 
   @Test

@@ -204,7 +204,7 @@ class UserClassesTest {
     assertThat(Joist.run("sort", input).ok().lines())
         .containsExactly("x\t70 00 00 00", "y\te0 00 00 00");
     assertThat(Joist.run("join", input, input, "--on", "key", "--format", "csv").ok().lines())
-        .contains("x\t70 00 00 00\t70 00 00 00");
+        .contains("x,70 00 00 00,70 00 00 00");
     for (String words :
         List.of(
             "sort --key value",
