@@ -48,6 +48,12 @@ options+=(-XX:MetaspaceSize=256m -Dsun.reflect.inflationThreshold=100000)
 if [[ -r /sys/kernel/mm/transparent_hugepage/enabled ]]; then
   options+=(-XX:+UseTransparentHugePages)
 fi
+
+# The compilers take their time from the job's own cores: they wait longer, and try less hard.
+options+=(-XX:Tier3InvocationThreshold=800 -XX:Tier3MinInvocationThreshold=400
+  -XX:Tier3CompileThreshold=6000 -XX:Tier4InvocationThreshold=15000
+  -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=40000
+  -XX:InlineSmallCode=800 -XX:LoopOptsCount=5 -XX:-PartialPeelLoop)
 options+=("-XX:CompileCommandFile=${BASH_SOURCE[0]%/*}/compiler.txt")
 
 if [[ -n ${TMPDIR:-} ]]; then options+=("-Djava.io.tmpdir=$TMPDIR"); fi
