@@ -1,5 +1,6 @@
 package dev.joist.bucket;
 
+import dev.joist.sort.Sealed;
 import dev.joist.block.Block;
 import dev.joist.block.BlockCompression;
 import dev.joist.block.RecordCursor;
@@ -78,15 +79,15 @@ public final class BucketJoin<OutT>
   }
 
   private static final class MergeFn<OutT> extends DoFn<Integer, OutT> {
-    private final Merge<OutT> merge;
+    private final Sealed<Merge<OutT>> merge;
 
     MergeFn(Merge<OutT> merge) {
-      this.merge = merge;
+      this.merge = new Sealed<>(merge);
     }
 
     @ProcessElement
     public void merge(@Element Integer task, OutputReceiver<OutT> out) throws IOException {
-      merge.consume(task, Block.EMPTY.cursor(), out::output);
+      merge.get().consume(task, Block.EMPTY.cursor(), out::output);
     }
   }
 }

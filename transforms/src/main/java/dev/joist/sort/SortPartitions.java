@@ -48,13 +48,13 @@ public final class SortPartitions<OutT>
   private static final class SortFn<OutT> extends DoFn<KV<Integer, Iterable<Block>>, OutT> {
     private final RecordOrder order;
     private final BlockCompression compression;
-    private final PartitionConsumer<OutT> consumer;
+    private final Sealed<PartitionConsumer<OutT>> consumer;
     private transient @Nullable SortSpace space;
 
     SortFn(RecordOrder order, BlockCompression compression, PartitionConsumer<OutT> consumer) {
       this.order = order;
       this.compression = compression;
-      this.consumer = consumer;
+      this.consumer = new Sealed<>(consumer);
     }
 
     @ProcessElement
@@ -67,7 +67,7 @@ public final class SortPartitions<OutT>
           sorter.add(block);
         }
         Metrics.counter("joist", SPILLED_RUNS).inc(sorter.spilledRuns());
-        consumer.consume(partition.getKey(), sorter.sorted(), out::output);
+        consumer.get().consume(partition.getKey(), sorter.sorted(), out::output);
       }
     }
   }
