@@ -1,6 +1,5 @@
 package dev.joist.bucket;
 
-import dev.joist.sort.Sealed;
 import dev.joist.block.Block;
 import dev.joist.block.BlockCompression;
 import dev.joist.block.RecordCursor;
@@ -10,6 +9,7 @@ import dev.joist.join.MergeJoin;
 import dev.joist.partition.Deal;
 import dev.joist.sort.MergeCursor;
 import dev.joist.sort.PartitionConsumer;
+import dev.joist.sort.Sealed;
 import dev.joist.sort.SortPartitions;
 import dev.joist.table.Reading;
 import java.io.IOException;

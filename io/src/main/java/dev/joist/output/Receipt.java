@@ -5,7 +5,6 @@ import java.io.Serializable;
 import java.util.Map;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.values.KV;
 
@@ -26,7 +25,7 @@ public record Receipt(int partition, Part part, Map<String, Long> counts) implem
 
   /** The coder of receipts on their way to the commit, which all have one key. */
   public static Coder<KV<Integer, Receipt>> coder() {
-    return KvCoder.of(VarIntCoder.of(), SerializableCoder.of(Receipt.class));
+    return KvCoder.of(VarIntCoder.of(), ReceiptCoder.INSTANCE);
   }
 
   /** This receipt on its way to the commit. */

@@ -50,8 +50,9 @@ final class LocalDisk extends RawLocalFileSystem {
   }
 
   static FSDataOutputStream createNew(Path file) throws IOException {
+    // Opened to append: ext4 writes a file out as it is closed, if it was opened to be truncated.
     return new FSDataOutputStream(
-        new FileOutputStream(Files.createFile(local(file)).toFile()), null);
+        new FileOutputStream(Files.createFile(local(file)).toFile(), true), null);
   }
 
   static boolean isSpecial(Path path) throws IOException {

@@ -211,7 +211,7 @@ public final class Jobs {
     if (target instanceof Target.BeforeLoad before) {
       return requireNonNull(load).runAfter(this, job, before.dataset());
     }
-    Engine engine = runners.engineFor(job.heldBytes());
+    Engine engine = runners.engineFor(job.heldBytes(), job.partitions());
     if (options.explain) {
       summary.plan(job, engine, target);
       return Optional.empty();

@@ -15,6 +15,9 @@ public final class Runners implements Closeable {
   /** The share of the heap that a shuffle may take on the direct runner. */
   private static final double DIRECT_HEAP = 0.45;
 
+  /** The direct runner's time grows with the square of the partitions. */
+  private static final int DIRECT_PARTITIONS = 500;
+
   /** The runners that can be asked for by name. */
   public enum Choice {
     AUTO,
@@ -98,7 +101,7 @@ public final class Runners implements Closeable {
   }
 
   /** The engine for a job that shuffles or broadcasts so many bytes. */
-  public Engine engineFor(double heldBytes) {
+  public Engine engineFor(double heldBytes, int partitions) {
     if (cluster != null) {
       return cluster.engine();
     }
@@ -113,10 +116,13 @@ public final class Runners implements Closeable {
       case DIRECT -> new DirectEngine(overrides, sizing, "as asked");
       case FLINK -> new EmbeddedFlinkEngine(overrides, sizing, scratch, "as asked");
       case AUTO ->
-          fits
+          fits && partitions <= DIRECT_PARTITIONS
               ? new DirectEngine(overrides, sizing, "the job fits in memory")
               : new EmbeddedFlinkEngine(
-                  overrides, sizing, scratch, "the job is too large for memory");
+                  overrides,
+                  sizing,
+                  scratch,
+                  fits ? "the job has many partitions" : "the job is too large for memory");
     };
   }
 

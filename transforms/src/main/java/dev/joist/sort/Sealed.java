@@ -1,8 +1,8 @@
 package dev.joist.sort;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import org.apache.beam.sdk.util.SerializableUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value that a step carries as bytes, and opens once in each of its instances. The direct runner
