@@ -26,6 +26,7 @@ public final class WriteOptions implements Serializable, Cloneable {
 
   private @Nullable String keyClass;
   private @Nullable String value;
+  private @Nullable NewColumns newColumns;
 
   private WriteOptions() {}
 
@@ -76,6 +77,15 @@ public final class WriteOptions implements Serializable, Cloneable {
   /** The text that stands for a null or missing value. */
   public WriteOptions withNullWord(@Nullable String value) {
     return with(copy -> copy.nullWord = value);
+  }
+
+  /** What becomes of a column that an existing table lacks. With null, it is an error. */
+  public WriteOptions withNewColumns(@Nullable NewColumns value) {
+    return with(copy -> copy.newColumns = value);
+  }
+
+  public @Nullable NewColumns newColumns() {
+    return newColumns;
   }
 
   public @Nullable String nullWord() {

@@ -70,6 +70,11 @@ record PickMember(String name, Member member, int place) implements RowStep {
     }
 
     @Override
+    public boolean isAbsent(int column) {
+      return row.isAbsent(column == place ? member.column() : column);
+    }
+
+    @Override
     public boolean isNull(int column) {
       if (column != place) {
         return row.isNull(column);

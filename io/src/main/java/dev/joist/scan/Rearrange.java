@@ -63,6 +63,11 @@ public record Rearrange(List<Integer> places) implements RowStep {
     }
 
     @Override
+    public boolean isAbsent(int column) {
+      return from[column] < 0 || row.isAbsent(from[column]);
+    }
+
+    @Override
     public boolean isNull(int column) {
       return from[column] < 0 || row.isNull(from[column]);
     }

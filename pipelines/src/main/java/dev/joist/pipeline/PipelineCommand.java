@@ -5,16 +5,27 @@ import dev.joist.cli.options.ColumnOptions;
 import dev.joist.cli.options.FormatOptions;
 import dev.joist.cli.options.HBaseOptions;
 import dev.joist.cli.options.JobCommand;
+import dev.joist.cli.options.Topics;
 import dev.joist.hbase.HBase;
+import dev.joist.options.NewColumns;
 import dev.joist.table.Table;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** A pipeline that makes a table, and writes its chosen columns in any format. */
 public abstract class PipelineCommand extends JobCommand {
   @Mixin private ColumnOptions columns;
   @Mixin private FormatOptions format;
   @Mixin private HBaseOptions loading;
+
+  @Option(
+      names = "--new-columns",
+      order = Topics.OUTPUT + 1,
+      paramLabel = "add|drop",
+      description = "What becomes of a column that the table to be changed lacks.")
+  protected @Nullable NewColumns newColumns;
 
   /** The command's result, before {@code --select}. */
   protected abstract Table table();
@@ -55,7 +66,7 @@ public abstract class PipelineCommand extends JobCommand {
     String path = output.path();
     return new Request(
         (path == null ? result.writeToStandardOutput() : result.write(path))
-            .with(columns.applyTo(format.options()))
+            .with(columns.applyTo(format.options().withNewColumns(newColumns)))
             .with(loading.options().withUnique(isUnique() && !dropsRepeats())));
   }
 

@@ -130,8 +130,13 @@ final class JsonRow implements Row {
   }
 
   @Override
+  public boolean isAbsent(int column) {
+    return seenIn[column] != number;
+  }
+
+  @Override
   public boolean isNull(int column) {
-    return seenIn[column] != number || line.array()[starts[column]] == 'n';
+    return isAbsent(column) || line.array()[starts[column]] == 'n';
   }
 
   @Override

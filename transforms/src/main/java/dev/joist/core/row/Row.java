@@ -17,6 +17,14 @@ public interface Row {
     return false;
   }
 
+  /**
+   * Whether the row does not have a column at all, as a JSON object may lack a field. Such a column
+   * is null too. A view of another row must pass this on.
+   */
+  default boolean isAbsent(int column) {
+    return false;
+  }
+
   /** The value of a column that is not null, in the form that its {@link ColumnType} describes. */
   default Slice value(int column) {
     return text(column);
