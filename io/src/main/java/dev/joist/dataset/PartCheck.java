@@ -107,7 +107,7 @@ final class PartCheck {
     Keys keys = new Keys(key);
     try (SharedFile file = SharedFile.open(storage, data)) {
       header(index.checked(file, data, 0, 1), table.schema());
-      if (key.isRetired()) {
+      if (!key.canEncode()) {
         // Its keys cannot be made again, so the checksums must do.
         return Findings.sound(part.records());
       }

@@ -22,7 +22,7 @@ record KeyRange(KeyOrder order, @Nullable Slice from, Start start, @Nullable Sli
   enum End {
     /** The range stops short of it. */
     BEFORE,
-    /** It is a whole key, and the only one in the range. */
+    /** It is a whole key, and the last in the range. */
     AT,
     /** It is the start of every key in the range. */
     WITHIN

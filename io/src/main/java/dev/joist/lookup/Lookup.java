@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -139,6 +140,10 @@ public final class Lookup implements Searchable {
 
   @Override
   public Matches get(String text) {
+    Optional<SignedZeros> zeros = SignedZeros.of(key, keys -> keys.matching(text));
+    if (zeros.isPresent()) {
+      return search(zeros.get());
+    }
     KeyRange range = typed.matching(text);
     if (buckets == null || range.end() != KeyRange.End.AT) {
       return search(range);
@@ -152,7 +157,13 @@ public final class Lookup implements Searchable {
 
   @Override
   public Matches scan(@Nullable String from, @Nullable String to) {
-    return search(typed.between(from, to));
+    return SignedZeros.of(key, keys -> keys.between(from, to))
+        .map(this::search)
+        .orElseGet(() -> search(typed.between(from, to)));
+  }
+
+  private Matches search(SignedZeros zeros) {
+    return search(zeros.stored()).keeping(zeros.wanted());
   }
 
   private Matches search(KeyRange range) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that a {@link Lookup} finds, in key order. Rows of one key keep their stored order. */
@@ -34,6 +35,7 @@ public final class Matches implements Rows {
   private final KeyRange range;
   private final IdentityHashMap<KeyedRecord, PartCursor> owners;
   private @Nullable RecordCursor merged;
+  private @Nullable Predicate<Row> wanted;
 
   Matches(
       RowJson json, List<? extends SortedPart> parts, List<Run> runs, RowKey key, KeyRange range) {
@@ -93,7 +95,18 @@ public final class Matches implements Rows {
       }
       merged = merge(cursors);
     }
-    return merged.next();
+    while (merged.next()) {
+      if (wanted == null || wanted.test(row())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Passes over the rows of the range that fail a test. */
+  Matches keeping(Predicate<Row> test) {
+    wanted = test;
+    return this;
   }
 
   private PartCursor cursor(Run run, KeyRange keys) {

@@ -14,6 +14,8 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.writable.WritableType;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns keys that a user typed into ranges. A composite key is a CSV row, or the start of one. */
@@ -21,13 +23,21 @@ final class TypedKeys {
   private final RowKey key;
   private final KeyOrder order;
 
+  /** In which fields a zero is read as -0.0; null to read it as it was typed. */
+  private final @Nullable Predicate<RowKey.Field> negativeZero;
+
   TypedKeys(RowKey key) {
-    if (key.isRetired()) {
+    this(key, null);
+  }
+
+  TypedKeys(RowKey key, @Nullable Predicate<RowKey.Field> negativeZero) {
+    if (!key.canEncode()) {
       throw new UsageException(
           "a dataset that is keyed by %s cannot be searched; read it with cat, or sort it again"
               .formatted(KeyColumn.describe(key.written())));
     }
     this.key = key;
+    this.negativeZero = negativeZero;
     this.order = key.order().keys();
   }
 
@@ -93,7 +103,12 @@ final class TypedKeys {
   private ByteSink encode(String text, List<Slice> values) {
     ByteSink encoded = new ByteSink();
     try {
-      key.encoder().encodeValues(values, encoded);
+      key.encoder()
+          .encodeValues(
+              IntStream.range(0, values.size())
+                  .mapToObj(i -> signed(key.fields().get(i), values.get(i)))
+                  .toList(),
+              encoded);
     } catch (BadDataException e) {
       // A column's error gives advice about the data, which is not what is wrong here.
       String problem = String.valueOf(e.getMessage());
@@ -101,6 +116,16 @@ final class TypedKeys {
       throw refusal(text, advice < 0 ? problem : problem.substring(0, advice), e);
     }
     return encoded;
+  }
+
+  private Slice signed(RowKey.Field field, Slice value) {
+    if (negativeZero == null
+        || field.type() != ValueParser.SIGNED_DOUBLE
+        || field.column().missingText().test(value)
+        || !SignedZeros.isZero(value)) {
+      return value;
+    }
+    return Slice.of(negativeZero.test(field) ? "-0.0" : "0.0");
   }
 
   private UsageException refusal(String text, String problem, @Nullable Throwable cause) {

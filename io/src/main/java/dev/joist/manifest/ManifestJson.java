@@ -9,6 +9,7 @@ import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.key.KeyParser;
+import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnTypes;
 import dev.joist.format.Dialect;
@@ -30,7 +31,7 @@ import java.util.function.Function;
 
 /** The stored form of a {@link Manifest}, spelled out so that no change to a class can alter it. */
 final class ManifestJson {
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
   private static final String KEY_ENCODING = "joist-key-1";
   private static final HexFormat HEX = HexFormat.of();
 
@@ -40,7 +41,7 @@ final class ManifestJson {
     ByteSink out = new ByteSink();
     try (JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter()) {
       json.writeStartObject();
-      json.writeNumberField("version", manifest.isTagged() ? VERSION : version(manifest.layout()));
+      json.writeNumberField("version", version(manifest));
       json.writeStringField("job", manifest.job());
       write(manifest.layout(), json);
       json.writeNumberField("records", manifest.records());
@@ -56,8 +57,14 @@ final class ManifestJson {
   }
 
   /** The lowest version whose readers get the rows right. */
-  private static int version(Layout layout) {
-    return layout.dialect().isPlain() ? layout.format().manifestVersion() : VERSION;
+  private static int version(Manifest manifest) {
+    Layout layout = manifest.layout();
+    if (layout.key().stream().anyMatch(column -> column.type() == ValueParser.DOUBLE)) {
+      return 3;
+    }
+    return manifest.isTagged() || !layout.dialect().isPlain()
+        ? 2
+        : layout.format().manifestVersion();
   }
 
   private static void write(Dialect dialect, JsonGenerator json) throws IOException {

@@ -87,7 +87,7 @@ public record Distance(Tolerance tolerance) {
 
   /** The type to compare by, given the one that would be used with no distance. */
   public KeyParser measuring(KeyParser type, Column column) {
-    if (type == ValueParser.UNTYPED || type == ValueParser.DOUBLE) {
+    if (type == ValueParser.UNTYPED || ValueParser.isDouble(type)) {
       return parserFor(column);
     }
     boolean timed = type instanceof DateParser || type.word().equals("time");

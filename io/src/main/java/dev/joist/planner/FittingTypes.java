@@ -3,11 +3,11 @@ package dev.joist.planner;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Conversion;
 import dev.joist.core.row.ExactNumber;
-import dev.joist.core.row.NumberText;
 import dev.joist.core.row.ValueText;
 import java.util.BitSet;
 import java.util.List;
@@ -91,7 +91,7 @@ final class FittingTypes {
     learnt = false;
     note(SEEN);
     boolean isShortInteger = !facts.get(NOT_DECIMAL) && seeDigits(text);
-    if (facts.get(NOT_DECIMAL) && !facts.get(NOT_NUMBER) && !NumberText.isNumber(text)) {
+    if (facts.get(NOT_DECIMAL) && !facts.get(NOT_NUMBER) && !NumberSyntax.isNumber(text)) {
       note(NOT_NUMBER);
     }
     for (int type = facts.nextClearBit(0); type < SEEN; type = facts.nextClearBit(type + 1)) {

@@ -49,7 +49,7 @@ public record Position(RowKey key, String group) implements Serializable {
     if (typed.isEmpty()) {
       return ValueParser.UNTYPED;
     }
-    if (typed.stream().anyMatch(field -> field.encoding() == ValueParser.DOUBLE)) {
+    if (typed.stream().anyMatch(field -> ValueParser.isDouble(field.encoding()))) {
       return ValueParser.DOUBLE;
     }
     KeyParser type = requireNonNullElse(typed.get(0).encoding(), ValueParser.TEXT);

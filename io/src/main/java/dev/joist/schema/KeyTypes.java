@@ -19,6 +19,7 @@ public final class KeyTypes {
       "text, trimmed, nocase, int, number, number(1,234.5), number(1.234,5), number(inf), double, date, date(PATTERN), time and ip";
 
   private static final int SUGGESTED_CENTURY = 1950;
+  private static final String STORED_DOUBLE = "float64";
   private static final String UNTYPED = "untyped(";
   private static final Pattern STORED_DATE =
       Pattern.compile("(?s)(date|dateByOffset|dateByRegion)\\((.*)\\)");
@@ -33,6 +34,9 @@ public final class KeyTypes {
     if (type instanceof RetiredType retired) {
       return retired.stored();
     }
+    if (type == ValueParser.DOUBLE) {
+      return STORED_DOUBLE;
+    }
     return type instanceof DateParser date ? date.storedWord() : type.word();
   }
 
@@ -43,6 +47,12 @@ public final class KeyTypes {
           .filter(
               type -> type instanceof RetiredType || parse(UNTYPED + type.word() + ")").isPresent())
           .map(type -> type instanceof RetiredType ? new RetiredType(word) : new UntypedAs(type));
+    }
+    if (word.equals(STORED_DOUBLE)) {
+      return Optional.of(ValueParser.DOUBLE);
+    }
+    if (word.equals(ValueParser.SIGNED_DOUBLE.word())) {
+      return Optional.of(ValueParser.SIGNED_DOUBLE);
     }
     Matcher date = STORED_DATE.matcher(word);
     if (!date.matches()) {
@@ -58,7 +68,7 @@ public final class KeyTypes {
     int open = word.indexOf('(');
     if (open < 0 || !word.endsWith(")")) {
       return Stream.concat(Stream.<KeyParser>of(ValueParser.values()), Stream.of(DateParser.iso()))
-          .filter(type -> type.word().equalsIgnoreCase(word))
+          .filter(type -> type != ValueParser.SIGNED_DOUBLE && type.word().equalsIgnoreCase(word))
           .findFirst();
     }
     String argument = word.substring(open + 1, word.length() - 1);

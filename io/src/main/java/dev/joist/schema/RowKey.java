@@ -128,9 +128,17 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
     }
   }
 
-  /** Whether it is the key of a dataset that can only be read whole. */
+  /** Whether it is a stored key that finds other values equal than any key does today. */
   public boolean isRetired() {
-    return fields.stream().anyMatch(field -> field.type() instanceof RetiredType);
+    boolean hadoopsDouble = writable != null && writable.keyParser() == ValueParser.SIGNED_DOUBLE;
+    return !canEncode()
+        || (!hadoopsDouble
+            && fields.stream().anyMatch(field -> field.type() == ValueParser.SIGNED_DOUBLE));
+  }
+
+  /** False for the key of a dataset that can only be read whole. */
+  public boolean canEncode() {
+    return fields.stream().noneMatch(field -> field.type() instanceof RetiredType);
   }
 
   /** This key as one Writable. */

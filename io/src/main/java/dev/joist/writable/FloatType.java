@@ -62,7 +62,7 @@ enum FloatType implements WritableType {
 
   @Override
   public void toKey(Slice serialized, ByteSink out) {
-    KeyEncoding.float64(read(serialized), out);
+    KeyEncoding.signedFloat64(read(serialized), out);
   }
 
   @Override
@@ -76,7 +76,7 @@ enum FloatType implements WritableType {
 
   @Override
   public KeyParser keyParser() {
-    return ValueParser.DOUBLE;
+    return ValueParser.SIGNED_DOUBLE;
   }
 
   @Override

@@ -69,7 +69,7 @@ public final class Keys {
     return single("decimal", KeyEncoder.NUMBER, KeyEncoding::decimal);
   }
 
-  /** Doubles as {@link Double#compare} has them: -0.0 is below 0.0, and NaN is above infinity. */
+  /** Doubles by value: -0.0 is 0.0, and NaN equals itself and is above infinity. */
   public static KeyType<Double> float64() {
     return single("float64", KeyEncoder.DOUBLE, KeyEncoding::float64);
   }

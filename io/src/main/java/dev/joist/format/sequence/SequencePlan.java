@@ -99,7 +99,7 @@ record SequencePlan(
       if (parser == null || KeyTypes.isExactText(parser)) {
         boolean numeric =
             key.fields().size() == 1
-                && (type.keyParser() == ValueParser.INT || type.keyParser() == ValueParser.DOUBLE);
+                && (type.keyParser() == ValueParser.INT || ValueParser.isDouble(type.keyParser()));
         parser = numeric ? type.keyParser() : ValueParser.TEXT;
       }
       fields.add(new RowKey.Field(field.index(), field.column(), parser, false));

@@ -57,6 +57,11 @@ final class KeyMatcher {
             .anyMatch(field -> hasType(field) && field.encoding() == ValueParser.NUMBER)) {
       type = ValueParser.NUMBER;
     }
+    if (type == ValueParser.DOUBLE
+        && all.stream().anyMatch(field -> field.encoding() == ValueParser.SIGNED_DOUBLE)) {
+      // A Writable keeps Hadoop's two zeros, so the other sides must tell them apart too.
+      type = ValueParser.SIGNED_DOUBLE;
+    }
     for (int side = 0; side < all.size(); side++) {
       RowKey.Field field = all.get(side);
       if (hasType(field) ? !agree(field, all.get(first)) : type == null) {
@@ -93,7 +98,7 @@ final class KeyMatcher {
   }
 
   private static String advice(RowKey.Field one, RowKey.Field other) {
-    return one.encoding() == ValueParser.DOUBLE || other.encoding() == ValueParser.DOUBLE
+    return ValueParser.isDouble(one.encoding()) || ValueParser.isDouble(other.encoding())
         ? "double"
         : one.encoding() == ValueParser.INT ? "int" : "text";
   }

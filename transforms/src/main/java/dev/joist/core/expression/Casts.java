@@ -3,6 +3,7 @@ package dev.joist.core.expression;
 import dev.joist.UsageException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.expression.Term.Unary;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ColumnTypes;
@@ -153,7 +154,7 @@ final class Casts {
   private static Unary toFloating(Kind source, ColumnType to) {
     return (in, out) -> {
       if (source == Kind.TEXT && !out.number.parse(in.bytes)) {
-        OptionalDouble word = NumberText.nonFinite(in.bytes);
+        OptionalDouble word = NumberSyntax.nonFinite(in.bytes);
         return word.isPresent() ? out.setReal(word.getAsDouble()) : null;
       }
       double value =

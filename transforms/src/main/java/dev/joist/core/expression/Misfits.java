@@ -2,12 +2,12 @@ package dev.joist.core.expression;
 
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ExactNumber;
 import dev.joist.core.row.IsoReader;
 import dev.joist.core.row.Moment;
-import dev.joist.core.row.NumberText;
 import java.util.Locale;
 import java.util.Set;
 
@@ -32,7 +32,7 @@ public final class Misfits {
   static BadDataException of(Slice text, String column, ColumnType type) {
     String value = text.quoted() + (column.isEmpty() ? "" : " in column '" + column + "'");
     Kind kind = Kind.of(type);
-    if (kind.isNumber() && NumberText.isNumber(text)) {
+    if (kind.isNumber() && NumberSyntax.isNumber(text)) {
       return new BadDataException(
           value
               + (type == Plain.NUMBER

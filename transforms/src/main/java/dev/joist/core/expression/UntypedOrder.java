@@ -3,10 +3,10 @@ package dev.joist.core.expression;
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.Infinities;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.IsoReader;
-import dev.joist.core.row.NumberText;
 import java.util.regex.Pattern;
 
 /**
@@ -124,7 +124,9 @@ final class UntypedOrder {
     if (reader.readTime(text, into.moment)) {
       return Reading.TIME;
     }
-    return NumberText.isNumber(text) || Infinities.sign(text) != 0 ? Reading.EXTREME : Reading.TEXT;
+    return NumberSyntax.isNumber(text) || Infinities.sign(text) != 0
+        ? Reading.EXTREME
+        : Reading.TEXT;
   }
 
   /** Whether text that is no plain number is one as people write it, such as $5 or 1,234.5. */

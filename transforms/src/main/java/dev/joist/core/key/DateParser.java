@@ -26,9 +26,6 @@ public final class DateParser implements KeyParser {
   /** POSIX and most databases take a two-digit year from 69 on for one of the last century. */
   public static final int FIRST_DOUBTFUL_YEAR = 2069;
 
-  private static final String ISO_PATTERN = "uuuu-MM-dd";
-  private static final int ISO_DATE_LENGTH = 10;
-
   /** No field of this moment has its lowest value, so a field that is lost shows. */
   private static final ZonedDateTime EXAMPLE = ZonedDateTime.parse("2023-11-25T17:43:56.789Z");
 
@@ -111,10 +108,11 @@ public final class DateParser implements KeyParser {
 
   @Override
   public boolean parse(Slice text, ByteSink out) {
+    if (pattern == null) {
+      return parseIso(text, out)
+          || (hasWideSpace(text) && parseIso(Slice.of(text.toString().strip()), out));
+    }
     try {
-      if (pattern == null && parseUsualIso(text, out)) {
-        return true;
-      }
       String stripped = text.toString().strip();
       String prepared = prepared(stripped);
       // Unlike the formatter's own parse, this throws nothing for text of another shape.
@@ -132,37 +130,29 @@ public final class DateParser implements KeyParser {
     }
   }
 
-  /** Reads the usual forms with no allocation. The formatter decides on all others. */
-  private static boolean parseUsualIso(Slice text, ByteSink out) {
+  private static boolean parseIso(Slice text, ByteSink out) {
     byte[] from = text.array();
-    int at = text.start();
-    int end = text.end();
-    if (text.length() < ISO_DATE_LENGTH || from[at + 4] != '-' || from[at + 7] != '-') {
+    int start = IsoText.strippedStart(from, text.start(), text.end());
+    int end = IsoText.strippedEnd(from, start, text.end());
+    int dateEnd = IsoText.dateEnd(from, start, end);
+    long day = IsoText.day(from, start, dateEnd);
+    long nanos = day == IsoText.NONE ? IsoText.NONE : IsoText.afterDate(from, dateEnd, end);
+    if (nanos == IsoText.NONE) {
       return false;
     }
-    int century = TimeOfDay.pair(from, at, end);
-    int year = TimeOfDay.pair(from, at + 2, end);
-    int month = TimeOfDay.pair(from, at + 5, end);
-    int day = TimeOfDay.pair(from, at + 8, end);
-    long nanos = text.length() == ISO_DATE_LENGTH ? 0 : isoTime(from, at + ISO_DATE_LENGTH, end);
-    if ((century | year | month | day) < 0 || nanos == TimeOfDay.NONE) {
-      return false;
-    }
-    long epochDay = LocalDate.of(100 * century + year, month, day).toEpochDay();
     KeyEncoding.time(
-        epochDay + Math.floorDiv(nanos, TimeOfDay.DAY), Math.floorMod(nanos, TimeOfDay.DAY), out);
+        day + Math.floorDiv(nanos, TimeOfDay.DAY), Math.floorMod(nanos, TimeOfDay.DAY), out);
     return true;
   }
 
-  /** ISO 8601 allows fewer spellings of a time than the type {@code time} does. */
-  private static long isoTime(byte[] from, int separator, int end) {
-    int hour = TimeOfDay.pair(from, separator + 1, end);
-    boolean iso =
-        (from[separator] == 'T' || from[separator] == ' ')
-            && hour >= 0
-            && hour < 24
-            && (from[end - 1] | 0x20) != 'm';
-    return iso ? TimeOfDay.read(from, separator + 1, end) : TimeOfDay.NONE;
+  /** Whether white space beyond ASCII may surround the text. Stored keys were read without it. */
+  private static boolean hasWideSpace(Slice text) {
+    for (int at = text.start(); at < text.end(); at++) {
+      if (text.array()[at] < 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private String prepared(String text) {
@@ -214,21 +204,9 @@ public final class DateParser implements KeyParser {
   private DateTimeFormatter formatter() {
     if (formatter == null) {
       DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-      if (pattern == null) {
-        builder.appendPattern(ISO_PATTERN);
-        for (char separator : new char[] {'T', ' '}) {
-          builder
-              .optionalStart()
-              .appendLiteral(separator)
-              .append(DateTimeFormatter.ISO_LOCAL_TIME)
-              .appendPattern("[ ][XXX][XX][X]")
-              .optionalEnd();
-        }
-      } else {
-        // Strict parsing refuses 30 February, but wants an era beside 'yyyy'.
-        pattern.appendTo(builder);
-        builder.parseDefaulting(ChronoField.ERA, 1);
-      }
+      // Strict parsing refuses 30 February, but wants an era beside 'yyyy'.
+      Objects.requireNonNull(pattern).appendTo(builder);
+      builder.parseDefaulting(ChronoField.ERA, 1);
       formatter = builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
     }
     return formatter;

@@ -52,7 +52,7 @@ final class IpAddress {
       }
       int first = at;
       int value = 0;
-      for (; at < end && at - first < 3 && NumberEncoding.isDigit(from[at]); at++) {
+      for (; at < end && at - first < 3 && NumberSyntax.isDigit(from[at]); at++) {
         value = 10 * value + from[at] - '0';
       }
       if (at == first || value > 0xFF) {

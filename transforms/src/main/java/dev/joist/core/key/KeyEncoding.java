@@ -85,8 +85,13 @@ public final class KeyEncoding {
     }
   }
 
-  /** In the order of {@link Double#compare}. */
+  /** By value: -0.0 is 0.0, and NaN equals itself and is above all others. */
   public static void float64(double value, ByteSink out) {
+    signedFloat64(value == 0 ? 0.0 : value, out);
+  }
+
+  /** In the order of {@link Double#compare}, which has -0.0 below 0.0. */
+  public static void signedFloat64(double value, ByteSink out) {
     long bits = Double.doubleToLongBits(value);
     out.write(DOUBLE);
     out.writeLong(bits ^ ((bits >> 63) | Long.MIN_VALUE));

@@ -21,7 +21,6 @@ final class NumberEncoding {
   static final int UNIT = 0x75;
   static final int HUGE = 0x9E;
 
-  private static final int MAX_EXPONENT_DIGITS = 9;
   private static final int MAX_PLAIN_DIGITS = 18;
 
   /** Numbers of up to eight digits are encoded a word at a time, with no branch to mispredict. */
@@ -91,7 +90,7 @@ final class NumberEncoding {
       return Spelling.PLAIN;
     }
     int at = start;
-    while (at < end && isDigit(from[at])) {
+    while (at < end && NumberSyntax.isDigit(from[at])) {
       at++;
     }
     if (at == end && at > start && from[start] != '0' && end - start <= MAX_PLAIN_DIGITS) {
@@ -165,12 +164,11 @@ final class NumberEncoding {
       end--;
     }
     boolean negative = start < end && from[start] == '-';
-    int first = negative || (start < end && from[start] == '+') ? start + 1 : start;
-    int point = skipDigits(from, first, end);
-    boolean hasPoint = point < end && from[point] == '.';
-    int last = hasPoint ? skipDigits(from, point + 1, end) : point;
-    long exponent = last == end ? 0 : exponent(from, last, end);
-    if (last - first == (hasPoint ? 1 : 0) || exponent == Long.MIN_VALUE) {
+    int first = NumberSyntax.skipSign(from, start, end);
+    int point = NumberSyntax.skipDigits(from, first, end);
+    int last = NumberSyntax.skipFraction(from, point, end);
+    long exponent = NumberSyntax.exponentAfter(from, first, point, last, end);
+    if (exponent == NumberSyntax.NONE) {
       return Spelling.NONE;
     }
     boolean plain =
@@ -195,26 +193,6 @@ final class NumberEncoding {
     }
     int digits = last - first - (first < point && point < last ? 1 : 0);
     return plain ? Spelling.PLAIN : digits <= tens ? Spelling.WHOLE : Spelling.FRACTION;
-  }
-
-  /** The value of {@code e[+-]digits}, or {@code Long.MIN_VALUE} for anything else. */
-  static long exponent(byte[] from, int start, int end) {
-    int at = start + 1;
-    boolean negative = at < end && from[at] == '-';
-    if (negative || (at < end && from[at] == '+')) {
-      at++;
-    }
-    if (at >= end
-        || (from[start] | 0x20) != 'e'
-        || end - at > MAX_EXPONENT_DIGITS
-        || skipDigits(from, at, end) != end) {
-      return Long.MIN_VALUE;
-    }
-    long value = 0;
-    for (; at < end; at++) {
-      value = 10 * value + (from[at] - '0');
-    }
-    return negative ? -value : value;
   }
 
   /** Writes 0.digits times ten to the power {@code tens}, passing over a point among the digits. */
@@ -247,17 +225,5 @@ final class NumberEncoding {
   private static void negate(ByteSink out, int start) {
     out.array()[start] = (byte) (2 * ZERO - out.array()[start]);
     KeyEncoding.invert(out, start + 1);
-  }
-
-  static int skipDigits(byte[] from, int start, int end) {
-    int at = start;
-    while (at < end && isDigit(from[at])) {
-      at++;
-    }
-    return at;
-  }
-
-  static boolean isDigit(byte value) {
-    return value >= '0' && value <= '9';
   }
 }

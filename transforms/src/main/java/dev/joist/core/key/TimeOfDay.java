@@ -11,7 +11,7 @@ import java.time.LocalTime;
  */
 final class TimeOfDay {
   static final long DAY = Duration.ofDays(1).toNanos();
-  static final long NONE = Long.MIN_VALUE;
+  static final long NONE = IsoText.NONE;
 
   private static final long SECOND = 1_000_000_000;
   private static final long MINUTE = 60 * SECOND;
@@ -34,8 +34,34 @@ final class TimeOfDay {
   }
 
   /** The nanoseconds since midnight in UTC, or {@link #NONE}. */
-  static long read(byte[] from, int start, int end) {
-    int at = NumberEncoding.skipDigits(from, start, end);
+  private static long read(byte[] from, int start, int end) {
+    int clockEnd = clockEnd(from, start, end);
+    long clock = clock(from, start, clockEnd);
+    int at = skipSpaces(from, clockEnd, end);
+    if (clock == NONE || at == end) {
+      return clock <= DAY ? clock : NONE;
+    }
+    long hour = clock / HOUR;
+    int half = from[at] | 0x20;
+    if (end - at == 2 && (from[at + 1] | 0x20) == 'm' && (half == 'a' || half == 'p')) {
+      return hour < 1 || hour > 12 ? NONE : clock % (12 * HOUR) + (half == 'p' ? 12 * HOUR : 0);
+    }
+    long offset = offset(from, at, end);
+    return hour > 23 || offset == NONE ? NONE : clock - offset;
+  }
+
+  /** Where a run of digits, colons and points ends. */
+  static int clockEnd(byte[] from, int start, int end) {
+    int at = start;
+    while (at < end && (from[at] == '.' || (from[at] >= '0' && from[at] <= ':'))) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The nanoseconds of {@code H:mm[:ss[.fraction]]} with any hour, or {@link #NONE}. */
+  static long clock(byte[] from, int start, int end) {
+    int at = NumberSyntax.skipDigits(from, start, end);
     int hour = at - start == 1 ? from[start] - '0' : at - start == 2 ? pair(from, start, end) : -1;
     int minute = at < end && from[at] == ':' ? pair(from, at + 1, end) : -1;
     at += 3;
@@ -44,31 +70,21 @@ final class TimeOfDay {
     if (at < end && from[at] == ':') {
       second = pair(from, at + 1, end);
       at += 3;
-      if (at + 1 < end && from[at] == '.' && NumberEncoding.isDigit(from[at + 1])) {
+      if (at + 1 < end && from[at] == '.' && NumberSyntax.isDigit(from[at + 1])) {
         long unit = SECOND;
-        for (at++; at < end && unit > 1 && NumberEncoding.isDigit(from[at]); at++) {
+        for (at++; at < end && unit > 1 && NumberSyntax.isDigit(from[at]); at++) {
           unit /= 10;
           fraction += unit * (from[at] - '0');
         }
       }
     }
-    if ((hour | minute | second) < 0 || minute > 59 || second > 59) {
-      return NONE;
-    }
-    long rest = minute * MINUTE + second * SECOND + fraction;
-    at = skipSpaces(from, at, end);
-    if (at == end) {
-      return hour * HOUR + rest <= DAY ? hour * HOUR + rest : NONE;
-    }
-    int half = from[at] | 0x20;
-    if (end - at == 2 && (from[at + 1] | 0x20) == 'm' && (half == 'a' || half == 'p')) {
-      return hour < 1 || hour > 12 ? NONE : (hour % 12 + (half == 'p' ? 12 : 0)) * HOUR + rest;
-    }
-    long offset = offset(from, at, end);
-    return hour > 23 || offset == NONE ? NONE : hour * HOUR + rest - offset;
+    return at != end || (hour | minute | second) < 0 || minute > 59 || second > 59
+        ? NONE
+        : hour * HOUR + minute * MINUTE + second * SECOND + fraction;
   }
 
-  private static long offset(byte[] from, int at, int end) {
+  /** The nanoseconds of {@code Z} or {@code +HH[[:]mm]}, or {@link #NONE}. */
+  static long offset(byte[] from, int at, int end) {
     if (end - at == 1 && (from[at] | 0x20) == 'z') {
       return 0;
     }
@@ -100,7 +116,7 @@ final class TimeOfDay {
 
   /** The value of two digits, or -1. */
   static int pair(byte[] from, int at, int end) {
-    return at + 1 < end && NumberEncoding.isDigit(from[at]) && NumberEncoding.isDigit(from[at + 1])
+    return at + 1 < end && NumberSyntax.isDigit(from[at]) && NumberSyntax.isDigit(from[at + 1])
         ? 10 * (from[at] - '0') + (from[at + 1] - '0')
         : -1;
   }

@@ -4,6 +4,8 @@ import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.NumberEncoding.Spelling;
 import java.util.Locale;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** The key types that take no argument. */
 public enum ValueParser implements KeyParser {
@@ -71,22 +73,38 @@ public enum ValueParser implements KeyParser {
     }
   },
 
-  /** Binary floating point, as Java spells it; also {@code inf} and {@code nan} in any case. */
+  /** Binary floating point, with the infinities and NaN. -0.0 is 0.0. */
   DOUBLE {
     @Override
     public boolean parse(Slice text, ByteSink out) {
-      String number = text.toString().trim();
-      int sign = Infinities.sign(trim(text));
+      OptionalDouble value =
+          NumberSyntax.isNumber(text)
+              ? OptionalDouble.of(Double.parseDouble(text.toString()))
+              : NumberSyntax.nonFinite(text);
+      value.ifPresent(number -> KeyEncoding.float64(number, out));
+      return value.isPresent();
+    }
+  },
+
+  /**
+   * Doubles in all of Java's spellings, with -0.0 below 0.0: the order of Hadoop's Writables, and
+   * of datasets of versions 1 and 2. No word on the command line chooses it.
+   */
+  SIGNED_DOUBLE {
+    @Override
+    public boolean parse(Slice text, ByteSink out) {
       try {
-        KeyEncoding.float64(
-            sign != 0
-                ? sign * Double.POSITIVE_INFINITY
-                : number.equalsIgnoreCase("nan") ? Double.NaN : Double.parseDouble(number),
-            out);
+        KeyEncoding.signedFloat64(
+            NumberSyntax.nonFinite(text).orElseGet(() -> Double.parseDouble(text.toString())), out);
         return true;
       } catch (NumberFormatException e) {
         return false;
       }
+    }
+
+    @Override
+    public String word() {
+      return DOUBLE.word();
     }
   },
 
@@ -139,6 +157,11 @@ public enum ValueParser implements KeyParser {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** Whether a type is one of the two of doubles. */
+  public static boolean isDouble(@Nullable KeyParser type) {
+    return type == DOUBLE || type == SIGNED_DOUBLE;
+  }
+
   /** Whether, as text, this spelling comes before the plain digits of its nonzero number. */
   private static boolean precedesPlain(Slice text) {
     byte[] from = text.array();
@@ -147,12 +170,12 @@ public enum ValueParser implements KeyParser {
       return true;
     }
     // It starts as the plain digits do. Only a point that an exponent moves right comes earlier.
-    int point = NumberEncoding.skipDigits(from, first, text.end());
+    int point = NumberSyntax.skipDigits(from, first, text.end());
     if (point == text.end() || from[point] != '.') {
       return false;
     }
-    int last = NumberEncoding.skipDigits(from, point + 1, text.end());
-    return last < text.end() && NumberEncoding.exponent(from, last, trim(text).end()) > 0;
+    int last = NumberSyntax.skipDigits(from, point + 1, text.end());
+    return last < text.end() && NumberSyntax.exponent(from, last, trim(text).end()) > 0;
   }
 
   static Slice trim(Slice text) {

@@ -2,6 +2,7 @@ package dev.joist.core.row;
 
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.NumberSyntax;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.stream.LongStream;
@@ -86,7 +87,7 @@ public final class ExactNumber {
   }
 
   private boolean parseAny(Slice text) {
-    if (text.length() > 2 * MAX_DIGITS + LONG_DIGITS || !NumberText.isNumber(text)) {
+    if (text.length() > 2 * MAX_DIGITS + LONG_DIGITS || !NumberSyntax.isNumber(text)) {
       return false;
     }
     BigDecimal value = new BigDecimal(text.toString().strip());

@@ -1,6 +1,7 @@
 package dev.joist.core.row;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Conversion.Converter;
 import java.math.BigDecimal;
@@ -48,7 +49,7 @@ final class NumberConverters {
     }
     return (text, out) -> {
       if (!number.parse(text)) {
-        OptionalDouble word = NumberText.nonFinite(text);
+        OptionalDouble word = NumberSyntax.nonFinite(text);
         return word.isPresent() && putFloating(word.getAsDouble(), to, out);
       }
       if (number.signum() == 0) {

@@ -5,38 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.key.Infinities;
 import java.math.BigDecimal;
-import java.util.OptionalDouble;
 
-/** The spelling of numbers. */
+/** Writes numbers as text. */
 public final class NumberText {
   private static final double LEAST_PLAIN = 1e-7;
   private static final double PLAIN_LIMIT = 1e16;
-  private static final int MAX_EXPONENT_DIGITS = 9;
 
   private NumberText() {}
-
-  /** Whether the text is {@code [+-]digits[.digits][e[+-]digits]}, perhaps between spaces. */
-  public static boolean isNumber(Slice text) {
-    byte[] from = text.array();
-    int end = text.end();
-    int first = skipSign(from, skip(from, text.start(), end, ' ', ' '), end);
-    int point = skip(from, first, end, '0', '9');
-    boolean hasPoint = point < end && from[point] == '.';
-    int at = hasPoint ? skip(from, point + 1, end, '0', '9') : point;
-    if (at - first == (hasPoint ? 1 : 0)) {
-      return false;
-    }
-    if (at < end && (from[at] | 0x20) == 'e') {
-      int exponent = skipSign(from, at + 1, end);
-      at = skip(from, exponent, end, '0', '9');
-      if (at == exponent || at - exponent > MAX_EXPONENT_DIGITS) {
-        return false;
-      }
-    }
-    return skip(from, at, end, ' ', ' ') == end;
-  }
 
   /** Where a run of the characters from {@code low} to {@code high} ends. */
   static int skip(byte[] from, int start, int end, char low, char high) {
@@ -111,15 +87,5 @@ public final class NumberText {
     }
     BigDecimal plain = new BigDecimal(digits).stripTrailingZeros();
     return plain.setScale(Math.max(1, plain.scale())).toPlainString();
-  }
-
-  /** The value of a word for infinity or of NaN, in any letter case. */
-  public static OptionalDouble nonFinite(Slice text) {
-    String word = text.toString().strip();
-    int sign = Infinities.sign(Slice.of(word));
-    if (sign != 0) {
-      return OptionalDouble.of(sign * Double.POSITIVE_INFINITY);
-    }
-    return word.equalsIgnoreCase("nan") ? OptionalDouble.of(Double.NaN) : OptionalDouble.empty();
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Conversion.Converter;
 import java.util.HexFormat;
@@ -51,7 +52,7 @@ final class TextConverters {
   }
 
   private static boolean toNumber(Slice text, ByteSink out) {
-    if (!NumberText.isNumber(text)) {
+    if (!NumberSyntax.isNumber(text)) {
       return false;
     }
     out.write(text);

@@ -3,6 +3,7 @@ package dev.joist.core.row;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.DateParser;
+import dev.joist.core.key.JsonKey;
 import dev.joist.core.key.KeyEncoding;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
@@ -10,7 +11,10 @@ import dev.joist.core.row.ColumnType.Plain;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Typed values as key fields. A value has the bytes that its text has under its type's parser. */
+/**
+ * The equality and the order of each type. A value has the key field that its text has under its
+ * type's parser, and two values compare as their fields do.
+ */
 public final class ValueKeys {
   /** Appends the ascending field of a value. */
   @FunctionalInterface
@@ -44,6 +48,48 @@ public final class ValueKeys {
       return DateParser.iso();
     }
     return type instanceof ColumnType.Time ? ValueParser.TIME : null;
+  }
+
+  /** The key type under which just the equal values of any type have the same field. */
+  public static KeyParser equalityOf(ColumnType type) {
+    KeyParser own = parserOf(type);
+    if (own == null || type == Plain.JSON) {
+      return JsonKey.INSTANCE;
+    }
+    return own == ValueParser.UNTYPED ? ValueParser.TEXT : own;
+  }
+
+  /** Whether two values of a type, neither of them null, are equal. */
+  public static boolean equal(ColumnType type, Slice one, Slice other) {
+    if (one.compare(other) == 0) {
+      return true;
+    }
+    boolean hasSeveralForms =
+        ColumnType.isFloating(type)
+            || ColumnType.isNested(type)
+            || type == Plain.NUMBER
+            || type == Plain.JSON;
+    if (!hasSeveralForms) {
+      return false;
+    }
+    ByteSink first = new ByteSink();
+    ByteSink second = new ByteSink();
+    return writeForEquality(type, one, first)
+        && writeForEquality(type, other, second)
+        && first.slice().compare(second.slice()) == 0;
+  }
+
+  /** Appends a value's field under {@link #equalityOf}, or returns false if it has none. */
+  public static boolean writeForEquality(ColumnType type, Slice value, ByteSink out) {
+    KeyParser parser = equalityOf(type);
+    Writer direct = shortcut(type, parser);
+    if (direct != null) {
+      direct.write(value, out);
+      return true;
+    }
+    ByteSink text = new ByteSink();
+    ValueText.write(type, value, text);
+    return parser.parse(text.slice(), out);
   }
 
   /** A way to these bytes that skips the value's text, if there is one. */

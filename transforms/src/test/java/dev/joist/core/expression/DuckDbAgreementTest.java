@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.NumberText;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.row.Row;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -147,8 +147,8 @@ class DuckDbAgreementTest {
       return LocalDateTime.parse(got).equals(LocalDateTime.parse(expected.replace(' ', 'T')));
     }
     if (sort.equals("text")
-        || !NumberText.isNumber(Slice.of(got))
-        || !NumberText.isNumber(Slice.of(expected))) {
+        || !NumberSyntax.isNumber(Slice.of(got))
+        || !NumberSyntax.isNumber(Slice.of(expected))) {
       return false;
     }
     double error = new BigDecimal(got).subtract(new BigDecimal(expected)).abs().doubleValue();

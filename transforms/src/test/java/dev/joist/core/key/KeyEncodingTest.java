@@ -60,7 +60,8 @@ public class KeyEncodingTest {
     "untyped, apple, d06170706c6500",
     "double, 1.5, b0bff8000000000000",
     "double, -1.5, b04007ffffffffffff",
-    "double, -0.0, b07fffffffffffffff",
+    "double, -0.0, b08000000000000000",
+    "signed_double, -0.0, b07fffffffffffffff",
     "date, 1970-01-01, c06060",
     "date, 1969-12-31, c04afd60",
     "date, 2024-02-29T12:30:00.5, c07803c3a47c5b010a"
@@ -126,7 +127,7 @@ public class KeyEncodingTest {
   }
 
   @Test
-  void doublesOrderAsDoubleCompare() {
+  void signedDoublesOrderAsDoubleCompare() {
     double[] edges = {0.0, -0.0, Double.NaN, 1 / 0.0, -1 / 0.0, Double.MIN_VALUE};
     check(
         () ->
@@ -134,7 +135,7 @@ public class KeyEncodingTest {
                 ? edges[random.nextInt(6)]
                 : Double.longBitsToDouble(random.nextLong()),
         Double::compare,
-        KeyEncoding::float64,
+        KeyEncoding::signedFloat64,
         KeyReader::readDouble);
   }
 

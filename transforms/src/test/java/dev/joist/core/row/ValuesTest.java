@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.KeyParser;
+import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType.Plain;
 import java.math.BigDecimal;
@@ -96,7 +97,7 @@ class ValuesTest {
               .mapToObj(at -> "0019.-+e x".substring(at, at + 1))
               .collect(Collectors.joining());
       boolean isNumber = ValueParser.NUMBER.parse(Slice.of(text), new ByteSink());
-      assertThat(NumberText.isNumber(Slice.of(text))).as(text).isEqualTo(isNumber);
+      assertThat(NumberSyntax.isNumber(Slice.of(text))).as(text).isEqualTo(isNumber);
       assertThat(number.parse(Slice.of(text))).as(text).isEqualTo(isNumber);
       if (isNumber) {
         assertThat(number.toBigDecimal()).isEqualByComparingTo(text.strip());
