@@ -93,8 +93,7 @@ public final class OnePipeline implements Planning.Intermediates {
     try (Workspace workspace = workspace(storage)) {
       Planning planning = new OnePipeline().planning(workspace, options, null);
       planning.keepEventTimes();
-      Relation rows = plan.bind(planning, List.of());
-      planning.inputs().checkShared();
+      Relation rows = planning.bind(plan, List.of());
       Job job = Planner.job(planning, rows, Wanted.PACKED);
       Guesses guesses = planning.guesses();
       return job.steps()

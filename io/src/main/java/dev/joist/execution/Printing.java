@@ -47,7 +47,7 @@ public record Printing(Workspace workspace, OutputStream out, WriteOptions optio
     if (options.header() && (format == null || Formats.named(format).has(Format.Trait.DELIMITED))) {
       planning.inputs().showAsTheyAre();
     }
-    Mapped rows = Mapped.of(plan.bind(planning, List.of()));
+    Mapped rows = Mapped.of(planning.bind(plan, List.of()));
     if (!(rows.input() instanceof Stored stored)) {
       throw new UsageException(
           "only a table that is read, filtered and selected can be printed without a job");

@@ -8,6 +8,7 @@ import dev.joist.commit.DatasetOutput;
 import dev.joist.commit.SingleFileOutput;
 import dev.joist.commit.Staging;
 import dev.joist.format.Format;
+import dev.joist.manifest.GovernedFolders;
 import dev.joist.options.JobOptions;
 import dev.joist.planner.Job;
 import dev.joist.planner.Mapped;
@@ -53,6 +54,7 @@ final class Target {
     this.load =
         store.isPresent() ? store.get().load(workspace, requireNonNull(path), output.load()) : null;
     if (isStored()) {
+      new GovernedFolders(workspace.storage()).checkWritable(staging().target());
       workspace.offer(staging().folder().getParent());
     }
     if (options.maxRejects() != null && options.rejects() == null) {
@@ -95,10 +97,10 @@ final class Target {
   Relation bind(Planning planning, Plan plan) throws IOException {
     String rowKey = output.load().rowKey();
     Relation rows =
-        plan.bind(
-            planning,
+        planning.bind(
+            plan,
             rowKey == null ? List.of() : KeyColumn.names(KeyColumn.parseList(rowKey), List.of()));
-    planning.inputs().checkShared();
+
     Rejects rejects = rejects();
     new OutputSafety(
             workspace,

@@ -35,6 +35,7 @@ public final class InputPaths {
   }
 
   private final Storage storage;
+  private final GovernedFolders governed;
   private final Map<Path, Optional<Manifest>> manifests = new HashMap<>();
 
   /** For each file and folder that the latest name has led to, the path by which it did. */
@@ -43,6 +44,7 @@ public final class InputPaths {
   /** For one thread. Each manifest is read once. */
   public InputPaths(Storage storage) {
     this.storage = storage;
+    this.governed = new GovernedFolders(storage);
   }
 
   public static boolean isGlob(String name) {
@@ -54,10 +56,31 @@ public final class InputPaths {
     reached.clear();
     Path path = storage.resolve(name);
     FileSystem files = storage.fileSystem(path);
+    List<FileStatus> matches;
     try {
-      return List.of(files.getFileStatus(path));
+      matches = List.of(files.getFileStatus(path));
+      if (!matches.get(0).isDirectory()) {
+        return matches;
+      }
     } catch (FileNotFoundException e) {
-      return isGlob(name) ? Glob.matches(files, path) : List.of();
+      matches = isGlob(name) ? Glob.matches(files, path) : List.of();
+    }
+    for (FileStatus match : matches) {
+      refuse(governed.around(match.isDirectory() ? match.getPath() : match.getPath().getParent()));
+    }
+    return matches;
+  }
+
+  /** The visible entries of a folder that is about to be read, in name order. */
+  public List<FileStatus> entries(Path folder) throws IOException {
+    FileStatus[] all = storage.fileSystem(folder).listStatus(folder);
+    refuse(governed.among(all));
+    return visible(all);
+  }
+
+  private static void refuse(Optional<GovernedFolders.Governed> table) {
+    if (table.isPresent()) {
+      throw table.get().unreadable();
     }
   }
 
@@ -74,9 +97,13 @@ public final class InputPaths {
     }
   }
 
-  /** The entries that are not hidden, in name order. As in Spark, a folder {@code _a=1} is not. */
+  /**
+   * The entries that are not hidden, in name order. As in Spark, a folder {@code _a=1} is not, and
+   * a file that Hadoop's shell is still uploading is.
+   */
   public static List<FileStatus> visible(FileStatus[] entries) {
     return Arrays.stream(entries)
+        .filter(entry -> !entry.getPath().getName().endsWith("._COPYING_"))
         .filter(
             entry ->
                 !Storage.isHidden(entry.getPath())

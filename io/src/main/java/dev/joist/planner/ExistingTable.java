@@ -2,14 +2,16 @@ package dev.joist.planner;
 
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
+import dev.joist.format.Dialect;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.format.Layout;
 import dev.joist.manifest.FolderManifest;
 import dev.joist.manifest.FolderName;
-import dev.joist.manifest.InputPaths;
+import dev.joist.manifest.FolderSpellings;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
+import dev.joist.options.TextDialect;
 import dev.joist.options.WriteOptions;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Retype;
@@ -23,10 +25,11 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.hadoop.fs.FileStatus;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -38,23 +41,24 @@ import org.jspecify.annotations.Nullable;
  * @param schema that of its last folder, with those columns
  * @param layout that of its files, if Joist began it
  */
-record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable Layout layout) {
+record ExistingTable(
+    String name, List<Column> folders, Schema schema, @Nullable Layout layout, FolderTree tree) {
   /** Empty if there is no table, or it has no rows yet. */
   static Optional<ExistingTable> at(Planning planning, Path top, Wanted wanted) throws IOException {
     Storage storage = planning.storage();
-    Optional<Path> leaf =
-        storage.fileSystem(top).exists(top) ? lastLeaf(storage, top) : Optional.empty();
-    if (leaf.isEmpty()) {
+    FolderTree tree = FolderTree.of(storage, top);
+    if (tree.leaves().isEmpty()) {
       return Optional.empty();
     }
+    Path leaf = tree.leaves().get(tree.leaves().size() - 1);
     Optional<FolderManifest> manifest = FolderManifest.read(storage, top);
     List<String> names =
-        FolderName.above(new Path(leaf.get(), "part"), top.depth()).stream()
+        FolderName.above(new Path(leaf, "part"), top.depth()).stream()
             .map(FolderName::column)
             .toList();
     List<Column> folders =
         manifest.map(FolderManifest::columns).orElse(names.stream().map(Column::of).toList());
-    Schema own = schemaOf(storage, leaf.get(), wanted.options());
+    Schema own = schemaOf(storage, leaf, wanted.options());
     List<Column> columns = new ArrayList<>(own.columns());
     columns.removeIf(column -> normal(names).contains(Schema.normal(column.name())));
     columns.addAll(folders);
@@ -63,7 +67,8 @@ record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable
             Storage.display(top),
             folders,
             own.derive(columns),
-            manifest.map(FolderManifest::layout).orElse(null)));
+            manifest.map(FolderManifest::layout).orElse(null),
+            tree));
   }
 
   /** Another program's text may have names that do not tell its format, as Hive's do. */
@@ -85,21 +90,6 @@ record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable
     }
   }
 
-  private static Optional<Path> lastLeaf(Storage storage, Path folder) throws IOException {
-    List<FileStatus> entries = InputPaths.visible(storage.fileSystem(folder).listStatus(folder));
-    for (int i = entries.size() - 1; i >= 0; i--) {
-      FileStatus entry = entries.get(i);
-      Optional<Path> leaf =
-          FolderName.isFolder(entry)
-              ? lastLeaf(storage, entry.getPath())
-              : Optional.of(folder).filter(unused -> entry.isDirectory() || entry.getLen() > 0);
-      if (leaf.isPresent()) {
-        return leaf;
-      }
-    }
-    return Optional.empty();
-  }
-
   private static List<String> normal(List<String> names) {
     return names.stream().map(Schema::normal).toList();
   }
@@ -119,8 +109,39 @@ record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable
     if (wanted.options().format() != null && !wanted.format().equals(format) && !anyText) {
       throw unlike("holds " + format.word());
     }
-    Wanted fitted = new Wanted(format, wanted.options(), wanted.shape(), names);
-    return layout == null ? fitted : fitted.like(layout);
+    List<Integer> places = rows.indexesOf(wanted.folders());
+    List<FolderSpellings> spellings =
+        IntStream.range(0, folders.size())
+            .mapToObj(i -> spellings(i, rows.columns().get(places.get(i))))
+            .toList();
+    Wanted fitted = new Wanted(format, wanted.options(), wanted.shape(), names, spellings);
+    return layout == null ? fitted : inDialect(fitted.like(layout), layout);
+  }
+
+  /** Folders are matched by the table's type for their column, or else by the new rows'. */
+  private FolderSpellings spellings(int level, Column given) {
+    Column own = folders.get(level);
+    return FolderSpellings.of(
+        own.isTyped() ? own : given.named(own.name()),
+        level < tree.levels().size() ? tree.levels().get(level) : Set.of());
+  }
+
+  /** With the dialect and the word for null of the table's text, where the call names neither. */
+  private static Wanted inDialect(Wanted wanted, Layout stored) {
+    WriteOptions options = wanted.options();
+    if (!stored.format().has(Format.Trait.DELIMITED)
+        || options.dialect() != null
+        || options.nullWord() != null) {
+      return wanted;
+    }
+    String word = stored.dialect().nullWord();
+    WriteOptions marked = word == null || word.isEmpty() ? options : options.withNullWord(word);
+    return Stream.concat(
+            Stream.of(marked), Stream.of(TextDialect.values()).map(marked::withDialect))
+        .filter(each -> readsAlike(stored.dialect(), Dialect.of(each, ',')))
+        .findFirst()
+        .map(wanted::with)
+        .orElse(wanted);
   }
 
   /** The rows with this table's columns, in its order and of its types. */
@@ -143,11 +164,15 @@ record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable
     List<Integer> places = given.indexesOf(modelNames);
     Map<Integer, ColumnType> types = new HashMap<>();
     for (int i = 0; i < model.size(); i++) {
+      Column own = given.columns().get(places.get(i));
       if (model.get(i).isTyped()) {
         types.put(places.get(i), model.get(i).type());
+      } else if (marksNullsOtherwise(own, model.get(i))) {
+        types.put(
+            places.get(i), own.hasNull() && !own.isTyped() ? ColumnType.Plain.STRING : own.type());
       }
     }
-    Retype retype = Retype.of(given, types);
+    Retype retype = Retype.lossless(given, types);
     Mapped typed = types.isEmpty() ? rows : rows.through(retype, retype.result());
     Schema after = typed.schema();
     List<Column> columns =
@@ -157,6 +182,13 @@ record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable
     BitSet others = given.all();
     places.forEach(others::clear);
     return typed.select(Projection.of(after, others).and(new Projection(places, columns)));
+  }
+
+  /** Whether missing values must become nulls, since their text would be a value in the table. */
+  private static boolean marksNullsOtherwise(Column column, Column model) {
+    return column.stored() == null
+        && model.nulls().isEmpty()
+        && (!column.nulls().isEmpty() || (model.hasNull() && !column.hasNull()));
   }
 
   private static Column like(Column column, Column model) {
@@ -177,11 +209,17 @@ record ExistingTable(String name, List<Column> folders, Schema schema, @Nullable
   private static boolean readsAlike(Layout old, Layout written) {
     return old.codec() == written.codec()
         && old.header() == written.header()
-        && old.dialect().equals(written.dialect())
+        && readsAlike(old.dialect(), written.dialect())
         && old.columns().stream()
             .map(Column::nulls)
             .toList()
             .equals(written.columns().stream().map(Column::nulls).toList());
+  }
+
+  /** Null is an empty field whether or not the empty string is told apart from it. */
+  private static boolean readsAlike(Dialect old, Dialect written) {
+    return old.withNullWord(Objects.requireNonNullElse(old.nullWord(), ""))
+        .equals(written.withNullWord(Objects.requireNonNullElse(written.nullWord(), "")));
   }
 
   private UsageException unlike(String difference) {

@@ -7,6 +7,7 @@ import dev.joist.format.Formats;
 import dev.joist.format.OutputPlan;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.manifest.FolderSpellings;
 import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
@@ -17,7 +18,8 @@ import java.util.List;
 /**
  * The plan of an output some of whose columns become partition folders, and are not in its files.
  */
-record FolderPlan(Projection folders, OutputPlan files) implements OutputPlan {
+record FolderPlan(Projection folders, List<FolderSpellings> spellings, OutputPlan files)
+    implements OutputPlan {
   static FolderPlan of(Wanted wanted, Tail tail) {
     Projection all = tail.projection();
     Schema result = tail.schema().withColumns(all.columns());
@@ -40,8 +42,12 @@ record FolderPlan(Projection folders, OutputPlan files) implements OutputPlan {
     if (rest.isEmpty()) {
       throw new UsageException("--partition-by leaves no column for the files; name fewer");
     }
+    List<Column> columns = places.stream().map(all.columns()::get).toList();
     return new FolderPlan(
-        all.then(new Projection(places, places.stream().map(all.columns()::get).toList())),
+        all.then(new Projection(places, columns)),
+        wanted.spellings().isEmpty()
+            ? columns.stream().map(FolderSpellings::none).toList()
+            : wanted.spellings(),
         Formats.plan(
             wanted.format(),
             wanted.options(),
@@ -64,6 +70,6 @@ record FolderPlan(Projection folders, OutputPlan files) implements OutputPlan {
     return new RowFormat(
         format.layout(),
         format.files(),
-        new FolderPayloads(folders.sources(), folders.columns(), format.encoders()));
+        new FolderPayloads(folders.sources(), folders.columns(), spellings, format.encoders()));
   }
 }

@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the inputs of a plan, and checks that their options fit them. */
 public final class Inputs {
@@ -42,6 +43,7 @@ public final class Inputs {
   private final Guesses guesses;
   private final Map<InputSet, List<FileTable>> opened = new LinkedHashMap<>();
   private final Map<InputSet, List<OptionUse>> uses = new LinkedHashMap<>();
+  private @Nullable ComputedTypes computed;
   private long limit = Long.MAX_VALUE;
   private boolean shownAsTheyAre;
   private boolean printed;
@@ -139,6 +141,11 @@ public final class Inputs {
     uses.computeIfAbsent(set, unused -> new ArrayList<>()).addAll(opener.uses());
     new ValuePreview(workspace.storage(), table).checkTops();
     table.notes().forEach(guesses::note);
+    if (computed != null) {
+      for (Input input : inputs) {
+        computed.expectUnread(input.options(), table.schema(), references);
+      }
+    }
     return filtered(typed(table, inputs), inputs);
   }
 
@@ -161,11 +168,17 @@ public final class Inputs {
   }
 
   /**
-   * Once all are open: refuses the shared options that fit none of the tables that they are for.
+   * Binds a whole plan, which opens all its inputs. Refuses the shared options that fit none of the
+   * tables that they are for, and gives computed columns their stated types.
    */
-  public void checkShared() {
+  Relation bind(Planning planning, Plan plan, List<String> references) throws IOException {
+    ComputedTypes types = new ComputedTypes();
+    computed = types;
+    Relation rows = plan.bind(planning, references);
     uses.forEach((set, used) -> OptionUse.check(set.shared(), used));
     opened.forEach((set, tables) -> check(set.shared(), tables));
+    computed = null;
+    return types.applyTo(rows, opened.values().stream().flatMap(List::stream).toList());
   }
 
   /** The name of an input that has no bytes, and no mark that it was meant to be empty. */
@@ -197,8 +210,12 @@ public final class Inputs {
   }
 
   /** Only a condition may name a member of a struct. */
-  private static void check(ReadOptions options, List<FileTable> tables) {
+  private void check(ReadOptions options, List<FileTable> tables) {
     List<String> unknown = new ArrayList<>(references(options));
+    if (computed != null) {
+      computed.expect(options, tables);
+      StatedType.of(options).forEach(stated -> unknown.remove(stated.column()));
+    }
     tested(options)
         .filter(
             name ->

@@ -53,6 +53,8 @@ final class OutputTypes {
       WritableType stored = column.stored();
       if (stored != null) {
         known.put(place, typeOf(stored));
+      } else if (column.holdsQuotients() && leaves.includes(column.type())) {
+        known.put(place, ColumnType.Plain.DOUBLE);
       } else if (leaves.occurIn(column.type())) {
         open.put(place, new TypeCensus(name + place, column.type(), leaves));
       } else if (!column.nulls().isEmpty()) {

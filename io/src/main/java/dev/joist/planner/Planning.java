@@ -105,6 +105,11 @@ public final class Planning {
     return inputs;
   }
 
+  /** The rows of a whole plan. What is done with them names the {@code references}. */
+  public Relation bind(Plan plan, List<String> references) throws IOException {
+    return inputs.bind(this, plan, references);
+  }
+
   public boolean isAttended() {
     return intermediates.isAttended();
   }

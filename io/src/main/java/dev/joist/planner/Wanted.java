@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.joist.format.Format;
 import dev.joist.format.Layout;
 import dev.joist.format.packed.PackedFormat;
+import dev.joist.manifest.FolderSpellings;
 import dev.joist.options.WriteOptions;
 import java.util.List;
 
@@ -12,8 +13,18 @@ import java.util.List;
  * What is asked of the files that some rows become.
  *
  * @param folders the columns that become partition folders
+ * @param spellings how an existing table spells each of them; empty if there is none
  */
-public record Wanted(Format format, WriteOptions options, Shape shape, List<String> folders) {
+public record Wanted(
+    Format format,
+    WriteOptions options,
+    Shape shape,
+    List<String> folders,
+    List<FolderSpellings> spellings) {
+  public Wanted(Format format, WriteOptions options, Shape shape, List<String> folders) {
+    this(format, options, shape, folders, List.of());
+  }
+
   public Wanted(Format format, WriteOptions options, Shape shape) {
     this(format, options, shape, List.of());
   }
@@ -31,7 +42,7 @@ public record Wanted(Format format, WriteOptions options, Shape shape, List<Stri
       new Wanted(PackedFormat.INSTANCE, WriteOptions.DEFAULT, Shape.ONE_FILE);
 
   Wanted with(WriteOptions others) {
-    return new Wanted(format, others, shape, folders);
+    return new Wanted(format, others, shape, folders, spellings);
   }
 
   /** With the codec and the delimiter of stored files of its format, where the call names none. */

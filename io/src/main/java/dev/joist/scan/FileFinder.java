@@ -130,7 +130,7 @@ final class FileFinder {
       found.add(new Unopened(path, manifest.get()));
       return;
     }
-    List<FileStatus> entries = InputPaths.visible(storage.fileSystem(path).listStatus(path));
+    List<FileStatus> entries = paths.entries(path);
     for (Format format : Formats.ofFolders()) {
       Optional<Path> data = format.dataAmong(storage, path, entries);
       if (data.isPresent()) {

@@ -123,6 +123,10 @@ record FolderColumns(int width, List<Constant> constants) implements RowStep {
 
     View() {
       for (Constant constant : constants) {
+        if (constant.place() < width && constant.text().isEmpty()) {
+          // The folder cannot tell null from the empty string, and the file can.
+          continue;
+        }
         Slice value = constant.value();
         ByteSink text = new ByteSink();
         if (!constant.text().isEmpty()) {
@@ -152,10 +156,11 @@ record FolderColumns(int width, List<Constant> constants) implements RowStep {
     private boolean agrees(Constant constant, Missing isMissing) {
       int place = constant.place();
       if (row.isNull(place)) {
-        return constant.mayLack() || isNull(place);
+        return constant.mayLack() || constant.text().isEmpty();
       }
-      return row.value(place).contentEquals(values[place])
-          || (isNull(place) && isMissing.test(row));
+      return constant.text().isEmpty()
+          ? row.value(place).length() == 0 || isMissing.test(row)
+          : row.value(place).contentEquals(values[place]);
     }
 
     @Override

@@ -22,12 +22,14 @@ import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -194,7 +196,11 @@ final class InputFiles {
       List<List<String>> passing =
           new FolderPruning(storage, schema, StatedType.of(request.options()))
               .passing(List.copyOf(alike.getValue()), conditions);
-      if (alike.getValue().retainAll(Set.copyOf(passing))) {
+      Set<List<String>> left = new HashSet<>(passing);
+      alike.getValue().stream()
+          .filter(values -> isLeftToFile(values, schema, own))
+          .forEach(left::add);
+      if (alike.getValue().retainAll(left)) {
         schema.columns().stream()
             .filter(column -> conditions.stream().anyMatch(each -> each.uses(column.name())))
             .forEach(prunedBy::add);
@@ -203,6 +209,14 @@ final class InputFiles {
     return all.stream()
         .filter(each -> requireNonNull(folders.get(each.columns())).contains(each.values()))
         .toList();
+  }
+
+  /** Whether a folder with no value may stand for a file's own empty strings. */
+  private static boolean isLeftToFile(List<String> values, Schema folders, List<Column> own) {
+    return IntStream.range(0, values.size())
+        .anyMatch(
+            i ->
+                values.get(i).isEmpty() && FolderColumns.placeOf(folders.names().get(i), own) >= 0);
   }
 
   private Schema schemaOf(List<Column> folders, List<Column> own) {

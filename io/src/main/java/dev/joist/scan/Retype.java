@@ -26,9 +26,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param types by the columns' places
  */
-public record Retype(Schema source, SortedMap<Integer, ColumnType> types) implements RowStep {
+public record Retype(Schema source, SortedMap<Integer, ColumnType> types, ValueCaster.Choice choice)
+    implements RowStep {
   /** Refuses a type that no value of its column could have. */
   public static Retype of(Schema source, Map<Integer, ColumnType> types) {
+    return of(source, types, ValueCaster.Choice.STATED);
+  }
+
+  /** The same for the types of an existing table, which take a value only if nothing is lost. */
+  public static Retype lossless(Schema source, Map<Integer, ColumnType> types) {
+    return of(source, types, ValueCaster.Choice.INHERITED);
+  }
+
+  private static Retype of(
+      Schema source, Map<Integer, ColumnType> types, ValueCaster.Choice choice) {
     types.forEach(
         (place, type) -> {
           Column column = source.columns().get(place);
@@ -38,7 +49,7 @@ public record Retype(Schema source, SortedMap<Integer, ColumnType> types) implem
                     .formatted(column.name(), source.name(), column.type(), type));
           }
         });
-    return new Retype(source, new TreeMap<>(types));
+    return new Retype(source, new TreeMap<>(types), choice);
   }
 
   /** The schema after this step. */
@@ -82,7 +93,8 @@ public record Retype(Schema source, SortedMap<Integer, ColumnType> types) implem
                   ? source.columns().get(place).missingAt(place)
                   : each -> each.isNull(place));
       types.forEach(
-          (place, type) -> casters[place] = new ValueCaster(source.columns().get(place), type));
+          (place, type) ->
+              casters[place] = new ValueCaster(source.columns().get(place), type, choice));
     }
 
     @Override

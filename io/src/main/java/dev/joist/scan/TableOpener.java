@@ -12,6 +12,7 @@ import dev.joist.format.Formats;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.ReadRequest;
 import dev.joist.format.StatedType;
+import dev.joist.manifest.GovernedFolders;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
 import dev.joist.schema.Column;
@@ -45,6 +46,11 @@ public final class TableOpener {
 
   private final Set<Column> prunedBy = new LinkedHashSet<>();
   private final Map<Path, String> inputOf = new HashMap<>();
+  private final GovernedFolders governed;
+
+  /** For each table that a log governs, the one file of it that was named. */
+  private final Map<GovernedFolders.Governed, Path> governedFiles = new HashMap<>();
+
   private @Nullable Schema blank;
 
   /**
@@ -78,6 +84,7 @@ public final class TableOpener {
 
   public TableOpener(Storage storage) {
     this.storage = storage;
+    this.governed = new GovernedFolders(storage);
   }
 
   /** Adds the files of the next input, with the columns that they have by themselves. */
@@ -112,8 +119,25 @@ public final class TableOpener {
 
   private List<FileFinder.Found> find(String path, ReadRequest request) throws IOException {
     List<FileFinder.Found> found = new FileFinder(storage, request.options()).find(path);
+    if (!all.isEmpty()) {
+      checkUngoverned(all.get(0));
+      for (FileFinder.Found each : found) {
+        checkUngoverned(each);
+      }
+    }
     all.addAll(found);
     return found;
+  }
+
+  /** A glob that the shell has expanded names a governed table's files one by one. */
+  private void checkUngoverned(FileFinder.Found found) throws IOException {
+    if (found instanceof FileFinder.Loose loose) {
+      Path file = loose.file().getPath();
+      GovernedFolders.Governed table = governed.around(file.getParent()).orElse(null);
+      if (table != null && !governedFiles.computeIfAbsent(table, unused -> file).equals(file)) {
+        throw table.unreadable();
+      }
+    }
   }
 
   private void add(List<InputFiles.Opened> files, ReadOptions options) {

@@ -36,6 +36,8 @@ public record Column(
    */
   public record Declared(String format, String type, boolean required) implements Serializable {}
 
+  private static final Declared QUOTIENT = new Declared("joist", "quotient", false);
+
   public Column {
     nulls = nulls.isEmpty() ? List.of() : nulls.stream().distinct().sorted().toList();
   }
@@ -51,6 +53,18 @@ public record Column(
 
   public static Column of(String name, WritableType stored) {
     return new Column(name, ColumnType.Plain.UNTYPED, false, List.of(), stored, null);
+  }
+
+  /**
+   * Numbers that come of a division. How many digits they have depends on the values, so a typed
+   * file holds them as doubles.
+   */
+  public static Column ofQuotients(String name) {
+    return of(name, ColumnType.Plain.NUMBER).declaredAs(QUOTIENT);
+  }
+
+  public boolean holdsQuotients() {
+    return type == ColumnType.Plain.NUMBER && QUOTIENT.equals(declared);
   }
 
   public boolean isTyped() {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -34,7 +35,7 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
     String name = taken.isPresent() ? schema.names().get(taken.getAsInt()) : named.name();
     boolean hasNull =
         IntStream.of(formula.columns()).anyMatch(index -> schema.columns().get(index).hasNull());
-    Column column = Column.of(name, formula.type());
+    Column column = result(schema, name, named.expression(), formula);
     return new ComputeColumn(
         formula, taken.orElse(schema.columns().size()), hasNull ? column.withRealNull() : column);
   }
@@ -43,7 +44,15 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
   public static ComputeColumn appended(Schema schema, String name, Expression expression) {
     Formula formula = expression.bind(new SchemaScope(schema));
     return new ComputeColumn(
-        formula, schema.columns().size(), Column.of(name, formula.type()).withRealNull());
+        formula, schema.columns().size(), result(schema, name, expression, formula).withRealNull());
+  }
+
+  private static Column result(Schema schema, String name, Expression expression, Formula formula) {
+    Predicate<String> holdsQuotients =
+        used -> schema.find(used).stream().anyMatch(i -> schema.columns().get(i).holdsQuotients());
+    return formula.type() == ColumnType.Plain.NUMBER && expression.divides(holdsQuotients)
+        ? Column.ofQuotients(name)
+        : Column.of(name, formula.type());
   }
 
   /** The schema after this step. */

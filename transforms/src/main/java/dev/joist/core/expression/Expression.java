@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class Expression implements Serializable {
 
   /** How many operations may enclose one another. */
   static final int MAX_DEPTH = 200;
+
+  /** The names of the operators that compare their arguments. */
+  private static final Pattern CONDITION = Pattern.compile("[<>=!]+|in|between|is .*");
 
   private final Syntax root;
 
@@ -80,6 +84,34 @@ public final class Expression implements Serializable {
       all.addAll(conjunctsOf(argument));
     }
     return all;
+  }
+
+  /**
+   * Whether its value comes of a division, or of a column that does. What is cast, or only
+   * compared, does not count.
+   */
+  public boolean divides(Predicate<String> holdsQuotients) {
+    return divides(root, holdsQuotients);
+  }
+
+  private static boolean divides(Syntax part, Predicate<String> holdsQuotients) {
+    if (part instanceof Syntax.Name name) {
+      return holdsQuotients.test(name.first(name.words().size()));
+    }
+    if (!(part instanceof Syntax.Call call) || CONDITION.matcher(call.name()).matches()) {
+      return false;
+    }
+    return call.name().equals("/")
+        || isEpoch(call)
+        || call.arguments().stream().anyMatch(argument -> divides(argument, holdsQuotients));
+  }
+
+  /** The seconds since 1970 are a time's units divided by those of a second. */
+  private static boolean isEpoch(Syntax.Call call) {
+    return call.name().equals("epoch")
+        || (List.of("extract", "date_part").contains(call.name())
+            && call.arguments().get(0) instanceof Syntax.Literal part
+            && "epoch".equalsIgnoreCase(part.text()));
   }
 
   /** Finds the columns, and checks the types. */
