@@ -86,7 +86,6 @@ public final class MapReduceParts {
     boolean hashed = true;
     boolean ranged = true;
     KeyedRecord previous = null;
-    List<Buckets.Bucket> buckets = new ArrayList<>();
     for (int part = 0; part < parts.size(); part++) {
       List<KeyedRecord> head = heads.get(part);
       for (int row = 0; row < head.size(); row++) {
@@ -105,16 +104,43 @@ public final class MapReduceParts {
         ranged &= row > 0 || step > 0;
         previous = record;
       }
-      buckets.add(
-          head.isEmpty()
-              ? new Buckets.Bucket(List.of(), new Slice(), null)
-              : new Buckets.Bucket(parts.get(part), head.get(0).key(new Slice()), null));
     }
     if (!hashed && !ranged) {
       return refuse("its parts come from neither HashPartitioner nor TotalOrderPartitioner");
     }
     return Optional.of(
-        new Buckets(key, hashed ? Partitioning.HADOOP_HASH : Partitioning.RANGE, buckets));
+        hashed
+            ? new Buckets(key, Partitioning.HADOOP_HASH, hashBuckets(parts))
+            : new Buckets(key, Partitioning.RANGE, ranges(parts, heads)));
+  }
+
+  private static List<Buckets.Bucket> hashBuckets(List<List<Split>> parts) {
+    return parts.stream().map(splits -> new Buckets.Bucket(splits, new Slice(), null)).toList();
+  }
+
+  /**
+   * A part that shows no key has no range, but may have rows, whose keys are missing or bad. It is
+   * read with the next part that has a range, or else with the last.
+   */
+  private static List<Buckets.Bucket> ranges(
+      List<List<Split>> parts, List<List<KeyedRecord>> heads) {
+    List<Integer> keyed =
+        IntStream.range(0, parts.size())
+            .filter(part -> !heads.get(part).isEmpty())
+            .boxed()
+            .toList();
+    List<Buckets.Bucket> buckets = new ArrayList<>();
+    int start = 0;
+    for (int part : keyed) {
+      int end = buckets.size() == keyed.size() - 1 ? parts.size() : part + 1;
+      buckets.add(
+          new Buckets.Bucket(
+              parts.subList(start, end).stream().flatMap(List::stream).toList(),
+              heads.get(part).get(0).key(new Slice()),
+              null));
+      start = end;
+    }
+    return buckets;
   }
 
   /** The splits of each part by its number; none, unless all files are parts in one folder. */

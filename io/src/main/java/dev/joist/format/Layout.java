@@ -8,6 +8,7 @@ import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.writable.WritableType;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +60,27 @@ public record Layout(
     return new Schema(name, format, columns, named, null);
   }
 
-  /** The key, bound to the schema that the parts are read with. */
+  /**
+   * The key, bound to the schema that the parts are read with. Its columns are known by their
+   * places, since a plan may have renamed them.
+   */
   public RowKey rowKey(Schema schema) {
-    RowKey fields = RowKey.of(schema, key);
+    List<Column> asStored = new ArrayList<>(schema.columns());
+    for (int place = 0; place < Math.min(asStored.size(), columns.size()); place++) {
+      asStored.set(place, asStored.get(place).named(columns.get(place).name()));
+    }
+    RowKey fields =
+        new RowKey(
+            RowKey.of(schema.withColumns(asStored), key).fields().stream()
+                .map(
+                    field ->
+                        new RowKey.Field(
+                            field.index(),
+                            schema.columns().get(field.index()),
+                            field.type(),
+                            field.descending()))
+                .toList(),
+            null);
     RowKey bound =
         keyClass == null ? fields : fields.as(WritableType.of(keyClass).withBytesAsText());
     if (partitioning == Partitioning.HADOOP_HASH && bound.hadoopType() == null) {

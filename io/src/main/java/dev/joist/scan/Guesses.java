@@ -30,7 +30,6 @@ public final class Guesses {
   private final List<Check> checks = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<Function<Tally, Optional<String>>> laterNotes = new ArrayList<>();
-  private final List<NullKeys> joinKeys = new ArrayList<>();
 
   /** The lessons are what earlier attempts have learnt. */
   public Guesses(Set<PlanAgainException.Lesson> lessons) {
@@ -77,11 +76,6 @@ public final class Guesses {
     Tally tally = new Tally();
     counts.forEach(tally::add);
     laterNotes.forEach(note -> note.apply(tally).ifPresent(this::note));
-  }
-
-  /** The keys of joins that are watched so far, to which each further one is added. */
-  List<NullKeys> joinKeys() {
-    return joinKeys;
   }
 
   public List<String> notes() {

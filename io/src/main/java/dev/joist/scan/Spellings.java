@@ -2,13 +2,11 @@ package dev.joist.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
-import dev.joist.manifest.Dataset;
 import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import dev.joist.storage.Storage;
@@ -65,10 +63,6 @@ public final class Spellings {
     List<RowKey.Field> fields = new ArrayList<>();
     for (RowKey.Field field : key.fields()) {
 
-      if (use == Use.MATCH
-          && (field.encoding() == ValueParser.TEXT || field.type() == ValueParser.NOCASE)) {
-        watchNullKeys(field, fields.size());
-      }
       // Untyped values match by their text, whatever their order.
       boolean open = isOpen(field) && !(use == Use.MATCH && field.isUntyped());
       fields.add(open ? adopt(field, use) : field);
@@ -245,34 +239,6 @@ public final class Spellings {
   private void refuseNullWords(SpellingGuess guess) {
     if (guess.field().isUntyped()) {
       guesses.check(guess::refuseNullWords);
-    }
-  }
-
-  private void watchNullKeys(RowKey.Field field, int place) {
-    if (field.column().isTyped() || field.column().hasNull()) {
-      return;
-    }
-    Dataset dataset = table.dataset();
-    boolean stored =
-        dataset != null
-            && dataset.layout().key().stream()
-                .anyMatch(key -> key.column().equals(field.column().name()));
-    List<NullKeys> earlier = List.copyOf(guesses.joinKeys());
-    NullKeys keys = new NullKeys(earlier.size(), place, field, stored);
-    guesses.joinKeys().add(keys);
-    watching = through(watching, keys);
-    for (NullKeys other : earlier) {
-      if (stored && other.stored()) {
-        guesses.noteAfter(counts -> keys.sharedWith(other, counts).map(keys::problem));
-      } else {
-        guesses.check(
-            tally ->
-                keys.sharedWith(other, tally)
-                    .ifPresent(
-                        word -> {
-                          throw new BadDataException(keys.problem(word));
-                        }));
-      }
     }
   }
 

@@ -61,7 +61,12 @@ public record Join(Plan left, Plan right, List<Match> matches, JoinType type, Jo
   private Relation passes(Planning planning, List<Relation> inputs, List<List<Match>> all) {
     Relation joined = inputs.get(0);
     for (int next = 1, end; next < inputs.size(); next = end) {
-      end = next + sharingKey(joined.schema(), all.subList(next - 1, all.size()));
+      end =
+          next
+              + sharingKey(
+                  joined.schema(),
+                  inputs.subList(next, inputs.size()),
+                  all.subList(next - 1, all.size()));
       List<Relation> sides =
           Stream.concat(Stream.of(joined), inputs.subList(next, end).stream()).toList();
       List<String> toCome =
@@ -82,14 +87,21 @@ public record Join(Plan left, Plan right, List<Match> matches, JoinType type, Jo
   }
 
   /** How many of the remaining inputs, from the first on, can join in one pass. */
-  private int sharingKey(Schema first, List<List<Match>> remaining) {
+  private int sharingKey(Schema first, List<Relation> others, List<List<Match>> remaining) {
     int count = 1;
     while (type.isManyWay()
         && count < Math.min(remaining.size(), JoinShape.MAX_INPUTS - 1)
-        && leftKey(first, remaining.get(count)).equals(leftKey(first, remaining.get(0)))) {
+        && leftKey(first, remaining.get(count)).equals(leftKey(first, remaining.get(0)))
+        && encoding(first, others.get(count), remaining.get(count))
+            .equals(encoding(first, others.get(0), remaining.get(0)))) {
       count++;
     }
     return count;
+  }
+
+  /** How two inputs alone would be matched. A third one in their pass must not change that. */
+  private static String encoding(Schema first, Relation other, List<Match> pairs) {
+    return KeyMatcher.keys(List.of(first, other.schema()), List.of(pairs)).get(0).encoding();
   }
 
   private static List<String> leftKey(Schema first, List<Match> pairs) {

@@ -69,14 +69,17 @@ record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable R
     RowRecipe recipe =
         new RowRecipe(
             splice.into(format),
-            sides.stream().map(Side::schema).toList(),
+            IntStream.range(0, sides.size())
+                .mapToObj(side -> joined.sent(side, sides.get(side).schema()))
+                .toList(),
             columns,
             keys,
             columns.get(0).stream().map(indexes(key)::indexOf).toList());
     return new JoinOutput(
         format,
         IntStream.range(0, sides.size())
-            .mapToObj(side -> joined.markers().blanking(side, () -> recipe.values(side)))
+            .mapToObj(
+                side -> joined.sending(side, sides.get(side).schema(), () -> recipe.values(side)))
             .toList(),
         recipe);
   }

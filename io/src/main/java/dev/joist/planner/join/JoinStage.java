@@ -12,6 +12,7 @@ import dev.joist.planner.Relation;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.scan.Spellings;
+import dev.joist.scan.TextKeys;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import java.io.IOException;
@@ -81,15 +82,15 @@ final class JoinStage extends JoinedRelation {
   @Override
   protected Job job(Sink sink) throws IOException {
     BitSet sent = sent(sink);
+    TextKeys keys = textKeys();
     List<Side> read = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
       BitSet wanted = wanted(side, sent);
       Source source = inputs.get(side).read(wanted);
       Spellings spellings = planning.spellings(source.table());
       RowKey spelled = spellings.adopt(sides.get(side).key(), Spellings.Use.MATCH);
-      read.add(
-          new Side(
-              sides.get(side).number(), source.with(spellings.table()).narrowed(wanted), spelled));
+      Source watched = source.with(keys.watching(spellings.table(), spelled));
+      read.add(new Side(sides.get(side).number(), watched.narrowed(wanted), spelled));
     }
     JoinOutput output = JoinOutput.of(planning, read, link.type(), columns, schema(), sent, sink);
     Job job =

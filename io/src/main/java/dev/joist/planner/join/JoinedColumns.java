@@ -1,6 +1,7 @@
 package dev.joist.planner.join;
 
 import dev.joist.core.join.JoinType;
+import dev.joist.core.row.RowEncoder;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.schema.Column;
@@ -22,12 +23,14 @@ final class JoinedColumns {
   private record Origin(int side, int index) {}
 
   private final List<Origin> origins = new ArrayList<>();
+  private final FilledKey filled;
   private final KeyMarkers markers;
   private final Schema schema;
 
   JoinedColumns(List<Side> sides, JoinType type, List<String> toCome) {
     Schema first = sides.get(0).schema();
-    List<Column> columns = new ArrayList<>(first.columns());
+    this.filled = new FilledKey(sides, type);
+    List<Column> columns = new ArrayList<>(filled.sent(0, first).columns());
     UniqueNames names = new UniqueNames(columns);
     names.reserve(toCome);
     IntStream.range(0, columns.size()).forEach(index -> origins.add(new Origin(0, index)));
@@ -48,7 +51,12 @@ final class JoinedColumns {
         }
       }
     }
-    this.markers = new KeyMarkers(sides, type);
+    this.markers =
+        new KeyMarkers(
+            IntStream.range(0, sides.size())
+                .mapToObj(side -> filled.sent(side, sides.get(side)))
+                .toList(),
+            type);
     markers.applyTo(columns);
     this.schema =
         type.filters()
@@ -87,8 +95,14 @@ final class JoinedColumns {
     return schema;
   }
 
-  KeyMarkers markers() {
-    return markers;
+  /** The schema in which a side sends its columns. */
+  Schema sent(int side, Schema own) {
+    return filled.sent(side, own);
+  }
+
+  /** Encoders of the {@link #sent} columns, changed so that they take the side's own rows. */
+  RowEncoder.Factory sending(int side, Schema own, RowEncoder.Factory encoders) {
+    return filled.converting(side, own, markers.blanking(side, encoders));
   }
 
   /** The places in one side of those among some columns that come from it. */

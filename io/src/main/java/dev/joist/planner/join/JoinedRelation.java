@@ -7,6 +7,7 @@ import dev.joist.planner.Relation;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.planner.Stage;
+import dev.joist.scan.TextKeys;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
@@ -71,6 +72,14 @@ abstract class JoinedRelation extends Stage {
   @Override
   protected boolean suits(Sink sink) {
     return !sink.has(Format.Trait.SORTED);
+  }
+
+  /** A watch on the keys of one job's sides. */
+  final TextKeys textKeys() {
+    return new TextKeys(
+        planning.guesses(),
+        planning.uniqueName(),
+        link.matches().get(0).stream().map(match -> match.type() == null).toList());
   }
 
   /** The joined columns that a sink needs. */

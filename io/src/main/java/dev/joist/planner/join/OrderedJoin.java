@@ -35,6 +35,7 @@ import dev.joist.planner.Splice;
 import dev.joist.scan.FolderCondition;
 import dev.joist.scan.RowStep;
 import dev.joist.scan.Spellings;
+import dev.joist.scan.TextKeys;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import java.io.IOException;
@@ -144,6 +145,7 @@ public record OrderedJoin(
       List<Side> read = new ArrayList<>();
       List<List<Position>> positions = new ArrayList<>();
       String group = planning.uniqueName();
+      TextKeys keys = textKeys();
       for (int side = 0; side < 2; side++) {
         BitSet wanted = RowStep.union(wanted(side, sent), compared.get(side).columns());
         Source source = inputs.get(side).read(wanted);
@@ -154,7 +156,8 @@ public record OrderedJoin(
           own.add(Position.of(planning, spellings, field, comparedAs, group));
         }
         positions.add(own);
-        read.add(new Side(side, source.with(spellings.table()).narrowed(wanted), key));
+        Source watched = source.with(keys.watching(spellings.table(), key));
+        read.add(new Side(side, watched.narrowed(wanted), key));
       }
       JoinOutput output = JoinOutput.of(planning, read, type, columns, schema(), sent, sink);
       AsOfOrder order = nearness instanceof Nearness.AsOf asOf ? asOf.order() : null;

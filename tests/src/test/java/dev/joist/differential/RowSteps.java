@@ -1,0 +1,156 @@
+package dev.joist.differential;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joist.differential.Field.Kind;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Filters, computed columns, selections, sorts and limits. */
+final class RowSteps {
+  static final List<Draft.Step> ALL =
+      List.of(
+          RowSteps::filter,
+          RowSteps::filter,
+          RowSteps::where,
+          RowSteps::add,
+          RowSteps::add,
+          RowSteps::select,
+          RowSteps::sort,
+          RowSteps::limit,
+          (draft, in) -> unique(draft, in, draft.fields(in.fields(), Kind.ONE_SPELLING, 1, 2)));
+
+  private RowSteps() {}
+
+  static Query filter(Draft draft, Query in) {
+    return filter(draft, in, Expressions.condition(draft, in.fields()));
+  }
+
+  static Query filter(Draft draft, Query in, String condition) {
+    return draft.step(
+        in.table().filter(condition),
+        "%s.filter(%s)".formatted(in, condition),
+        "from %s where %s".formatted(in, condition),
+        in.fields(),
+        in.ordered());
+  }
+
+  private static Query where(Draft draft, Query in) {
+    Field field = draft.field(in.fields(), Kind.EXACT);
+    String start = field.name() + " " + draft.pick(List.of("=", "<", "<=", ">", ">=")) + " ";
+    String value = Expressions.value(draft, field);
+    return draft.step(
+        in.table().where(start + value),
+        "%s.where(%s)".formatted(in, start + value),
+        "from %s where %s".formatted(in, start + Expressions.literal(field, value)),
+        in.fields(),
+        in.ordered());
+  }
+
+  private static Query add(Draft draft, Query in) {
+    Formula value = Formula.any(Expressions.VALUES, draft, in.fields());
+    return set(draft, in, draft.oneIn(4) ? draft.pick(in.fields()).name() : draft.newName(), value);
+  }
+
+  /** Computes a new column, or one in place of that of its name. */
+  static Query set(Draft draft, Query in, String name, Formula value) {
+    Field added = new Field(name, value.result(), false);
+    List<Field> replaced =
+        in.fields().stream().map(field -> field.name().equals(name) ? added : field).toList();
+    boolean replaces = replaced.contains(added);
+    return draft.step(
+        in.table().add(name + " = " + value.joist()),
+        "%s.add(%s = %s)".formatted(in, name, value.joist()),
+        (replaces ? "select * replace (%s as %s) from %s" : "select *, %s as %s from %s")
+            .formatted(value.sql(), name, in),
+        replaces ? replaced : in.with(List.of(added)),
+        in.ordered());
+  }
+
+  private static Query select(Draft draft, Query in) {
+    List<Field> kept = draft.fields(in.fields(), Kind.EXACT, 2, 6);
+    return select(
+        draft,
+        in,
+        kept,
+        kept.stream().map(field -> draft.oneIn(3) ? field.named(draft.newName()) : field).toList());
+  }
+
+  static Query select(Draft draft, Query in, List<Field> from, List<Field> to) {
+    String list =
+        IntStream.range(0, from.size())
+            .mapToObj(
+                i ->
+                    (from.get(i).equals(to.get(i)) ? "" : to.get(i).name() + "=")
+                        + from.get(i).name())
+            .collect(joining(","));
+    return draft.step(
+        in.table().select(list),
+        "%s.select(%s)".formatted(in, list),
+        "select %s, pos from %s".formatted(list.replaceAll("(\\w+)=(\\w+)", "$2 as $1"), in),
+        to,
+        in.ordered());
+  }
+
+  /** The same columns under names that no other has. */
+  static Query renamed(Draft draft, Query in) {
+    return select(
+        draft,
+        in,
+        in.fields(),
+        in.fields().stream().map(old -> old.named(draft.newName())).toList());
+  }
+
+  /** The rows in a promised order, which a step needs if it breaks ties by the input's. */
+  static Query ordered(Draft draft, Query in) {
+    if (in.ordered()) {
+      return in;
+    }
+    List<Field> exact = in.fields().stream().filter(field -> field.kind() != Kind.INEXACT).toList();
+    if (exact.isEmpty()) {
+      throw new Draft.Unsuited();
+    }
+    Query rows = exact.equals(in.fields()) ? in : select(draft, in, exact, exact);
+    return sort(draft, rows, new Order(rows.names()));
+  }
+
+  private static Query sort(Draft draft, Query in) {
+    return in.ordered() ? sort(draft, in, Order.any(draft, in.fields())) : ordered(draft, in);
+  }
+
+  private static Query sort(Draft draft, Query in, Order order) {
+    return draft.step(
+        in.table().sortBy(order.key()),
+        "%s.sortBy(%s)".formatted(in, order.key()),
+        "select * replace (row_number() over (order by %s, pos) as pos) from %s"
+            .formatted(order.sql(), in),
+        in.fields(),
+        true);
+  }
+
+  private static Query limit(Draft draft, Query input) {
+    Query in = draft.oneIn(3) ? ordered(draft, input) : sort(draft, input);
+    draft.fixesParts = true;
+    int rows = draft.pick(List.of(0, 1, 5, 10, 17, 1000));
+    return draft.step(
+        in.table().limit(rows),
+        "%s.limit(%d)".formatted(in, rows),
+        "from %s order by pos limit %d".formatted(in, rows),
+        in.fields(),
+        true);
+  }
+
+  /** The first row of each key. */
+  static Query unique(Draft draft, Query input, List<Field> fields) {
+    Query in = ordered(draft, input);
+    String key = Query.names(fields);
+    return draft.step(
+        in.table().sortBy(key).unique(),
+        "%s.sortBy(%s).unique()".formatted(in, key),
+        ("select * replace (row_number() over (order by %2$s) as pos) from"
+                + " (from %1$s qualify row_number() over (partition by %2$s order by pos) = 1)")
+            .formatted(in, key),
+        in.fields(),
+        true);
+  }
+}
