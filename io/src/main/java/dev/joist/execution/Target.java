@@ -95,6 +95,9 @@ final class Target {
 
   /** Binds a plan, and refuses it if its outputs would harm anything. */
   Relation bind(Planning planning, Plan plan) throws IOException {
+    if (output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
+      planning.replaceFoldersOf(staging().target());
+    }
     String rowKey = output.load().rowKey();
     Relation rows =
         planning.bind(

@@ -37,6 +37,12 @@ public record Layout(
     key = List.copyOf(key);
   }
 
+  /** This layout with other columns, in no known order. */
+  public Layout withColumns(List<Column> others) {
+    return new Layout(
+        format, dialect, codec, header, named, others, List.of(), null, Partitioning.NONE);
+  }
+
   /** The names of the columns. */
   public List<String> names() {
     return columns.stream().map(Column::name).toList();

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -54,6 +55,11 @@ public record FolderSpellings(
             .findFirst()
             .orElseGet(() -> new String(FolderName.prefix(column.name()), UTF_8));
     return new FolderSpellings(column.name(), prefix, column.type(), spellings);
+  }
+
+  /** The same for all texts that may stand for one value of a type. */
+  public static String identity(ColumnType type, String text) {
+    return Objects.requireNonNullElse(meaning(type, text), "text " + text);
   }
 
   /** The same for all spellings of one value; null for text that stands only for itself. */

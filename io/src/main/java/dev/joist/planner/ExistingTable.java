@@ -10,6 +10,7 @@ import dev.joist.manifest.FolderManifest;
 import dev.joist.manifest.FolderName;
 import dev.joist.manifest.FolderSpellings;
 import dev.joist.options.Input;
+import dev.joist.options.NewColumns;
 import dev.joist.options.ReadOptions;
 import dev.joist.options.TextDialect;
 import dev.joist.options.WriteOptions;
@@ -40,9 +41,15 @@ import org.jspecify.annotations.Nullable;
  * @param folders the columns that its folders stand for
  * @param schema that of its last folder, with those columns
  * @param layout that of its files, if Joist began it
+ * @param added the columns that it has gained since
  */
 record ExistingTable(
-    String name, List<Column> folders, Schema schema, @Nullable Layout layout, FolderTree tree) {
+    String name,
+    List<Column> folders,
+    Schema schema,
+    @Nullable Layout layout,
+    List<Column> added,
+    FolderTree tree) {
   /** Empty if there is no table, or it has no rows yet. */
   static Optional<ExistingTable> at(Planning planning, Path top, Wanted wanted) throws IOException {
     Storage storage = planning.storage();
@@ -50,7 +57,7 @@ record ExistingTable(
     if (tree.leaves().isEmpty()) {
       return Optional.empty();
     }
-    Path leaf = tree.leaves().get(tree.leaves().size() - 1);
+    Path leaf = List.copyOf(tree.leaves().keySet()).get(tree.leaves().size() - 1);
     Optional<FolderManifest> manifest = FolderManifest.read(storage, top);
     List<String> names =
         FolderName.above(new Path(leaf, "part"), top.depth()).stream()
@@ -68,6 +75,7 @@ record ExistingTable(
             folders,
             own.derive(columns),
             manifest.map(FolderManifest::layout).orElse(null),
+            manifest.map(FolderManifest::added).orElse(List.of()),
             tree));
   }
 
@@ -145,21 +153,23 @@ record ExistingTable(
   }
 
   /** The rows with this table's columns, in its order and of its types. */
-  Mapped fit(Mapped rows) {
+  Mapped fit(Mapped rows, @Nullable NewColumns newColumns) {
     Schema given = rows.schema();
     Format format = Formats.of(schema);
     boolean sparse = format.has(Format.Trait.SPARSE);
     // Files with no header have no names to go by, and a row of JSON has its own.
     List<Column> model = schema.header() && !sparse ? schema.columns() : folders;
     List<String> modelNames = model.stream().map(Column::name).toList();
-    boolean fits =
-        sparse
-            || (given.columns().size() == schema.columns().size()
-                && Set.copyOf(normal(given.names())).containsAll(normal(modelNames)));
-    if (!fits) {
+    boolean named = schema.header() && !sparse;
+    int surplus = given.columns().size() - schema.columns().size();
+    boolean hasAll = Set.copyOf(normal(given.names())).containsAll(normal(modelNames));
+    if (!sparse && !(hasAll && (surplus == 0 || (surplus > 0 && named && newColumns != null)))) {
       throw unlike(
-          "has the columns %s, but the new rows have %s"
-              .formatted(schema.describeColumns(), given.describeColumns()));
+          "has the columns %s, but the new rows have %s%s"
+              .formatted(
+                  schema.describeColumns(),
+                  given.describeColumns(),
+                  hasAll && named ? "; say --new-columns add or drop" : ""));
     }
     List<Integer> places = given.indexesOf(modelNames);
     Map<Integer, ColumnType> types = new HashMap<>();
@@ -181,7 +191,11 @@ record ExistingTable(
             .toList();
     BitSet others = given.all();
     places.forEach(others::clear);
-    return typed.select(Projection.of(after, others).and(new Projection(places, columns)));
+    Projection own = new Projection(places, columns);
+    if (!named) {
+      return typed.select(Projection.of(after, others).and(own));
+    }
+    return typed.select(newColumns == NewColumns.ADD ? own.and(Projection.of(after, others)) : own);
   }
 
   /** Whether missing values must become nulls, since their text would be a value in the table. */
@@ -197,13 +211,46 @@ record ExistingTable(
     return declared == null ? named : named.declaredAs(declared);
   }
 
-  /** The table's manifest once a job has written files of this layout to it. */
-  FolderManifest after(String job, Layout written) {
-    FolderManifest manifest = new FolderManifest(job, folders, layout);
+  /** The table's manifest once a job has written these rows to it, in files of this layout. */
+  FolderManifest after(String job, Schema rows, Layout written) {
+    List<Column> gained = gainedFrom(rows);
+    Layout grown = layout == null || gained.isEmpty() ? layout : grown(layout, gained);
+    FolderManifest manifest =
+        new FolderManifest(
+            job, folders, grown, Stream.concat(added.stream(), gained.stream()).toList());
     if (manifest.textLayout().filter(old -> !readsAlike(old, written)).isPresent()) {
       throw unlike("has other quotes, nulls, separators, header or codec than the new files would");
     }
     return manifest;
+  }
+
+  /** The new columns among rows that {@link #fit}, as the table's files hold them. */
+  private List<Column> gainedFrom(Schema rows) {
+    Format format = Formats.of(schema);
+    if (format.has(Format.Trait.SPARSE) || rows.columns().size() == schema.columns().size()) {
+      return List.of();
+    }
+    if (!format.has(Format.Trait.TYPED) && !format.has(Format.Trait.DELIMITED)) {
+      throw unlike("holds " + format.word() + ", which cannot gain a column");
+    }
+    boolean hasNull = layout != null && layout.dialect().nullWord() != null;
+    return rows.columns().stream()
+        .skip(schema.columns().size())
+        .map(
+            column -> {
+              if (format.has(Format.Trait.TYPED)) {
+                return column.isTyped()
+                    ? column
+                    : Column.of(column.name(), ColumnType.Plain.STRING);
+              }
+              Column text = Column.of(column.name()).withNulls(column.nulls());
+              return hasNull && column.hasNull() ? text.withRealNull() : text;
+            })
+        .toList();
+  }
+
+  private static Layout grown(Layout layout, List<Column> gained) {
+    return layout.withColumns(Stream.concat(layout.columns().stream(), gained.stream()).toList());
   }
 
   private static boolean readsAlike(Layout old, Layout written) {

@@ -8,7 +8,9 @@ import dev.joist.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,15 +23,15 @@ import org.apache.hadoop.fs.Path;
  * The partition folders of a table.
  *
  * @param levels for each of its columns, from the outside in, the names that its folders have
- * @param leaves the folders that hold data, in name order
+ * @param leaves the folders that hold data, in name order, with their files
  */
-record FolderTree(List<Set<String>> levels, List<Path> leaves) {
+record FolderTree(List<Set<String>> levels, Map<Path, List<Path>> leaves) {
   /** Lists a level at a time, and refuses a table that another system's log governs. */
   static FolderTree of(Storage storage, Path top) throws IOException {
     GovernedFolders governed = new GovernedFolders(storage);
     FileSystem files = storage.fileSystem(top);
     List<Set<String>> levels = new ArrayList<>();
-    List<Path> leaves = new ArrayList<>();
+    Map<Path, List<Path>> leaves = new LinkedHashMap<>();
     for (List<Path> level = files.exists(top) ? List.of(top) : List.of(); !level.isEmpty(); ) {
       List<FileStatus[]> listings = Parallel.map(level, folder -> entries(files, folder));
       List<Path> below = new ArrayList<>();
@@ -40,8 +42,10 @@ record FolderTree(List<Set<String>> levels, List<Path> leaves) {
         }
         List<FileStatus> entries = InputPaths.visible(listings.get(i));
         entries.stream().filter(FolderName::isFolder).map(FileStatus::getPath).forEach(below::add);
-        if (entries.stream().anyMatch(FolderTree::isData)) {
-          leaves.add(level.get(i));
+        List<Path> data =
+            entries.stream().filter(FolderTree::isData).map(FileStatus::getPath).toList();
+        if (!data.isEmpty()) {
+          leaves.put(level.get(i), data);
         }
       }
       levels.add(below.stream().map(Path::getName).collect(Collectors.toCollection(TreeSet::new)));

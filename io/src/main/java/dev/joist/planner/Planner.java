@@ -30,18 +30,23 @@ public final class Planner {
   public static Planned folders(
       Planning planning, Relation rows, Wanted asked, Staging staging, String name)
       throws IOException {
+    planning.mergedBy(Mapped.of(rows));
     Mapped all = Mapped.of(Members.of(rows, asked.folders()).rows());
     Optional<ExistingTable> table =
         staging.replacesFolders()
             ? ExistingTable.at(planning, staging.target(), asked)
             : Optional.empty();
     Wanted wanted = table.map(old -> old.fit(asked, all.schema())).orElse(asked);
-    Mapped typed = typed(planning, table.map(old -> old.fit(all)).orElse(all), wanted);
+    Mapped typed =
+        typed(
+            planning,
+            table.map(old -> old.fit(all, asked.options().newColumns())).orElse(all),
+            wanted);
     Job job = lastJob(planning, typed, wanted);
     Layout layout = job.format().layout();
     FolderManifest manifest =
         table.isPresent()
-            ? table.get().after(staging.job(), layout)
+            ? table.get().after(staging.job(), typed.schema(), layout)
             : new FolderManifest(
                 staging.job(), FolderPlan.of(wanted, typed.tail()).folders().columns(), layout);
     return Planned.of(job, new FolderOutput(staging, job.format(), manifest), name);

@@ -2,6 +2,7 @@ package dev.joist.planner;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.joist.UsageException;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.MisplacedSplitException;
 import dev.joist.format.RowFormat;
@@ -25,9 +26,12 @@ import dev.joist.workspace.Workspace;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at planning: the workers and options that it is for, and what it has guessed. */
@@ -62,6 +66,8 @@ public final class Planning {
   private final Set<PlanAgainException.Lesson> unheeded = new HashSet<>();
 
   private Intermediates intermediates;
+  private final IdentityHashMap<Stage, MergedFolders> mergesInPlace = new IdentityHashMap<>();
+  private @Nullable Path replacedTable;
   private int sources;
   private boolean eventTimes;
 
@@ -112,6 +118,33 @@ public final class Planning {
 
   public boolean isAttended() {
     return intermediates.isAttended();
+  }
+
+  /** Says that the plan's result replaces some partition folders of this table. */
+  public void replaceFoldersOf(Path table) {
+    replacedTable = table;
+  }
+
+  Optional<Path> replacedTable() {
+    return Optional.ofNullable(replacedTable);
+  }
+
+  /** Says that a stage merges changes into that table. */
+  public void mergeInPlace(Stage merge, MergedFolders folders) {
+    mergesInPlace.put(merge, folders);
+  }
+
+  /** What a plan's result stands for, if it merges changes into that table. */
+  Optional<MergedFolders> mergedBy(Mapped result) {
+    if (mergesInPlace.isEmpty()) {
+      return Optional.empty();
+    }
+    MergedFolders folders = result.input() instanceof Stage last ? mergesInPlace.get(last) : null;
+    if (folders == null || result.tail().filters()) {
+      throw new UsageException(
+          "a merge into its own partition folders must write its whole result, or it cannot tell which folders it has emptied; filter its inputs, as with --where, or write to another table");
+    }
+    return Optional.of(folders);
   }
 
   /** From now on, the results between jobs go this way. */

@@ -8,7 +8,9 @@ import dev.joist.format.DataFile;
 import dev.joist.format.Formats;
 import dev.joist.format.Layout;
 import dev.joist.format.OpenedFile;
+import dev.joist.format.Range;
 import dev.joist.format.ReadRequest;
+import dev.joist.format.RowReader;
 import dev.joist.format.StatedType;
 import dev.joist.manifest.FolderManifest;
 import dev.joist.manifest.FolderName;
@@ -30,6 +32,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +47,8 @@ final class InputFiles {
    * An opened file.
    *
    * @param folders the partition folders that it is in, below its input's path
-   * @param columns those that the folders give it
+   * @param columns those that the folders give it. A column that its table gained later counts as a
+   *     folder with no value
    * @param isPart whether a manifest says how it is read
    */
   record Opened(
@@ -264,13 +269,50 @@ final class InputFiles {
   }
 
   private List<Opened> open(Listed listed) throws IOException {
+    List<Column> added = listed.table().map(FolderManifest::addedAsRead).orElse(List.of());
+    return openAsWritten(listed, added.size()).stream().map(file -> grown(file, added)).toList();
+  }
+
+  /** A file with nulls for the columns that its table has gained since. */
+  private static Opened grown(Opened opened, List<Column> added) {
+    List<Column> own = opened.file().schema().columns();
+    List<Column> lacking =
+        added.stream().filter(column -> FolderColumns.placeOf(column.name(), own) < 0).toList();
+    return new Opened(
+        opened.file(),
+        opened.version(),
+        Stream.concat(
+                lacking.stream().map(column -> new FolderName(column.name(), "")),
+                opened.folders().stream())
+            .toList(),
+        Stream.concat(lacking.stream(), opened.columns().stream()).toList(),
+        opened.isPart());
+  }
+
+  /** A text part may lack the last {@code added} columns of the layout. Its first row tells. */
+  private OpenedFile openPart(FileStatus file, Layout layout, int added) throws IOException {
+    OpenedFile part = FolderPart.open(storage, file, layout, request.options());
+    if (added > 0) {
+      try (RowReader rows = part.data().read(storage, new Range(0, file.getLen()))) {
+        if (!layout.header()) {
+          rows.next();
+        }
+      } catch (BadDataException e) {
+        List<Column> earlier = layout.columns().subList(0, layout.columns().size() - 1);
+        return openPart(file, layout.withColumns(earlier), added - 1);
+      }
+    }
+    return part;
+  }
+
+  private List<Opened> openAsWritten(Listed listed, int added) throws IOException {
     List<Column> columns = listed.columns();
     Optional<Layout> layout = listed.table().flatMap(FolderManifest::textLayout);
     if (layout.isPresent()
         && listed.found() instanceof FileFinder.Loose loose
         && FolderPart.isOf(layout.get(), loose.file().getPath())) {
       FileVersion now = FileVersion.of(storage, loose.file().getPath());
-      OpenedFile part = FolderPart.open(storage, now.status(), layout.get(), request.options());
+      OpenedFile part = openPart(now.status(), layout.get(), added);
       return List.of(new Opened(part, now.version(), listed.folders(), columns, true));
     }
     // A folder's column says nothing of a header, and no row of JSON need be searched for it.

@@ -105,6 +105,25 @@ class ExistingTableTest extends InFolder {
     assertThat(rows()).containsExactly("id,v,k", "1,x,a", "2,,b");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"--format=csv", "--format=parquet", "--format=avro", "--no-output-header"})
+  void aTableGainsColumnsOnlyWhenAsked(String option) throws IOException {
+    night("id,v,k\n1,x,a\n2,y,c\n", option).ok();
+    String wider = "tier,id,v,k\n7,3,z,b\n";
+    night(wider).fails(2, "--new-columns");
+    night(wider, "--new-columns=drop").ok();
+    assertThat(rows()).containsExactly("id,v,k", "1,x,a", "2,y,c", "3,z,b");
+    night(wider, "--new-columns=add").ok();
+    night("id,v,k\n4,w,d\n").fails(2, "tier");
+    night("id,v,k,note,tier\n4,w,d,n,8\n", "--new-columns=add").ok();
+    assertThat(rows())
+        .containsExactly("id,v,tier,note,k", "1,x,,,a", "2,y,,,c", "3,z,7,,b", "4,w,8,n,d");
+    assertThat(Joist.run("cat", path("t"), "--where=k = a", "--select=id,tier").ok().lines())
+        .containsExactly("id,tier", "1,");
+    Joist.run("verify", path("t")).ok();
+  }
+
   @Test
   void aFilesEmptyStringIsKeptAndNoneIsWrittenAsNull() throws Exception {
     file("t/k=/.keep", "");
