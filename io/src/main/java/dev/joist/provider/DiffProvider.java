@@ -7,17 +7,21 @@ import org.apache.beam.sdk.schemas.Schema.Field;
 /** {@link Table#diff} for other languages. */
 public final class DiffProvider extends OperatorProvider {
   private static final Field KEY = Fields.text("key", "the columns that identify a row");
+  private static final Field IGNORE = Fields.text("ignore", "the columns that are not compared");
 
   public DiffProvider() {
     super(
         "diff",
         "Gives the rows that were added, removed or changed between two versions.",
         List.of("old", "new"),
-        KEY);
+        KEY,
+        IGNORE);
   }
 
   @Override
   Table table(Call call) {
-    return call.input("old").diff(call.input("new"), call.required(KEY));
+    return call.input("old")
+        .diff(call.input("new"), call.required(KEY))
+        .ignoring(call.noneOrOne(IGNORE));
   }
 }

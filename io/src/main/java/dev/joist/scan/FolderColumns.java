@@ -164,6 +164,11 @@ record FolderColumns(int width, List<Constant> constants) implements RowStep {
     }
 
     @Override
+    public boolean isAbsent(int column) {
+      return values[column] == null && row.isAbsent(column);
+    }
+
+    @Override
     public boolean isNull(int column) {
       return values[column] == null ? row.isNull(column) : texts[column].length == 0;
     }

@@ -104,6 +104,11 @@ public record Retype(Schema source, SortedMap<Integer, ColumnType> types, ValueC
     }
 
     @Override
+    public boolean isAbsent(int column) {
+      return row.isAbsent(column);
+    }
+
+    @Override
     public boolean isNull(int column) {
       return missing[column].test(row);
     }

@@ -1,27 +1,38 @@
 package dev.joist.table;
 
 import dev.joist.core.expression.Expression;
+import dev.joist.options.Absent;
+import dev.joist.options.NewColumns;
 import dev.joist.planner.Plan;
 import dev.joist.planner.change.Merge;
+import dev.joist.planner.change.MergeRules;
 import dev.joist.schema.KeyColumn;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Whole rows that replace or delete those of their key in another table. It is immutable. */
+/**
+ * Rows that replace, update or delete those of their key in another table. It is immutable.
+ *
+ * <pre>{@code
+ * Changes log =
+ *     Changes.of(Table.read("log.jsonl"))
+ *         .orderBy("seq")
+ *         .deleteIf("op = 'D'")
+ *         .withAbsent(Absent.KEEP);
+ * Table today = Table.read("users").merge(log, "id");
+ * }</pre>
+ */
 public final class Changes {
   private final List<Plan> tables;
-  private final List<KeyColumn> order;
-  private final @Nullable Expression deleteIf;
+  private final MergeRules rules;
 
-  private Changes(List<Plan> tables, List<KeyColumn> order, @Nullable Expression deleteIf) {
+  private Changes(List<Plan> tables, MergeRules rules) {
     this.tables = tables;
-    this.order = order;
-    this.deleteIf = deleteIf;
+    this.rules = rules;
   }
 
   /** For each key, the last row of the last table that has it wins. */
   public static Changes of(List<Table> tables) {
-    return new Changes(tables.stream().map(table -> table.plan).toList(), List.of(), null);
+    return new Changes(tables.stream().map(table -> table.plan).toList(), MergeRules.DEFAULT);
   }
 
   public static Changes of(Table table) {
@@ -33,15 +44,32 @@ public final class Changes {
    * stale change loses.
    */
   public Changes orderBy(String... key) {
-    return new Changes(tables, Table.key(key), deleteIf);
+    return new Changes(tables, rules.withOrder(Table.key(key)));
   }
 
-  /** A winning change for which this SQL expression is true removes its key. */
+  /** A change for which this SQL expression is true removes its key. */
   public Changes deleteIf(String expression) {
-    return new Changes(tables, order, Expression.parse(expression));
+    return new Changes(tables, rules.withDeleteIf(Expression.parse(expression)));
+  }
+
+  /**
+   * What becomes of a column that the base lacks. Unless this is said, it is an error. One that
+   * {@link #orderBy} or {@link #deleteIf} names, or that {@link Table#diff} made, is always left
+   * out.
+   */
+  public Changes withNewColumns(NewColumns choice) {
+    return new Changes(tables, rules.withNewColumns(choice));
+  }
+
+  /**
+   * What a change means by a column, or a JSON field, that it does not have. Unless this is said,
+   * it is an error wherever the two meanings would give different rows.
+   */
+  public Changes withAbsent(Absent meaning) {
+    return new Changes(tables, rules.withAbsent(meaning));
   }
 
   Plan appliedTo(Plan base, List<KeyColumn> key) {
-    return new Merge(base, tables, key, order, deleteIf);
+    return new Merge(base, tables, key, rules);
   }
 }

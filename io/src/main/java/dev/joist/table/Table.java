@@ -210,7 +210,21 @@ public final class Table {
    * ({@code added}, {@code removed} or {@code changed}), the row, and {@code changed_columns}.
    */
   public Table diff(Table newer, String... key) {
-    return new Table(new Diff(plan, newer.plan, key(key)));
+    return new Table(new Diff(plan, newer.plan, key(key), List.of()));
+  }
+
+  /** Has a {@link #diff} that has just been made not compare some columns. */
+  public Table ignoring(String... columns) {
+    Diff diff = diff("ignoring");
+    List<String> names = KeyColumn.names(key(columns), diff.ignored());
+    return new Table(new Diff(diff.older(), diff.newer(), diff.key(), names));
+  }
+
+  private Diff diff(String method) {
+    if (plan instanceof Diff diff) {
+      return diff;
+    }
+    throw new UsageException(method + " must come straight after diff");
   }
 
   /** This table with changes applied, in the order of the key or else in this table's buckets. */

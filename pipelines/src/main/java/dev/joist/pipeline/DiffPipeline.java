@@ -3,6 +3,7 @@ package dev.joist.pipeline;
 import dev.joist.UsageException;
 import dev.joist.table.Report;
 import dev.joist.table.Table;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,8 +23,15 @@ public final class DiffPipeline extends TableCommand {
   @Mixin private IdentityOption key;
 
   @Option(
-      names = "--exit-code",
+      names = "--ignore",
       order = 2,
+      paramLabel = "COLUMNS",
+      description = "Columns that are not compared.")
+  private List<String> ignored = new ArrayList<>();
+
+  @Option(
+      names = "--exit-code",
+      order = 4,
       description = "End with status 3 if there is a difference.")
   private boolean exitCode;
 
@@ -38,7 +46,10 @@ public final class DiffPipeline extends TableCommand {
     if (versions.size() != 2) {
       throw new UsageException("diff compares two inputs, the old and the new");
     }
-    return inputs.computed(versions.get(0)).diff(inputs.computed(versions.get(1)), key.columns());
+    return inputs
+        .computed(versions.get(0))
+        .diff(inputs.computed(versions.get(1)), key.columns())
+        .ignoring(all(ignored));
   }
 
   @Override

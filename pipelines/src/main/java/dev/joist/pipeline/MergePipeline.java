@@ -1,5 +1,6 @@
 package dev.joist.pipeline;
 
+import dev.joist.options.Absent;
 import dev.joist.table.Changes;
 import dev.joist.table.Table;
 import java.util.ArrayList;
@@ -35,6 +36,13 @@ public final class MergePipeline extends TableCommand {
       description = "A SQL expression that makes a change a deletion.")
   private @Nullable String deleteIf;
 
+  @Option(
+      names = "--absent",
+      order = 4,
+      paramLabel = "keep|null",
+      description = "What a change means by a column, or a JSON field, that it does not have.")
+  private @Nullable Absent absent;
+
   @Override
   protected InputOptions inputs() {
     return inputs;
@@ -44,9 +52,9 @@ public final class MergePipeline extends TableCommand {
   protected Table rows() {
     List<Table> tables = inputs.each(earlier());
     Changes changes = Changes.of(tables.subList(1, tables.size())).orderBy(all(order));
-    return inputs.computed(
-        tables
-            .get(0)
-            .merge(deleteIf == null ? changes : changes.deleteIf(deleteIf), key.columns()));
+    changes = deleteIf == null ? changes : changes.deleteIf(deleteIf);
+    changes = newColumns == null ? changes : changes.withNewColumns(newColumns);
+    changes = absent == null ? changes : changes.withAbsent(absent);
+    return inputs.computed(tables.get(0).merge(changes, key.columns()));
   }
 }

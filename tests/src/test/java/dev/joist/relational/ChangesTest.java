@@ -183,10 +183,10 @@ class ChangesTest {
     Path twice = file("twice.csv", "k,v", "a,1", "a,2");
     Joist.run("diff", good, twice, "--key", "k").fails(1, "twice.csv", "'a' more than once");
     Joist.run("merge", twice, good, "--key", "k").fails(1, "twice.csv", "'a' more than once");
-    Joist.run("merge", good, file("narrow.csv", "k,w", "a,1"), "--key", "k")
-        .fails(1, "lacks the column 'v'");
-    Joist.run("merge", good, file("keyless.csv", "k,v", "b,2", ",1"), "--key", "k")
-        .fails(1, "keyless.csv", "line 3", "key is missing");
+    Joist.run("merge", good, file("narrow.csv", "v", "1"), "--key", "k")
+        .fails(2, "narrow.csv has no column 'k'");
+    Joist.run("merge", good, file("keyless.jsonl", "{\"k\":\"b\"}", "{\"v\":1}"), "--key", "k")
+        .fails(1, "keyless.jsonl", "line 2", "no field of the key");
   }
 
   @Test

@@ -54,7 +54,7 @@ public enum PackedRows implements Splicing {
   }
 
   /** Packs a key and a value as they are serialized. */
-  static RowEncoder records() {
+  public static RowEncoder records() {
     ByteSink out = new ByteSink();
     return row -> {
       out.clear();

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.joist.BadDataException;
+import dev.joist.UsageException;
 import dev.joist.bucket.Buckets;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.ColumnTypes;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Rearrange;
 import dev.joist.scan.Retype;
@@ -32,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -53,9 +56,41 @@ final class Alignment {
         .toList();
   }
 
-  /** The steps that give a table's rows the places and types of the model's columns. */
-  static List<RowStep> steps(Schema model, Schema schema) {
-    List<Integer> places = places(model, schema);
+  /** The first column, with a type that holds the values of both. */
+  static Column common(Column one, Column other) {
+    return commonIfAny(one, other)
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    "column '%s' is %s in one input and %s in another; give both one type with --types"
+                        .formatted(one.name(), other.type(), one.type())));
+  }
+
+  /** The same, if there is such a type. */
+  static Optional<Column> commonIfAny(Column one, Column other) {
+    if (one.type().equals(other.type())) {
+      return Optional.of(
+          (other.hasNull() ? one.withRealNull() : one)
+              .withOnlyNulls(one.nulls().equals(other.nulls()) ? one.nulls() : List.of())
+              .optional());
+    }
+    if (!one.isTyped() || !other.isTyped()) {
+      return Optional.of(Column.of(one.name(), one.isTyped() ? one.type() : other.type()));
+    }
+    return ColumnTypes.widen(one.type(), other.type()).map(type -> Column.of(one.name(), type));
+  }
+
+  /**
+   * The steps that give a table's rows the places and types of the model's columns.
+   *
+   * @param places for each of those, its place in the table, or -1
+   * @param retyping makes the step that converts values
+   */
+  static List<RowStep> steps(
+      Schema model,
+      Schema schema,
+      List<Integer> places,
+      BiFunction<Schema, Map<Integer, ColumnType>, Retype> retyping) {
     Schema moved =
         schema.derive(
             IntStream.range(0, places.size())
@@ -81,7 +116,7 @@ final class Alignment {
       steps.add(new Rearrange(places));
     }
     if (!types.isEmpty()) {
-      steps.add(Retype.of(moved, types));
+      steps.add(retyping.apply(moved, types));
     }
     if (model.hasWritables()
         && (!steps.isEmpty()

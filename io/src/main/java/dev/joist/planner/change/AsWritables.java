@@ -36,6 +36,11 @@ record AsWritables(List<WritableType> types) implements RowStep {
     }
 
     @Override
+    public boolean isAbsent(int column) {
+      return row.isAbsent(column);
+    }
+
+    @Override
     public Slice text(int column) {
       return row.text(column);
     }

@@ -7,42 +7,56 @@ import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.expression.Formula;
-import dev.joist.core.operator.LatestChange;
+import dev.joist.core.expression.Missing;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.planner.Position;
 import dev.joist.scan.RowKeyer;
 import dev.joist.scan.RowStep;
+import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
+import dev.joist.schema.Schema;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Records as {@link LatestChange} wants them, whose values are the output's payloads.
- *
- * <pre>
- * order:  00, or 01 and the row's rank | its input's number | its position | its kind
- * </pre>
- */
+/** Makes the rows of one of a merge's inputs into records of a {@link ChangeLayout}. */
 final class ChangeKeyer implements RowKeyer {
   /**
-   * How the rows of one input become records.
+   * What holds for all inputs.
+   *
+   * @param columns those of the result, which {@code key} is on
+   * @param guarded the columns that a change must not erase by lacking them
+   * @param mayLack whether any change is expected to lack a column. If not, rows are not searched
+   *     for values, and all guarded columns count as filled
+   * @param finishing what is done to a row that is no deletion, before {@code values} encodes it
+   */
+  record Shared(
+      Schema columns,
+      RowKey key,
+      ChangeLayout layout,
+      BitSet guarded,
+      boolean mayLack,
+      List<RowStep> finishing,
+      RowEncoder.Factory values)
+      implements Serializable {}
+
+  /**
+   * What is particular to one input.
    *
    * @param input 0 for the base
-   * @param key on the base's columns
    * @param rank on the input's own columns, as is {@code deletes}
-   * @param aligning what gives its rows the base's columns
-   * @param finishing what is then done to the rows that stay
+   * @param aligning what gives its rows the result's columns
    */
   record Recipe(
+      Shared shared,
       int input,
-      RowKey key,
       List<Position> rank,
       @Nullable Formula deletes,
-      List<RowStep> aligning,
-      List<RowStep> finishing,
-      RowEncoder.Factory payloads)
+      List<RowStep> aligning)
       implements RowKeyer.Factory {
     @Override
     public RowKeyer create() {
@@ -50,62 +64,102 @@ final class ChangeKeyer implements RowKeyer {
     }
   }
 
-  private final Recipe recipe;
+  private final Shared shared;
+  private final int input;
   private final RowKeyEncoder key;
   private final List<Position.Encoder> rank;
   private final Formula.@Nullable Evaluator deletes;
   private final List<RowStep.Worker> aligning;
   private final List<RowStep.Worker> finishing;
-  private final RowEncoder payloads;
+  private final RowEncoder values;
+  private final Missing[] missing;
+
+  /** The sets of a row that has every column, each with a value. */
+  private final byte[] wholeRow;
+
   private final ByteSink sortKey = new ByteSink();
   private final KeyedRecord record = new KeyedRecord();
 
   private ChangeKeyer(Recipe recipe) {
-    this.recipe = recipe;
-    this.key = recipe.key().encoder();
+    this.shared = recipe.shared();
+    this.input = recipe.input();
+    this.key = shared.key().encoder();
     this.rank = recipe.rank().stream().map(position -> position.new Encoder()).toList();
     Formula condition = recipe.deletes();
     this.deletes = condition == null ? null : condition.evaluator();
     this.aligning = recipe.aligning().stream().map(RowStep::start).toList();
-    this.finishing = recipe.finishing().stream().map(RowStep::start).toList();
-    this.payloads = recipe.payloads().create();
+    this.finishing = shared.finishing().stream().map(RowStep::start).toList();
+    this.values = shared.values().create();
+    List<Column> columns = shared.columns().columns();
+    this.missing = new Missing[columns.size()];
+    Arrays.setAll(missing, column -> columns.get(column).missingAt(column));
+    int setBytes = shared.layout().setBytes();
+    this.wholeRow = new byte[2 * setBytes];
+    shared.guarded().stream().forEach(column -> ChangeLayout.add(wholeRow, setBytes, column));
   }
 
   @Override
   public KeyedRecord record(Row row, long position) {
     Row aligned = through(aligning, row, position);
     sortKey.clear();
-    if (!key.encode(aligned, sortKey)) {
+    if (!key.encode(aligned, sortKey)
+        && input > 0
+        && shared.key().columns().stream().allMatch(aligned::isAbsent)) {
       throw new BadDataException(
-          "the key is missing, and a merge finds rows by it; leave such rows out with --where or --rejects");
+          "the change has no field of the key; leave such rows out with --where or --rejects");
     }
     int keyLength = sortKey.size();
     writeRank(row, position);
-    sortKey.writeInt(recipe.input());
+    sortKey.writeInt(input);
     sortKey.writeLong(position);
     if (deletes != null && deletes.holds(row)) {
-      LatestChange.Kind.DELETE.end(sortKey);
+      sortKey.write(wholeRow);
+      ChangeLayout.Kind.DELETE.end(sortKey);
       return record.setKey(sortKey, keyLength).setValue(sortKey.array(), 0, 0);
     }
-    (recipe.input() == 0 ? LatestChange.Kind.BASE : LatestChange.Kind.UPSERT).end(sortKey);
+    writeSets(aligned);
+    (input == 0 ? ChangeLayout.Kind.BASE : ChangeLayout.Kind.UPSERT).end(sortKey);
     return record
         .setKey(sortKey, keyLength)
-        .setValue(payloads.encode(through(finishing, aligned, position)));
+        .setValue(values.encode(through(finishing, aligned, position)));
   }
 
   /** A row of the base with no rank loses to every change. */
   private void writeRank(Row row, long position) {
     int start = sortKey.size();
-    sortKey.write(rank.isEmpty() ? 0 : 1);
+    sortKey.write(rank.isEmpty() ? ChangeLayout.UNRANKED : ChangeLayout.RANKED);
     for (int i = 0; i < rank.size(); i++) {
       if (!rank.get(i).encode(row, position, sortKey)) {
-        if (recipe.input() > 0) {
+        if (input > 0) {
           throw new BadDataException(
               "the change has no value for --order; leave such rows out with --where or --rejects");
         }
         sortKey.setSize(start);
-        sortKey.write(0);
+        sortKey.write(ChangeLayout.UNRANKED);
         return;
+      }
+    }
+  }
+
+  private void writeSets(Row row) {
+    int absentAt = sortKey.size();
+    int filledAt = absentAt + shared.layout().setBytes();
+    sortKey.write(wholeRow);
+    byte[] array = sortKey.array();
+    if (input > 0 && wholeRow.length > 0) {
+      for (int column = 0; column < missing.length; column++) {
+        if (row.isAbsent(column)) {
+          ChangeLayout.add(array, absentAt, column);
+        }
+      }
+    }
+    if (shared.mayLack()) {
+      Arrays.fill(array, filledAt, sortKey.size(), (byte) 0);
+      BitSet guarded = shared.guarded();
+      for (int i = guarded.nextSetBit(0); i >= 0; i = guarded.nextSetBit(i + 1)) {
+        if (!missing[i].test(row)) {
+          ChangeLayout.add(array, filledAt, i);
+        }
       }
     }
   }

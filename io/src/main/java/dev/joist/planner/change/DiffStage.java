@@ -2,14 +2,12 @@ package dev.joist.planner.change;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joist.UsageException;
 import dev.joist.bucket.BucketPlan;
 import dev.joist.bucket.Buckets;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.operator.DiffMerge;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.planning.RangeRules;
-import dev.joist.core.row.ColumnTypes;
 import dev.joist.core.sort.RecordOrder;
 import dev.joist.format.Format;
 import dev.joist.format.Partitioning;
@@ -25,17 +23,16 @@ import dev.joist.planner.Source;
 import dev.joist.planner.Stage;
 import dev.joist.planner.Stored;
 import dev.joist.scan.FileTable;
+import dev.joist.scan.Retype;
 import dev.joist.scan.RowStep;
 import dev.joist.scan.Spellings;
-import dev.joist.schema.Column;
-import dev.joist.schema.EventTime;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.schema.UniqueNames;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -49,67 +46,24 @@ final class DiffStage extends Stage {
   private final List<Relation> versions;
   private final List<KeyColumn> key;
 
-  /** The newer version's columns, with types that hold the values of both. */
+  private final DiffColumns columns;
   private final Schema common;
-
   private final Schema schema;
 
-  DiffStage(Planning planning, List<Relation> versions, List<KeyColumn> key) {
+  DiffStage(Planning planning, List<Relation> versions, List<KeyColumn> key, List<String> ignored) {
     super(planning);
     this.versions = versions;
     this.key = key;
     Schema older = versions.get(DiffMerge.OLD).schema();
-    Schema newer =
-        Stored.isBlank(versions.get(DiffMerge.NEW)) ? older : versions.get(DiffMerge.NEW).schema();
-    RowKey.of(older, key);
-    List<Integer> places = Alignment.places(newer, older);
-    if (RowKey.of(newer, key).columns().stream().anyMatch(column -> places.get(column) < 0)) {
-      throw new UsageException(
-          "the key must have the same names in %s and %s".formatted(older.name(), newer.name()));
-    }
-    older.all().stream()
-        .filter(
-            column -> !places.contains(column) && !EventTime.isHidden(older.columns().get(column)))
-        .forEach(
-            column ->
-                planning
-                    .guesses()
-                    .note(
-                        "only %s has the column '%s', which is not compared"
-                            .formatted(older.name(), older.names().get(column))));
-    this.common =
-        newer.derive(
-            newer.all().stream()
-                .mapToObj(
-                    i ->
-                        places.get(i) < 0
-                            ? newer.columns().get(i).optional()
-                            : common(newer.columns().get(i), older.columns().get(places.get(i))))
-                .toList());
-    UniqueNames names = new UniqueNames(common.columns());
-    List<Column> columns = new ArrayList<>(common.columns());
-    columns.add(0, Column.of(names.claim("change", 2)));
-    columns.add(Column.of(names.claim("changed_columns", 2)));
-    this.schema = common.withColumns(columns).named("the changes");
-  }
-
-  private static Column common(Column newer, Column older) {
-    if (newer.type().equals(older.type())) {
-      return (older.hasNull() ? newer.withRealNull() : newer)
-          .withOnlyNulls(newer.nulls().equals(older.nulls()) ? newer.nulls() : List.of())
-          .optional();
-    }
-    if (!newer.isTyped() || !older.isTyped()) {
-      return Column.of(newer.name(), newer.isTyped() ? newer.type() : older.type());
-    }
-    return Column.of(
-        newer.name(),
-        ColumnTypes.widen(newer.type(), older.type())
-            .orElseThrow(
-                () ->
-                    new UsageException(
-                        "column '%s' is %s in one version and %s in the other; give both one type with --types"
-                            .formatted(newer.name(), older.type(), newer.type()))));
+    Schema newer = versions.get(DiffMerge.NEW).schema();
+    this.columns =
+        DiffColumns.of(
+            Stored.isBlank(versions.get(DiffMerge.OLD)) ? newer : older,
+            Stored.isBlank(versions.get(DiffMerge.NEW)) ? older : newer,
+            key,
+            ignored);
+    this.common = columns.common();
+    this.schema = columns.result();
   }
 
   @Override
@@ -119,7 +73,7 @@ final class DiffStage extends Stage {
 
   @Override
   public RowKey key() {
-    return ResultKey.moved(RowKey.of(common, key), column -> column + 1, schema);
+    return ResultKey.moved(RowKey.of(common, key), columns::placeOf, schema);
   }
 
   /** The key, as later steps can name it in the result. */
@@ -138,12 +92,17 @@ final class DiffStage extends Stage {
   @Override
   public List<List<Slice>> examples(Storage storage) throws IOException {
     List<List<Slice>> all =
-        new ArrayList<>(
-            versions
-                .get(Stored.isBlank(versions.get(DiffMerge.NEW)) ? DiffMerge.OLD : DiffMerge.NEW)
-                .examples(storage));
-    all.add(0, List.of(Slice.of("changed")));
-    all.add(List.of());
+        new ArrayList<>(Collections.nCopies(schema.columns().size(), List.of()));
+    all.set(0, List.of(Slice.of("changed")));
+    for (Relation version : versions) {
+      List<List<Slice>> own = version.examples(storage);
+      List<Integer> places = Alignment.places(common, version.schema());
+      for (int i = 0; i < places.size(); i++) {
+        if (places.get(i) >= 0 && !own.get(places.get(i)).isEmpty()) {
+          all.set(columns.placeOf(i), own.get(places.get(i)));
+        }
+      }
+    }
     return all;
   }
 
@@ -188,7 +147,8 @@ final class DiffStage extends Stage {
     for (Relation version : versions) {
       Source source = version.read(version.schema().all());
       FileTable table = source.table().narrowed(source.schema().all());
-      for (RowStep step : Alignment.steps(common, source.schema())) {
+      List<Integer> places = Alignment.places(common, source.schema());
+      for (RowStep step : Alignment.steps(common, source.schema(), places, Retype::of)) {
         table = table.through(step, common);
       }
       Spellings spellings =
@@ -205,14 +165,11 @@ final class DiffStage extends Stage {
             : inCommon(sorted.firstKey(), requireNonNull(sorted.get(sorted.firstKey())));
     RowFormat format =
         sink.rows(
-            ResultKey.moved(records, column -> column + 1, schema),
+            ResultKey.moved(records, columns::placeOf, schema),
             isHashed() ? Partitioning.NONE : Partitioning.RANGE);
     VersionRows rows =
         new VersionRows(
-            common,
-            schema,
-            records,
-            sources.stream().map(source -> source.schema().name()).toList());
+            columns, records, sources.stream().map(source -> source.schema().name()).toList());
     List<Feed> feeds =
         IntStream.range(0, 2)
             .mapToObj(

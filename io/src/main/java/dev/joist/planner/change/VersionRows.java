@@ -7,7 +7,6 @@ import dev.joist.commit.WritePartition;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.expression.Missing;
 import dev.joist.core.operator.DiffMerge;
 import dev.joist.core.operator.Operator;
 import dev.joist.core.row.Packed;
@@ -21,16 +20,13 @@ import dev.joist.format.packed.PackedRows;
 import dev.joist.options.WriteOptions;
 import dev.joist.planner.Finisher;
 import dev.joist.scan.RowKeyer;
-import dev.joist.scan.RowStep;
 import dev.joist.schema.Column;
-import dev.joist.schema.EventTime;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,17 +35,15 @@ import org.jspecify.annotations.Nullable;
  * The rows of two versions as records for {@link DiffMerge}, and its changes as rows. Plain text
  * travels as it was read, and is parsed only where its bytes differ.
  *
- * @param columns what the rows of both versions have
- * @param result the kind of change, those columns, and the names of the ones that changed
  * @param names of the versions, for messages
  */
-record VersionRows(Schema columns, Schema result, RowKey key, List<String> names)
-    implements Serializable {
+record VersionRows(DiffColumns diff, RowKey key, List<String> names) implements Serializable {
   private static final Slice ADDED = Slice.of("added");
   private static final Slice REMOVED = Slice.of("removed");
   private static final Slice CHANGED = Slice.of("changed");
 
   private Splicing form() {
+    Schema columns = diff.common();
     Format own = Formats.of(columns);
     boolean plain =
         own.has(Format.Trait.DELIMITED) && columns.columns().stream().noneMatch(Column::hasNull);
@@ -63,7 +57,7 @@ record VersionRows(Schema columns, Schema result, RowKey key, List<String> names
         new RowKeyer() {
           private final RowKeyEncoder keys = key.encoder();
           private final RowEncoder values =
-              form().pieces(columns, columns.all().stream().toArray());
+              form().pieces(diff.common(), diff.common().all().stream().toArray());
           private final ByteSink sortKey = new ByteSink();
           private final KeyedRecord record = new KeyedRecord();
 
@@ -87,14 +81,13 @@ record VersionRows(Schema columns, Schema result, RowKey key, List<String> names
   }
 
   private final class Comparer implements DiffMerge.Values, DiffMerge.Changes {
+    private final Schema columns = diff.common();
     private final Function<Slice, Row> olderRows = form().parser(columns.columns());
     private final Function<Slice, Row> newerRows = form().parser(columns.columns());
-    private final List<Missing> missing =
-        columns.all().stream().mapToObj(i -> columns.columns().get(i).missingAt(i)).toList();
-    private final BitSet ignored = RowStep.union(key.columns(), EventTime.columns(columns));
+    private final RowComparison comparison = new RowComparison(columns, diff.compared());
     private final List<Slice> columnNames = columns.names().stream().map(Slice::of).toList();
     private final Operator.Output out;
-    private final PackedRow row = new PackedRow(result.types());
+    private final PackedRow row = new PackedRow(diff.result().types());
     private final ByteSink changed = new ByteSink();
     private final ByteSink packed = new ByteSink();
     private final Slice one = new Slice();
@@ -113,13 +106,11 @@ record VersionRows(Schema columns, Schema result, RowKey key, List<String> names
       }
       Row before = olderRows.apply(one);
       Row after = newerRows.apply(other);
-      for (int i = ignored.nextClearBit(0); i < missing.size(); i = ignored.nextClearBit(i + 1)) {
-        boolean absent = missing.get(i).test(before);
-        if (absent != missing.get(i).test(after)
-            || (!absent && before.value(i).compare(after.value(i)) != 0)) {
-          changed.write(';');
-          changed.write(columnNames.get(i));
-        }
+      for (int i = comparison.nextDifference(before, after, 0);
+          i >= 0;
+          i = comparison.nextDifference(before, after, i + 1)) {
+        changed.write(';');
+        changed.write(columnNames.get(i));
       }
       return changed.size() == 0;
     }
@@ -136,7 +127,7 @@ record VersionRows(Schema columns, Schema result, RowKey key, List<String> names
       packed.clear();
       Slice kind = older == null ? ADDED : newer == null ? REMOVED : CHANGED;
       Packed.writeField(kind, packed);
-      for (int i = 0; i < missing.size(); i++) {
+      for (int i = 0; i < columnNames.size(); i++) {
         Packed.writeField(values, i, packed);
       }
       if (older != null && newer != null) {

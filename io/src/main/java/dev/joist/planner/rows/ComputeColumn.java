@@ -105,6 +105,14 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
       return this;
     }
 
+    /** A null that comes of an absent column is absent too. */
+    @Override
+    public boolean isAbsent(int index) {
+      return index == place
+          ? isNull && IntStream.of(formula.columns()).anyMatch(row::isAbsent)
+          : row.isAbsent(index);
+    }
+
     @Override
     public boolean isNull(int index) {
       return index == place ? isNull : row.isNull(index);

@@ -1,0 +1,314 @@
+package dev.joist.planner.change;
+
+import dev.joist.bucket.BucketPlan;
+import dev.joist.bucket.Buckets;
+import dev.joist.commit.WritePartition;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Expression;
+import dev.joist.core.expression.Formula;
+import dev.joist.core.key.KeyParser;
+import dev.joist.core.operator.RecordStage;
+import dev.joist.core.planning.RangeRules;
+import dev.joist.core.row.PackedRow;
+import dev.joist.core.row.Row;
+import dev.joist.core.row.RowEncoder;
+import dev.joist.format.Format;
+import dev.joist.format.Formats;
+import dev.joist.format.Partitioning;
+import dev.joist.format.RowFormat;
+import dev.joist.format.packed.PackedRows;
+import dev.joist.manifest.Dataset;
+import dev.joist.options.Absent;
+import dev.joist.planner.ArrangingStage;
+import dev.joist.planner.Feed;
+import dev.joist.planner.Finisher;
+import dev.joist.planner.Job;
+import dev.joist.planner.Planning;
+import dev.joist.planner.Position;
+import dev.joist.planner.Relation;
+import dev.joist.planner.Shuffle;
+import dev.joist.planner.Sink;
+import dev.joist.planner.Source;
+import dev.joist.planner.Stage;
+import dev.joist.planner.Stored;
+import dev.joist.scan.Rearrange;
+import dev.joist.scan.Retype;
+import dev.joist.scan.Spellings;
+import dev.joist.schema.EventTime;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.schema.SchemaScope;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings each key's row of the base and its changes together: after a shuffle into ranges, or where
+ * the base lies if it is sorted parts of the key.
+ *
+ * <p>Where a change replaces a whole row, each row is encoded for the output as it is read, so text
+ * keeps its bytes. Where a row is made of several, they travel packed and are encoded afterwards.
+ */
+final class MergeStage extends Stage {
+  /** The base, and then the changes. */
+  private final List<Relation> inputs;
+
+  private final List<KeyColumn> named;
+  private final MergeRules rules;
+  private final Schema schema;
+
+  MergeStage(Planning planning, List<Relation> inputs, List<KeyColumn> key, MergeRules rules) {
+    super(planning);
+    this.inputs = inputs;
+    this.rules = rules;
+    this.named = ArrangingStage.orDefault(key, base());
+    for (Schema log : logs()) {
+      RowKey.of(log, rules.order());
+      condition(log);
+    }
+    this.schema = MergedColumns.of(base(), logs(), named, rules);
+  }
+
+  private Schema base() {
+    return inputs.get(0).schema();
+  }
+
+  /** The schemas of the changes, apart from files of no bytes, which have no columns. */
+  private List<Schema> logs() {
+    return inputs.stream()
+        .skip(1)
+        .filter(log -> !Stored.isBlank(log))
+        .map(Relation::schema)
+        .toList();
+  }
+
+  private @Nullable Formula condition(Schema log) {
+    Expression deleteIf = rules.deleteIf();
+    return deleteIf == null ? null : deleteIf.bindCondition(new SchemaScope(log));
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public RowKey key() {
+    return RowKey.of(schema, named);
+  }
+
+  @Override
+  public List<List<Slice>> examples(Storage storage) throws IOException {
+    List<List<Slice>> all = new ArrayList<>();
+    schema.columns().forEach(column -> all.add(new ArrayList<>()));
+    for (int input = 0; input < inputs.size(); input++) {
+      List<List<Slice>> own = inputs.get(input).examples(storage);
+      List<Integer> places = places(input);
+      for (int i = 0; i < places.size(); i++) {
+        if (places.get(i) >= 0 && all.get(i).isEmpty()) {
+          all.set(i, own.get(places.get(i)));
+        }
+      }
+    }
+    return all;
+  }
+
+  /** For each column of the result, its place in an input, or -1. */
+  private List<Integer> places(int input) {
+    return Alignment.places(schema, inputs.get(input).schema());
+  }
+
+  @Override
+  protected boolean suits(Sink sink) {
+    return sink.tail().keeps(key()) && !sink.tail().filters();
+  }
+
+  /** The base's parts, if the result can be arranged as they are. */
+  private Optional<Buckets> layout(Sink sink) {
+    if (!(inputs.get(0) instanceof Stored stored) || planning.options().partitions() != null) {
+      return Optional.empty();
+    }
+    return Alignment.buckets(stored.preview(), named, planning.splitting())
+        .filter(
+            found -> {
+              RowKey kept = keyOf(found);
+              boolean fits =
+                  found.partitioning().isHash()
+                      ? sink.isDataset()
+                          && sink.output().bucketKey(kept).encoding().equals(kept.encoding())
+                      : sink.output().sortKey(kept).encoding().equals(kept.encoding());
+              return fits
+                  && kept.encoding().equals(found.key().encoding())
+                  && (found.partitioning() != Partitioning.HADOOP_HASH
+                      || kept.hadoopType() != null);
+            });
+  }
+
+  private RowKey keyOf(Buckets stored) {
+    return Alignment.like(stored.key(), schema.all().stream().boxed().toList(), schema);
+  }
+
+  @Override
+  protected Job job(Sink asked) throws IOException {
+    Dataset dataset = inputs.get(0) instanceof Stored stored ? stored.preview().dataset() : null;
+    Sink sink = dataset == null ? asked : asked.like(dataset.layout());
+    Optional<Buckets> layout = layout(sink);
+    List<Source> sources = new ArrayList<>();
+    List<Spellings> spellings = new ArrayList<>();
+    for (Relation input : inputs) {
+      Source source = input.read(input.schema().all());
+      sources.add(source);
+      spellings.add(planning.spellings(source.table()));
+    }
+    RowKey key =
+        layout.isPresent() ? keyOf(layout.get()) : sink.output().sortKey(spelledKey(spellings));
+    RowFormat format =
+        sink.output().rows(key, layout.map(Buckets::partitioning).orElse(Partitioning.RANGE));
+    ChangeKeyer.Shared shared = shared(sources, key, sink, format);
+    List<List<Position>> ranks = ranks(spellings);
+    List<Feed> feeds = new ArrayList<>();
+    for (int input = 0; input < inputs.size(); input++) {
+      Schema own = inputs.get(input).schema();
+      ChangeKeyer.Recipe recipe =
+          new ChangeKeyer.Recipe(
+              shared,
+              input,
+              ranks.get(input),
+              input == 0 || Stored.isBlank(inputs.get(input)) ? null : condition(own),
+              Alignment.steps(schema, own, places(input), Retype::lossless));
+      Source source = sources.get(input).with(spellings.get(input).table()).narrowed(own.all());
+      feeds.add(new Feed(planning, source, recipe, key.order(), RecordStage.NONE));
+    }
+    Shuffle shuffle =
+        new Shuffle(planning, "merged", feeds, key.order())
+            .explain(sentence().formatted(KeyColumn.describe(key.written())))
+            .then(work(shared, sink, format));
+    if (layout.isEmpty()) {
+      return shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format);
+    }
+    Buckets parts = Alignment.readAs(layout.get(), feeds.get(0).source().table());
+    return shuffle.merged(
+        BucketPlan.of(
+            Map.of(0, parts),
+            sources.stream().map(source -> source.table().storedBytes()).toList(),
+            planning.workers().slots()),
+        format);
+  }
+
+  /** Whether a row of the result may be made of several records. */
+  private boolean combinesRows() {
+    return rules.absent() == Absent.KEEP;
+  }
+
+  private String sentence() {
+    return combinesRows()
+        ? "the changes of each %s apply in order"
+        : "the last change of each %s wins";
+  }
+
+  private ChangeKeyer.Shared shared(List<Source> sources, RowKey key, Sink sink, RowFormat format) {
+    BitSet guarded = new BitSet();
+    if (rules.absent() == null) {
+      guarded.or(sink.needs(key));
+      guarded.andNot(EventTime.columns(schema));
+    }
+    return new ChangeKeyer.Shared(
+        schema,
+        key,
+        ChangeLayout.forColumns(rules.absent() == Absent.NULL ? 0 : schema.columns().size()),
+        guarded,
+        IntStream.range(1, inputs.size()).anyMatch(i -> mayLackColumns(i, sources.get(i))),
+        combinesRows() ? List.of() : sink.tail().steps(),
+        combinesRows() ? packing(schema) : format.encoders());
+  }
+
+  private boolean mayLackColumns(int input, Source source) {
+    return places(input).contains(-1)
+        || Formats.of(source.schema()).has(Format.Trait.SPARSE)
+        || source.table().files().stream()
+            .flatMap(file -> file.steps().stream())
+            .anyMatch(step -> step instanceof Rearrange moved && moved.places().contains(-1));
+  }
+
+  private static RowEncoder.Factory packing(Schema columns) {
+    int[] all = columns.all().stream().toArray();
+    return columns.hasWritables() ? PackedRows::records : () -> PackedRow.encoder(all);
+  }
+
+  private WritePartition.Work work(ChangeKeyer.Shared shared, Sink sink, RowFormat format) {
+    CurrentRow.Records records =
+        new CurrentRow.Records(
+            schema,
+            shared.key(),
+            shared.layout(),
+            rules.absent(),
+            inputs.stream().map(input -> input.schema().name()).toList());
+    WritePartition.Work applying =
+        (partition, sorted, out, tally) -> {
+          MergeCounts counts = new MergeCounts();
+          WritePartition.drain(sorted, new LatestRows(records, out, counts));
+          counts.report(tally);
+        };
+    return combinesRows()
+        ? encodedAfter(applying, schema, planning.finisher(schema, schema.all(), sink, format))
+        : applying;
+  }
+
+  /** Some work that gives packed rows, which are then encoded for the output. */
+  private static WritePartition.Work encodedAfter(
+      WritePartition.Work work, Schema columns, Finisher finisher) {
+    return (partition, sorted, part, tally) -> {
+      Finisher.Run out = finisher.new Run(partition, part);
+      Function<Slice, Row> rows = PackedRows.INSTANCE.parser(columns.columns());
+      Slice value = new Slice();
+      work.run(partition, sorted, row -> out.add(row, rows.apply(row.value(value))), tally);
+      out.finish(tally);
+    };
+  }
+
+  private RowKey spelledKey(List<Spellings> spellings) throws IOException {
+    List<RowKey> keys = new ArrayList<>(List.of(spellings.get(0).adopt(key(), Spellings.Use.SORT)));
+    for (int input = 1; input < inputs.size(); input++) {
+      if (!Stored.isBlank(inputs.get(input))) {
+        RowKey own = Alignment.like(key(), places(input), inputs.get(input).schema());
+        keys.add(spellings.get(input).adopt(own, Spellings.Use.SORT));
+      }
+    }
+    return Alignment.mostSpelled(keys);
+  }
+
+  /** For each input, the columns that rank its rows: none for a base that lacks any of them. */
+  private List<List<Position>> ranks(List<Spellings> spellings) throws IOException {
+    boolean baseCompetes =
+        rules.order().stream().allMatch(column -> base().find(column.column()).isPresent());
+    List<List<Position>> ranks =
+        inputs.stream().<List<Position>>map(input -> new ArrayList<>()).toList();
+    for (KeyColumn column : rules.order()) {
+      List<Integer> owners = new ArrayList<>();
+      List<RowKey.Field> fields = new ArrayList<>();
+      for (int input = 0; input < inputs.size(); input++) {
+        if (input == 0 ? baseCompetes : !Stored.isBlank(inputs.get(input))) {
+          owners.add(input);
+          fields.addAll(RowKey.of(inputs.get(input).schema(), List.of(column)).fields());
+        }
+      }
+      KeyParser type = Position.commonType(column.type(), fields);
+      String group = planning.uniqueName();
+      for (int i = 0; i < fields.size(); i++) {
+        int input = owners.get(i);
+        ranks
+            .get(input)
+            .add(Position.of(planning, spellings.get(input), fields.get(i), type, group));
+      }
+    }
+    return ranks;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.joist.relational;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joist.testing.Joist;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Changes that are not whole rows of the base's columns, and versions whose columns differ. */
+class ChangedColumnsTest {
+  private static final List<String> DELETES = List.of("--delete-if", "op = 'D'");
+
+  @TempDir Path folder;
+
+  /** A file whose lines are separated by slashes, with single quotes for double ones. */
+  private Path file(String name, String lines) throws IOException {
+    return Joins.file(folder.resolve(name), lines.replace('\'', '"').split(" / "));
+  }
+
+  private static Joist.Result merge(Object... arguments) {
+    return Joist.run("merge", arguments, "--key", "id", "--format", "csv");
+  }
+
+  private static Joist.Result diff(Object... arguments) {
+    return Joist.run("diff", arguments, "--key", "id");
+  }
+
+  private static void assertRows(Joist.Result result, String lines) {
+    assertThat(result.ok().lines()).containsExactly(lines.split(" / "));
+  }
+
+  @Test
+  void aNewColumnIsAddedOrDroppedOnlyOnRequest() throws IOException {
+    Path base = file("base.csv", "id,v / 1,a / 2,b");
+    Path log = file("log.csv", "tier,id,v / gold,2,B");
+    merge(base, log).fails(1, "log.csv has the column 'tier'", "--new-columns add");
+    assertRows(merge(base, log, "--new-columns", "add"), "id,v,tier / 1,a, / 2,B,gold");
+    assertRows(merge(base, log, "--new-columns", "drop"), "id,v / 1,a / 2,B");
+  }
+
+  @Test
+  void aNewColumnHoldsTheValuesOfEveryLog() throws IOException {
+    assertRows(
+        merge(
+            file("base.csv", "id / 1"),
+            file("one.csv", "id,tier / 2,NA"),
+            file("two.csv", "id,Tier,age / 3,NA,7"),
+            List.of("--new-columns", "add", "--for", "2", "--null", "NA")),
+        "id,tier,age / 1,, / 2,, / 3,NA,7");
+  }
+
+  @Test
+  void columnsThatDescribeAChangeAreNeverNew() throws IOException {
+    Path base = file("base.csv", "id,change / 1,a / 2,b");
+    Path log = file("log.jsonl", "{'id':1,'change':'A','meta':{'seq':1},'op':'U'}");
+    assertRows(
+        merge(base, log, "--order", "meta.seq", DELETES, "--new-columns", "add"),
+        "id,change / 1,A / 2,b");
+    Path changes = folder.resolve("diff.csv");
+    diff(base, file("next.csv", "id,change / 1,a / 2,B"), "-o", changes).ok();
+    assertRows(merge(base, changes), "id,change / 1,a / 2,B");
+  }
+
+  @Test
+  void aPartialChangeErasesOnlyOnRequest() throws IOException {
+    Path base = file("base.csv", "id,name,email / 1,Ann,a@x / 2,Bo,b@x");
+    Path log = file("log.jsonl", "{'id':1,'name':'Anna'} / {'id':2,'name':'B','email':null}");
+    Path out = folder.resolve("out");
+    merge(base, log, "-o", out).fails(1, "key '1'", "log.jsonl", "'email'", "--absent keep");
+    assertThat(out).doesNotExist();
+    assertRows(merge(base, log, "--absent", "keep"), "id,name,email / 1,Anna,a@x / 2,B,");
+    assertRows(merge(base, log, "--absent", "null"), "id,name,email / 1,Anna, / 2,B,");
+    assertRows(merge(base, log, "--select", "id,name"), "id,name / 1,Anna / 2,B");
+  }
+
+  @Test
+  void aFieldStaysAbsentThroughTheOptionsOfItsInput() throws IOException {
+    Path base = file("base.csv", "id,n,email,day / 1,1,a@x,mon / 2,2,b@x,mon");
+    Files.createDirectories(folder.resolve("log/day=tue"));
+    file("log/day=tue/0.jsonl", "{'id':1,'n':5} / {'id':2,'email':'B@X'}");
+    assertRows(
+        merge(
+            base,
+            folder.resolve("log"),
+            List.of("--absent", "keep", "--for", "2", "--add", "email = lower(email)")),
+        "id,n,email,day / 1,5,a@x,tue / 2,2,b@x,tue");
+  }
+
+  @Test
+  void anAbsentColumnThatErasesNothingNeedsNoOption() throws IOException {
+    assertRows(
+        merge(
+            file("base.csv", "id,v,w / 1,a, / 2,b,x / 3,c,x"),
+            file(
+                "log.jsonl",
+                "{'id':1,'v':'A'} / {'id':2,'v':'B'} / {'id':2,'v':'BB','w':'y'}"
+                    + " / {'id':3,'op':'D'} / {'id':3,'v':'C'} / {'id':4}"),
+            DELETES),
+        "id,v,w / 1,A, / 2,BB,y / 3,C, / 4,,");
+  }
+
+  @Test
+  void keptChangesApplyInOrderWithoutTheStaleOnes() throws IOException {
+    assertRows(
+        merge(
+            file("base.csv", "id,a,b,seq / 1,a,b,5 / 2,a,b,5 / 3,a,b,5"),
+            file(
+                "log.jsonl",
+                "{'id':1,'seq':7,'a':'7'} / {'id':1,'seq':6,'a':'6','b':'6'}"
+                    + " / {'id':2,'seq':4,'b':'4'} / {'id':2,'seq':6,'a':'6'}"
+                    + " / {'id':3,'seq':7,'b':'7'} / {'id':3,'seq':6,'op':'D'}"),
+            DELETES,
+            List.of("--order", "seq", "--absent", "keep")),
+        "id,a,b,seq / 1,7,6,7 / 2,6,b,6 / 3,,7,7");
+  }
+
+  @Test
+  void anEmptyFieldSetsNullAndALackingColumnDoesNot() throws IOException {
+    Path base = file("base.csv", "id,a,b / 1,a,b");
+    Path log = file("log.csv", "id,a / 1,");
+    assertRows(merge(base, log, "--absent", "keep"), "id,a,b / 1,,b");
+    merge(base, log).fails(1, "lacks the column 'b'");
+  }
+
+  @Test
+  void aDeletionNeedsOnlyItsKey() throws IOException {
+    assertRows(
+        merge(
+            file("base.csv", "id,v / 1,a / 2,b / 3,c"),
+            file("upserts.csv", "id,v / 3,C"),
+            file("deletions.csv", "id,op / 1,D / 9,D"),
+            DELETES),
+        "id,v / 2,b / 3,C");
+  }
+
+  @Test
+  void missingPartsOfAKeyAreEqual() throws IOException {
+    assertRows(
+        merge(
+            file("base.csv", "part,id,v / ,1,a / x,1,b / ,,c"),
+            file("log.jsonl", "{'id':1,'v':'A'} / {'id':null,'part':null,'v':'C'}"),
+            List.of("--key", "part")),
+        "part,id,v / x,1,b / ,1,A / ,,C");
+  }
+
+  @Test
+  void aWordForNullHoldsOnlyInItsOwnInput() throws IOException {
+    Object[] call = {
+      "merge", file("base.csv", "id,v / 1,NA / 2,b"), file("log.csv", "id,v / 2,NA")
+    };
+    List<String> json = List.of("--key", "id", "--format", "jsonl");
+    assertRows(
+        Joist.run(call, json, "--for", 1, "--null", "NA"),
+        "{\"id\":1,\"v\":null} / {\"id\":2,\"v\":\"NA\"}");
+    assertRows(
+        Joist.run(call, json, "--for", 2, "--null", "NA"),
+        "{\"id\":1,\"v\":\"NA\"} / {\"id\":2,\"v\":null}");
+  }
+
+  @Test
+  void aLostColumnIsAChangeUnlessItIsIgnored() throws IOException {
+    Path older = file("old.csv", "id,v / 1,a / 2,");
+    Path newer = file("new.csv", "id / 1 / 2");
+    Joist.Result result = diff(older, newer, "--exit-code");
+    assertThat(result.status()).isEqualTo(3);
+    assertThat(result.lines()).containsExactly("change,id,v,changed_columns", "changed,1,,v");
+    assertRows(diff(older, newer, "--exit-code", "--ignore", "v"), "change,id,changed_columns");
+  }
+
+  @Test
+  void anIgnoredColumnIsShownButNotCompared() throws IOException {
+    Path older = file("old.jsonl", "{'id':1,'v':1,'at':true} / {'id':2,'v':1,'at':true}");
+    Path newer = file("new.jsonl", "{'id':1,'v':1,'at':[5]} / {'id':2,'v':2,'at':[6]}");
+    assertRows(
+        diff(older, newer, "--ignore", "at", "--format", "csv"),
+        "change,id,v,at,changed_columns / changed,2,2,[6],v");
+    diff(older, older, "--ignore", "nosuch").fails(2, "nosuch");
+    diff(older, older, "--ignore", "id").fails(2, "'id', which is in the key");
+  }
+
+  @Test
+  void valuesAreComparedByValue() throws IOException {
+    assertRows(
+        diff(
+            file("old.jsonl", "{'id':1,'x':0.0,'m':{'a':1,'b':2}}"),
+            file("new.jsonl", "{'id':1,'x':-0.0,'m':{'b':2,'a':1}}"),
+            List.of("--types", "x:double,m:map<string,int>", "--format", "csv")),
+        "change,id,x,m,changed_columns");
+  }
+}
