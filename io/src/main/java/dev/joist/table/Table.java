@@ -210,14 +210,22 @@ public final class Table {
    * ({@code added}, {@code removed} or {@code changed}), the row, and {@code changed_columns}.
    */
   public Table diff(Table newer, String... key) {
-    return new Table(new Diff(plan, newer.plan, key(key), List.of()));
+    return new Table(new Diff(plan, newer.plan, key(key), List.of(), false));
   }
 
   /** Has a {@link #diff} that has just been made not compare some columns. */
   public Table ignoring(String... columns) {
     Diff diff = diff("ignoring");
     List<String> names = KeyColumn.names(key(columns), diff.ignored());
-    return new Table(new Diff(diff.older(), diff.newer(), diff.key(), names));
+    return new Table(new Diff(diff.older(), diff.newer(), diff.key(), names, diff.withOld()));
+  }
+
+  /**
+   * Has a {@link #diff} that has just been made follow each compared column by {@code old_NAME}.
+   */
+  public Table withOld() {
+    Diff diff = diff("withOld");
+    return new Table(new Diff(diff.older(), diff.newer(), diff.key(), diff.ignored(), true));
   }
 
   private Diff diff(String method) {

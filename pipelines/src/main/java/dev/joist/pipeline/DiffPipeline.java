@@ -30,6 +30,12 @@ public final class DiffPipeline extends TableCommand {
   private List<String> ignored = new ArrayList<>();
 
   @Option(
+      names = "--with-old",
+      order = 3,
+      description = "Follow each compared column by old_NAME, its value in the old version.")
+  private boolean withOld;
+
+  @Option(
       names = "--exit-code",
       order = 4,
       description = "End with status 3 if there is a difference.")
@@ -46,10 +52,12 @@ public final class DiffPipeline extends TableCommand {
     if (versions.size() != 2) {
       throw new UsageException("diff compares two inputs, the old and the new");
     }
-    return inputs
-        .computed(versions.get(0))
-        .diff(inputs.computed(versions.get(1)), key.columns())
-        .ignoring(all(ignored));
+    Table diff =
+        inputs
+            .computed(versions.get(0))
+            .diff(inputs.computed(versions.get(1)), key.columns())
+            .ignoring(all(ignored));
+    return withOld ? diff.withOld() : diff;
   }
 
   @Override

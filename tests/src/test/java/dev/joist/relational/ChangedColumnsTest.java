@@ -183,6 +183,23 @@ class ChangedColumnsTest {
   }
 
   @Test
+  void oldValuesFollowTheComparedColumnsAndAreNotMerged() throws IOException {
+    Path older = file("old.csv", "v,at,id,w / a,1,1,x / b,1,2,y");
+    Path newer = file("new.csv", "v,at,id,w / A,2,1,x / c,2,3,z");
+    Path changes = folder.resolve("diff.csv");
+    diff(older, newer, "--with-old", "--ignore", "at", "-o", changes).ok();
+    assertThat(Files.readAllLines(changes))
+        .containsExactly(
+            "change,v,old_v,at,id,w,old_w,changed_columns",
+            "changed,A,a,2,1,x,x,v",
+            "removed,b,b,1,2,y,y,",
+            "added,c,,2,3,z,,");
+    assertRows(
+        merge(older, changes, "--delete-if", "change = 'removed'", "--new-columns", "add"),
+        "v,at,id,w / A,2,1,x / c,2,3,z");
+  }
+
+  @Test
   void valuesAreComparedByValue() throws IOException {
     assertRows(
         diff(

@@ -23,15 +23,17 @@ import java.util.stream.IntStream;
  * @param common those that both versions are read with: the newer one's, then those that it has
  *     lost, with types that hold the values of both
  * @param compared the places among them in which a row can differ
+ * @param withOld whether each of those is followed by its value in the older version
  */
-record DiffColumns(Schema common, BitSet compared) implements Serializable {
+record DiffColumns(Schema common, BitSet compared, boolean withOld) implements Serializable {
   private static final String CHANGE = "change";
   private static final String CHANGED_COLUMNS = "changed_columns";
+  private static final String OLD = "old_";
 
   /** What is put after a name, as often as it takes, if the table has a column of that name. */
   private static final int SUFFIX = 2;
 
-  static DiffColumns of(Schema older, Schema newer, List<KeyColumn> key, List<String> ignored) {
+  static DiffColumns of(Schema older, Schema newer, List<KeyColumn> key, Diff asked) {
     RowKey.of(older, key);
     BitSet keyColumns = RowKey.of(newer, key).columns();
     List<Integer> places = Alignment.places(newer, older);
@@ -43,7 +45,7 @@ record DiffColumns(Schema common, BitSet compared) implements Serializable {
     BitSet lost = older.all();
     lost.andNot(EventTime.columns(older));
     places.stream().filter(place -> place >= 0).forEach(lost::clear);
-    for (String name : ignored) {
+    for (String name : asked.ignored()) {
       if (newer.find(name).isEmpty() && older.find(name).isPresent()) {
         lost.clear(older.indexOf(name));
       } else if (keyColumns.get(newer.indexOf(name))) {
@@ -70,21 +72,32 @@ record DiffColumns(Schema common, BitSet compared) implements Serializable {
     Schema common = newer.derive(columns);
     BitSet compared = common.all();
     compared.andNot(RowStep.union(keyColumns, skipped));
-    return new DiffColumns(common, compared);
+    return new DiffColumns(common, compared, asked.withOld());
   }
 
   /** The kind of change, the common columns, and the names of those that changed. */
   Schema result() {
     UniqueNames names = new UniqueNames(common.columns());
     List<Column> columns = new ArrayList<>(List.of(Column.of(names.claim(CHANGE, SUFFIX))));
-    columns.addAll(common.columns());
+    for (int i = 0; i < common.columns().size(); i++) {
+      Column column = common.columns().get(i);
+      columns.add(column);
+      if (showsOld(i)) {
+        columns.add(column.optional().named(names.claim(OLD + column.name(), SUFFIX)));
+      }
+    }
     columns.add(Column.of(names.claim(CHANGED_COLUMNS, SUFFIX)));
     return common.withColumns(columns).named("the changes");
   }
 
+  /** Whether a common column is followed by its older value. */
+  boolean showsOld(int column) {
+    return withOld && compared.get(column);
+  }
+
   /** The place in the result of a common column. */
   int placeOf(int column) {
-    return column + 1;
+    return 1 + column + (withOld ? compared.get(0, column).cardinality() : 0);
   }
 
   /** If a table is a diff, the columns that were in neither of its versions. */
@@ -94,6 +107,10 @@ record DiffColumns(Schema common, BitSet compared) implements Serializable {
     if (last.isPresent()) {
       made.set(last.getAsInt());
       named(table, CHANGE).min().ifPresent(made::set);
+      List<Column> columns = table.columns();
+      IntStream.range(1, last.getAsInt())
+          .filter(i -> isClaimedFor(OLD + columns.get(i - 1).name(), columns.get(i)))
+          .forEach(made::set);
     }
     return made;
   }

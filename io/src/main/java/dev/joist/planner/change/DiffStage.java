@@ -50,7 +50,7 @@ final class DiffStage extends Stage {
   private final Schema common;
   private final Schema schema;
 
-  DiffStage(Planning planning, List<Relation> versions, List<KeyColumn> key, List<String> ignored) {
+  DiffStage(Planning planning, List<Relation> versions, List<KeyColumn> key, Diff asked) {
     super(planning);
     this.versions = versions;
     this.key = key;
@@ -61,7 +61,7 @@ final class DiffStage extends Stage {
             Stored.isBlank(versions.get(DiffMerge.OLD)) ? newer : older,
             Stored.isBlank(versions.get(DiffMerge.NEW)) ? older : newer,
             key,
-            ignored);
+            asked);
     this.common = columns.common();
     this.schema = columns.result();
   }

@@ -124,11 +124,19 @@ record VersionRows(DiffColumns diff, RowKey key, List<String> names) implements 
     public void add(@Nullable KeyedRecord older, @Nullable KeyedRecord newer) throws IOException {
       KeyedRecord shown = newer != null ? newer : requireNonNull(older);
       Row values = newerRows.apply(shown.value(one));
+      Row old = older == null || !diff.withOld() ? null : olderRows.apply(older.value(other));
       packed.clear();
       Slice kind = older == null ? ADDED : newer == null ? REMOVED : CHANGED;
       Packed.writeField(kind, packed);
       for (int i = 0; i < columnNames.size(); i++) {
         Packed.writeField(values, i, packed);
+        if (diff.showsOld(i)) {
+          if (old == null) {
+            Packed.writeNull(packed);
+          } else {
+            Packed.writeField(old, i, packed);
+          }
+        }
       }
       if (older != null && newer != null) {
         Packed.writeField(changed.array(), 1, changed.size() - 1, packed);
