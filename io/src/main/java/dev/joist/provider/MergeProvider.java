@@ -18,6 +18,8 @@ public final class MergeProvider extends OperatorProvider {
       Fields.text("new_columns", "add or drop: what becomes of a column that the base lacks");
   private static final Field ABSENT =
       Fields.text("absent", "keep or null: what a change means by a column that it does not have");
+  private static final Field HISTORY =
+      Fields.text("history", "FROM,TO: the columns of a base that keeps every version of a key");
 
   public MergeProvider() {
     super(
@@ -28,13 +30,15 @@ public final class MergeProvider extends OperatorProvider {
         ORDER,
         DELETE_IF,
         NEW_COLUMNS,
-        ABSENT);
+        ABSENT,
+        HISTORY);
   }
 
   @Override
   Table table(Call call) {
     Changes changes = Changes.of(call.input("changes")).orderBy(call.noneOrOne(ORDER));
     changes = call.text(DELETE_IF).map(changes::deleteIf).orElse(changes);
+    changes = call.text(HISTORY).map(changes::withHistory).orElse(changes);
     if (call.has(NEW_COLUMNS)) {
       changes = changes.withNewColumns(call.choice(NEW_COLUMNS, NewColumns.ADD));
     }

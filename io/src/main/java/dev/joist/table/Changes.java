@@ -1,5 +1,6 @@
 package dev.joist.table;
 
+import dev.joist.UsageException;
 import dev.joist.core.expression.Expression;
 import dev.joist.options.Absent;
 import dev.joist.options.NewColumns;
@@ -67,6 +68,26 @@ public final class Changes {
    */
   public Changes withAbsent(Absent meaning) {
     return new Changes(tables, rules.withAbsent(meaning));
+  }
+
+  /**
+   * Has the base keep every version of a key, as a slowly changing dimension of type 2. A change
+   * closes the open version, whose {@code to} is missing, at its own value of {@link #orderBy}, and
+   * opens a new one {@code from} then unless it deletes.
+   */
+  public Changes withHistory(String from, String to) {
+    return new Changes(tables, rules.withHistory(new MergeRules.History(from, to)));
+  }
+
+  /** The same, with the two columns joined by a comma. */
+  public Changes withHistory(String columns) {
+    List<KeyColumn> both = Table.key(columns);
+    if (both.size() != 2
+        || both.stream().anyMatch(each -> each.type() != null || each.descending())) {
+      throw new UsageException(
+          "--history takes two columns, as in valid_from,valid_to, not '" + columns + "'");
+    }
+    return withHistory(both.get(0).column(), both.get(1).column());
   }
 
   Plan appliedTo(Plan base, List<KeyColumn> key) {

@@ -43,6 +43,13 @@ public final class MergePipeline extends TableCommand {
       description = "What a change means by a column, or a JSON field, that it does not have.")
   private @Nullable Absent absent;
 
+  @Option(
+      names = "--history",
+      order = 5,
+      paramLabel = "FROM,TO",
+      description = "Keep every version of a key, with its period in these columns. Needs --order.")
+  private @Nullable String history;
+
   @Override
   protected InputOptions inputs() {
     return inputs;
@@ -55,6 +62,7 @@ public final class MergePipeline extends TableCommand {
     changes = deleteIf == null ? changes : changes.deleteIf(deleteIf);
     changes = newColumns == null ? changes : changes.withNewColumns(newColumns);
     changes = absent == null ? changes : changes.withAbsent(absent);
+    changes = history == null ? changes : changes.withHistory(history);
     return inputs.computed(tables.get(0).merge(changes, key.columns()));
   }
 }

@@ -8,6 +8,7 @@ import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.expression.Formula;
 import dev.joist.core.expression.Missing;
+import dev.joist.core.row.Packed;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.planner.Position;
@@ -37,6 +38,7 @@ final class ChangeKeyer implements RowKeyer {
   record Shared(
       Schema columns,
       RowKey key,
+      @Nullable HistoryColumns history,
       ChangeLayout layout,
       BitSet guarded,
       boolean mayLack,
@@ -48,7 +50,7 @@ final class ChangeKeyer implements RowKeyer {
    * What is particular to one input.
    *
    * @param input 0 for the base
-   * @param rank on the input's own columns, as is {@code deletes}
+   * @param rank on the input's own columns, as is {@code deletes}. A history's base has FROM and TO
    * @param aligning what gives its rows the result's columns
    */
   record Recipe(
@@ -78,6 +80,7 @@ final class ChangeKeyer implements RowKeyer {
   private final byte[] wholeRow;
 
   private final ByteSink sortKey = new ByteSink();
+  private final ByteSink deletion = new ByteSink();
   private final KeyedRecord record = new KeyedRecord();
 
   private ChangeKeyer(Recipe recipe) {
@@ -109,13 +112,23 @@ final class ChangeKeyer implements RowKeyer {
           "the change has no field of the key; leave such rows out with --where or --rejects");
     }
     int keyLength = sortKey.size();
-    writeRank(row, position);
+    HistoryColumns history = shared.history();
+    if (history != null && input == 0) {
+      writePeriod(row, position);
+    } else if (!writeRank(rank, row, position, ChangeLayout.UNRANKED) && input > 0) {
+      throw new BadDataException(
+          "the change has no value for --order; leave such rows out with --where or --rejects");
+    }
     sortKey.writeInt(input);
     sortKey.writeLong(position);
     if (deletes != null && deletes.holds(row)) {
       sortKey.write(wholeRow);
       ChangeLayout.Kind.DELETE.end(sortKey);
-      return record.setKey(sortKey, keyLength).setValue(sortKey.array(), 0, 0);
+      deletion.clear();
+      if (history != null) {
+        Packed.writeField(aligned, history.to(), deletion);
+      }
+      return record.setKey(sortKey, keyLength).setValue(deletion.slice());
     }
     writeSets(aligned);
     (input == 0 ? ChangeLayout.Kind.BASE : ChangeLayout.Kind.UPSERT).end(sortKey);
@@ -124,21 +137,27 @@ final class ChangeKeyer implements RowKeyer {
         .setValue(values.encode(through(finishing, aligned, position)));
   }
 
-  /** A row of the base with no rank loses to every change. */
-  private void writeRank(Row row, long position) {
+  /** Writes a rank and returns true, or writes the byte {@code none} if a field has no value. */
+  private boolean writeRank(List<Position.Encoder> fields, Row row, long position, int none) {
     int start = sortKey.size();
-    sortKey.write(rank.isEmpty() ? ChangeLayout.UNRANKED : ChangeLayout.RANKED);
-    for (int i = 0; i < rank.size(); i++) {
-      if (!rank.get(i).encode(row, position, sortKey)) {
-        if (input > 0) {
-          throw new BadDataException(
-              "the change has no value for --order; leave such rows out with --where or --rejects");
-        }
+    sortKey.write(fields.isEmpty() ? ChangeLayout.UNRANKED : ChangeLayout.RANKED);
+    for (int i = 0; i < fields.size(); i++) {
+      if (!fields.get(i).encode(row, position, sortKey)) {
         sortKey.setSize(start);
-        sortKey.write(ChangeLayout.UNRANKED);
-        return;
+        sortKey.write(none);
+        return false;
       }
     }
+    return true;
+  }
+
+  private void writePeriod(Row version, long position) {
+    sortKey.write(ChangeLayout.UNRANKED);
+    int start = sortKey.size();
+    writeRank(rank.subList(0, 1), version, position, ChangeLayout.UNRANKED);
+    int length = sortKey.size() - start;
+    writeRank(rank.subList(1, 2), version, position, ChangeLayout.OPEN);
+    sortKey.writeInt(length);
   }
 
   private void writeSets(Row row) {

@@ -2,6 +2,7 @@ package dev.joist.planner.change;
 
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
 import java.io.Serializable;
 
@@ -11,6 +12,8 @@ import java.io.Serializable;
  * <pre>
  * order:   rank | input, an int | position, a long | absent | filled | kind, a byte
  * rank:    00 for none, or 01 and the encoded values of --order
+ *          or, for a version in a history: 00 | FROM | TO | the length of FROM, an int
+ *          where each is a rank too, except that a missing TO is FF, so the open version is last
  * absent:  a bit for each column that a change does not have
  * filled:  a bit for each column that may have a value which a later change must not quietly erase
  * </pre>
@@ -22,6 +25,7 @@ import java.io.Serializable;
 record ChangeLayout(int setBytes) implements Serializable {
   static final int UNRANKED = 0;
   static final int RANKED = 1;
+  static final int OPEN = 0xFF;
 
   /** What a record is. */
   enum Kind {
@@ -72,6 +76,24 @@ record ChangeLayout(int setBytes) implements Serializable {
 
   private int inputAt(KeyedRecord record) {
     return absentAt(record) - Long.BYTES - Integer.BYTES;
+  }
+
+  Slice rank(KeyedRecord record, Slice into) {
+    int start = record.keyStart() + record.keyLength();
+    return into.set(record.keyArray(), start, inputAt(record) - start);
+  }
+
+  /** The rank of a version's FROM. */
+  Slice from(KeyedRecord version, Slice into) {
+    rank(version, into);
+    return into.set(
+        into.array(), into.start() + 1, Words.getInt(into.array(), into.end() - Integer.BYTES));
+  }
+
+  /** The rank of a version's TO, which is one byte only if it is open. */
+  Slice to(KeyedRecord version, Slice into) {
+    int start = from(version, into).end();
+    return into.set(into.array(), start, inputAt(version) - Integer.BYTES - start);
   }
 
   /** The number of a record's input, which is 0 for the base. */

@@ -3,6 +3,7 @@ package dev.joist.planner.change;
 import dev.joist.bucket.BucketPlan;
 import dev.joist.bucket.Buckets;
 import dev.joist.commit.WritePartition;
+import dev.joist.core.block.RecordSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Expression;
 import dev.joist.core.expression.Formula;
@@ -41,13 +42,16 @@ import dev.joist.schema.Schema;
 import dev.joist.schema.SchemaScope;
 import dev.joist.storage.Storage;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +67,7 @@ final class MergeStage extends Stage {
 
   private final List<KeyColumn> named;
   private final MergeRules rules;
+  private final @Nullable HistoryColumns history;
   private final Schema schema;
 
   MergeStage(Planning planning, List<Relation> inputs, List<KeyColumn> key, MergeRules rules) {
@@ -74,6 +79,11 @@ final class MergeStage extends Stage {
       RowKey.of(log, rules.order());
       condition(log);
     }
+    MergeRules.History names = rules.history();
+    this.history =
+        names == null
+            ? null
+            : HistoryColumns.of(names, base(), logs(), RowKey.of(base(), named), rules.order());
     this.schema = MergedColumns.of(base(), logs(), named, rules);
   }
 
@@ -123,7 +133,14 @@ final class MergeStage extends Stage {
 
   /** For each column of the result, its place in an input, or -1. */
   private List<Integer> places(int input) {
-    return Alignment.places(schema, inputs.get(input).schema());
+    Schema own = inputs.get(input).schema();
+    List<Integer> places = new ArrayList<>(Alignment.places(schema, own));
+    if (history != null && input > 0 && !Stored.isBlank(inputs.get(input))) {
+      int time = own.indexOf(rules.order().get(0).column());
+      places.set(history.from(), time);
+      places.set(history.to(), time);
+    }
+    return places;
   }
 
   @Override
@@ -191,8 +208,11 @@ final class MergeStage extends Stage {
         new Shuffle(planning, "merged", feeds, key.order())
             .explain(sentence().formatted(KeyColumn.describe(key.written())))
             .then(work(shared, sink, format));
-    if (layout.isEmpty()) {
-      return shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format);
+    if (layout.isEmpty() || planning.guesses().knows(VersionHistory.Lesson.SHUFFLE_THE_BASE)) {
+      Buckets hashed = layout.filter(parts -> parts.partitioning().isHash()).orElse(null);
+      return hashed == null
+          ? shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format)
+          : shuffle.buckets(hashed.partitioning(), key, hashed.buckets().size(), format);
     }
     Buckets parts = Alignment.readAs(layout.get(), feeds.get(0).source().table());
     return shuffle.merged(
@@ -205,7 +225,7 @@ final class MergeStage extends Stage {
 
   /** Whether a row of the result may be made of several records. */
   private boolean combinesRows() {
-    return rules.absent() == Absent.KEEP;
+    return rules.absent() == Absent.KEEP || history != null;
   }
 
   private String sentence() {
@@ -217,12 +237,14 @@ final class MergeStage extends Stage {
   private ChangeKeyer.Shared shared(List<Source> sources, RowKey key, Sink sink, RowFormat format) {
     BitSet guarded = new BitSet();
     if (rules.absent() == null) {
-      guarded.or(sink.needs(key));
+      // In a history, a column that is not written still decides what is a new version.
+      guarded.or(history == null ? sink.needs(key) : schema.all());
       guarded.andNot(EventTime.columns(schema));
     }
     return new ChangeKeyer.Shared(
         schema,
         key,
+        history,
         ChangeLayout.forColumns(rules.absent() == Absent.NULL ? 0 : schema.columns().size()),
         guarded,
         IntStream.range(1, inputs.size()).anyMatch(i -> mayLackColumns(i, sources.get(i))),
@@ -251,15 +273,30 @@ final class MergeStage extends Stage {
             shared.layout(),
             rules.absent(),
             inputs.stream().map(input -> input.schema().name()).toList());
+    Applier applier = applier(records);
     WritePartition.Work applying =
         (partition, sorted, out, tally) -> {
           MergeCounts counts = new MergeCounts();
-          WritePartition.drain(sorted, new LatestRows(records, out, counts));
+          WritePartition.drain(sorted, applier.into(out, counts));
           counts.report(tally);
         };
     return combinesRows()
         ? encodedAfter(applying, schema, planning.finisher(schema, schema.all(), sink, format))
         : applying;
+  }
+
+  /** Applies the changes of one partition. */
+  private interface Applier extends Serializable {
+    RecordSink into(RecordSink out, MergeCounts counts);
+  }
+
+  private Applier applier(CurrentRow.Records records) {
+    if (history == null) {
+      return (out, counts) -> new LatestRows(records, out, counts);
+    }
+    int to = history.to();
+    BitSet compared = history.compared(schema, records.key(), rules.order().get(0));
+    return (out, counts) -> new VersionHistory(records, to, compared, out, counts);
   }
 
   /** Some work that gives packed rows, which are then encoded for the output. */
@@ -285,17 +322,15 @@ final class MergeStage extends Stage {
     return Alignment.mostSpelled(keys);
   }
 
-  /** For each input, the columns that rank its rows: none for a base that lacks any of them. */
+  /** For each input, the columns that rank its rows. */
   private List<List<Position>> ranks(List<Spellings> spellings) throws IOException {
-    boolean baseCompetes =
-        rules.order().stream().allMatch(column -> base().find(column.column()).isPresent());
     List<List<Position>> ranks =
         inputs.stream().<List<Position>>map(input -> new ArrayList<>()).toList();
     for (KeyColumn column : rules.order()) {
-      List<Integer> owners = new ArrayList<>();
-      List<RowKey.Field> fields = new ArrayList<>();
-      for (int input = 0; input < inputs.size(); input++) {
-        if (input == 0 ? baseCompetes : !Stored.isBlank(inputs.get(input))) {
+      List<RowKey.Field> fields = new ArrayList<>(RowKey.of(base(), inBase(column)).fields());
+      List<Integer> owners = new ArrayList<>(Collections.nCopies(fields.size(), 0));
+      for (int input = 1; input < inputs.size(); input++) {
+        if (!Stored.isBlank(inputs.get(input))) {
           owners.add(input);
           fields.addAll(RowKey.of(inputs.get(input).schema(), List.of(column)).fields());
         }
@@ -310,5 +345,21 @@ final class MergeStage extends Stage {
       }
     }
     return ranks;
+  }
+
+  /**
+   * The base's columns that one of the order is compared with. A base that lacks any of the order
+   * has none, and so loses to every change.
+   */
+  private List<KeyColumn> inBase(KeyColumn column) {
+    MergeRules.History names = rules.history();
+    if (names != null) {
+      return Stream.of(names.from(), names.to())
+          .map(name -> new KeyColumn(name, column.type(), false))
+          .toList();
+    }
+    boolean competes =
+        rules.order().stream().allMatch(each -> base().find(each.column()).isPresent());
+    return competes ? List.of(column) : List.of();
   }
 }

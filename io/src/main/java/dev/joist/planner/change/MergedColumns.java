@@ -20,6 +20,11 @@ final class MergedColumns {
   /** The changes have at least the key. */
   static Schema of(Schema base, List<Schema> changes, List<KeyColumn> key, MergeRules rules) {
     List<Column> columns = new ArrayList<>(base.columns());
+    MergeRules.History history = rules.history();
+    if (history != null) {
+      int to = base.indexOf(history.to());
+      columns.set(to, columns.get(to).optional());
+    }
     for (Schema log : changes) {
       List<Integer> places = Alignment.places(base.withColumns(columns), log);
       for (RowKey.Field field : RowKey.of(base, key).fields()) {
