@@ -25,13 +25,14 @@ final class Draft {
     private static final long serialVersionUID = 1;
   }
 
+  private static final int MAX_ROWS = 1_000;
   private static final List<Step> STEPS =
       Stream.of(RowSteps.ALL, GroupSteps.ALL, JoinSteps.ALL, ChangeSteps.ALL)
           .flatMap(List::stream)
           .toList();
 
   final Random random;
-  final Inputs inputs;
+  private final Inputs inputs;
 
   /** Whether a join insists on a strategy that needs the results of earlier jobs to be stored. */
   boolean needsSession;
@@ -54,13 +55,26 @@ final class Draft {
     Query query = inputs.any(this);
     for (int done = 0; done < steps; ) {
       int before = calls.size();
+      boolean neededSession = needsSession;
+      boolean fixedParts = fixesParts;
       try {
-        query = pick(STEPS).apply(this, query);
+        query = telling(pick(STEPS).apply(this, query));
         done++;
       } catch (Unsuited e) {
         calls.subList(before, calls.size()).clear();
         queries.subList(before, queries.size()).clear();
+        needsSession = neededSession;
+        fixesParts = fixedParts;
       }
+    }
+    return query;
+  }
+
+  /** Refuses a result that is too large to be cheap, and most that are empty and so show little. */
+  private Query telling(Query query) {
+    long rows = inputs.count(sql("select count(*) from " + query));
+    if (rows > MAX_ROWS || (rows == 0 && !oneIn(4))) {
+      throw new Unsuited();
     }
     return query;
   }

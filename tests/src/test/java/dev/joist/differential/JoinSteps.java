@@ -21,7 +21,6 @@ final class JoinSteps {
           JoinSteps::asOf,
           JoinSteps::range);
 
-  private static final int MAX_ROWS = 1_000;
   private static final List<On.Type> TYPES = List.of(On.Type.values());
   private static final List<Kind> FIXED_POINT = List.of(Kind.INTEGER, Kind.DECIMAL);
   private static final List<Kind> POSITIONS = List.of(Kind.INTEGER, Kind.DECIMAL, Kind.DAY);
@@ -175,20 +174,15 @@ final class JoinSteps {
       fields.addAll(key.others(right));
       key.others(right).forEach(field -> columns.add(field.name()));
     }
-    Query joined =
-        small(
-            draft,
-            draft.step(
-                left.table().join(right.table(), key.on().as(type).by(strategy)),
-                "%s.join(%s, on(%s).as(%s).by(%s))"
-                    .formatted(left, right, key.joist(), type, strategy),
-                "select %s, 0 pos from %s l %s join %s r on %s"
-                    .formatted(String.join(", ", columns), left, type, right, key.sql()),
-                fields,
-                false));
     draft.needsSession |= strategy != JoinStrategy.AUTO && strategy != JoinStrategy.TAGGED;
     draft.fixesParts |= strategy == JoinStrategy.BUCKET || strategy == JoinStrategy.BROADCAST;
-    return joined;
+    return draft.step(
+        left.table().join(right.table(), key.on().as(type).by(strategy)),
+        "%s.join(%s, on(%s).as(%s).by(%s))".formatted(left, right, key.joist(), type, strategy),
+        "select %s, 0 pos from %s l %s join %s r on %s"
+            .formatted(String.join(", ", columns), left, type, right, key.sql()),
+        fields,
+        false);
   }
 
   private static Query asOf(Draft draft, Query left) {
@@ -240,23 +234,12 @@ final class JoinSteps {
         "%s between %s and %s".formatted(value.name(), ends.get(0).name(), ends.get(1).name());
     On.Type type = draft.pick(List.of(On.Type.INNER, On.Type.LEFT));
     List<Field> fields = left.with(key.others(right));
-    return small(
-        draft,
-        draft.step(
-            left.table().join(right.table(), key.on().as(type).inRange(range)),
-            "%s.join(%s, on(%s).as(%s).inRange(%s))"
-                .formatted(left, right, key.joist(), type, range),
-            "select %s, 0 pos from %s l %s join %s r on %s and %s"
-                .formatted(Query.names(fields), left, type, right, key.sql(), range),
-            fields,
-            false));
-  }
-
-  /** Joins multiply rows, and a plan must stay cheap. */
-  private static Query small(Draft draft, Query joined) {
-    if (draft.inputs.count(draft.sql("select count(*) from " + joined)) > MAX_ROWS) {
-      throw new Draft.Unsuited();
-    }
-    return joined;
+    return draft.step(
+        left.table().join(right.table(), key.on().as(type).inRange(range)),
+        "%s.join(%s, on(%s).as(%s).inRange(%s))".formatted(left, right, key.joist(), type, range),
+        "select %s, 0 pos from %s l %s join %s r on %s and %s"
+            .formatted(Query.names(fields), left, type, right, key.sql(), range),
+        fields,
+        false);
   }
 }
