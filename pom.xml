@@ -18,6 +18,7 @@
     <module>io/avro</module>
     <module>io/orc</module>
     <module>runner-configs</module>
+    <module>pipelines/local</module>
     <module>pipelines</module>
     <module>tests</module>
   </modules>
@@ -250,6 +251,7 @@
             <include>dev/joist/codec/*.java</include>
             <include>dev/joist/hbase/*.java</include>
             <include>dev/joist/beam/*.java</include>
+            <include>dev/joist/runner/local/*.java</include>
           </sourceFileIncludes>
         </configuration>
         <executions>

@@ -2,6 +2,7 @@ package dev.joist.table;
 
 import dev.joist.commit.Staging;
 import dev.joist.core.text.CommaLists;
+import dev.joist.engine.Runner;
 import dev.joist.execution.OnePipeline;
 import dev.joist.execution.Output;
 import dev.joist.options.JobOptions;
@@ -14,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.PBegin;
@@ -144,6 +146,28 @@ public final class Write extends PTransform<PBegin, PDone> {
 
   private Write with(Output other) {
     return new Write(plan, other, options, settings);
+  }
+
+  /**
+   * Runs it as the command does, on Joist's local runner: job by job, each planned from the real
+   * size of the last, and again after a wrong guess. Interrupting the thread cancels it.
+   */
+  public Report run() throws IOException {
+    return run(Runner.local());
+  }
+
+  /** As {@link #run()}, on the runner that these options name. */
+  public Report run(PipelineOptions runner) throws IOException {
+    return run(Runner.of(runner));
+  }
+
+  private Report run(Runner runner) throws IOException {
+    Session session = Session.open(settings, System.in, System.out);
+    try (runner;
+        session) {
+      session.run(this, runner);
+      return session.report();
+    }
   }
 
   /** What the pipeline would do and why, a sentence an item. */

@@ -7,7 +7,7 @@ import dev.joist.UsageException;
 import dev.joist.cli.options.BaseCommand;
 import dev.joist.cli.options.Failures;
 import dev.joist.cli.options.Terminal;
-import dev.joist.runner.local.Warmup;
+import dev.joist.runner.Warmup;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.joist.cli;
 
 import dev.joist.cli.options.Terminal;
-import dev.joist.runner.local.Warmup;
+import dev.joist.runner.Warmup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses the runner that a call asks for, and refuses settings that this runner would not heed.
  */
 public final class Runners {
+  private static final String LOCAL = "LocalRunner";
   private static final String DIRECT = "DirectRunner";
   private static final String FLINK = "FlinkRunner";
   private static final Set<String> LOCAL_MASTERS = Set.of("[local]", "[auto]", "[collection]");
@@ -60,7 +61,9 @@ public final class Runners {
       throw new UsageException(
           "the job jar runs on the cluster that Flink submits it to; leave out --flink-master");
     }
-    if (runner != null && !runner.equals(FLINK) && (hosted || (remote && runner.equals(DIRECT)))) {
+    if (runner != null
+        && !runner.equals(FLINK)
+        && (hosted || (remote && (runner.equals(DIRECT) || runner.equals(LOCAL))))) {
       throw both("a Flink cluster", runner);
     }
     if (hosted) {
@@ -71,10 +74,12 @@ public final class Runners {
       runner = implied(overrides);
     }
     if (runner == null) {
-      return new Local(overrides);
+      runner = LOCAL;
+    } else {
+      refuseOthersSettings(runner, overrides);
     }
-    refuseOthersSettings(runner, overrides);
     return switch (runner) {
+      case LOCAL -> new Local(overrides);
       case DIRECT -> new Direct(overrides);
       case FLINK ->
           remote
@@ -97,9 +102,10 @@ public final class Runners {
       return asked;
     }
     // Beam also takes a runner's full name, and its short one in any case.
-    String word = stated.replaceFirst("^org\\.apache\\.beam\\.runners\\.\\w+\\.", "");
+    String word =
+        stated.replaceFirst("^(org\\.apache\\.beam\\.runners|dev\\.joist\\.runner)\\.\\w+\\.", "");
     String runner =
-        Stream.of(DIRECT, FLINK)
+        Stream.of(LOCAL, DIRECT, FLINK)
             .filter(name -> name.equalsIgnoreCase(word) || name.equalsIgnoreCase(word + "Runner"))
             .findFirst()
             .orElse(stated);
@@ -129,6 +135,11 @@ public final class Runners {
     // A job server passes Beam's options for Flink on, and a runner of the user's may wrap another.
     List<String> foreign =
         switch (runner) {
+          case LOCAL ->
+              Stream.concat(
+                      EmbeddedFlink.ownSettings(overrides).stream(),
+                      Direct.ownSettings(overrides).stream())
+                  .toList();
           case DIRECT -> EmbeddedFlink.ownSettings(overrides);
           case FLINK -> Direct.ownSettings(overrides);
           default -> overrides.flinkNames();

@@ -1,8 +1,13 @@
 package dev.joist.engine;
 
+import dev.joist.UsageException;
 import dev.joist.partition.Sizing;
 import java.io.Closeable;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
 /** Where the jobs of a plan run. */
 public interface Runner extends Closeable {
@@ -28,6 +33,32 @@ public interface Runner extends Closeable {
    * The stored bytes that a job has read and the parts that it has written, each out of so many.
    */
   record Progress(long readBytes, long bytes, long writtenParts, int parts) {}
+
+  /**
+   * Joist's local runner.
+   *
+   * @throws UsageException if its artifact is not on the classpath
+   */
+  static Runner local() {
+    return localProvider()
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    "the local runner is not on the classpath; depend on dev.joist:joist-runner-local, or give pipeline options that name another runner"))
+        .open(PipelineOptionsFactory.create());
+  }
+
+  /** The runner that some pipeline options name. */
+  static Runner of(PipelineOptions options) {
+    return localProvider()
+        .filter(local -> local.beamRunner() == options.getRunner())
+        .map(local -> local.open(options))
+        .orElseGet(() -> new BeamRunner(options));
+  }
+
+  private static Optional<LocalRunnerProvider> localProvider() {
+    return ServiceLoader.load(LocalRunnerProvider.class, Runner.class.getClassLoader()).findFirst();
+  }
 
   Reach reach();
 

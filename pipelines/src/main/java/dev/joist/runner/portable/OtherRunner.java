@@ -1,26 +1,24 @@
 package dev.joist.runner.portable;
 
+import dev.joist.engine.BeamRunner;
 import dev.joist.engine.Counters;
 import dev.joist.engine.Engine;
 import dev.joist.engine.Runner;
-import dev.joist.engine.ShuffleCoders;
 import dev.joist.partition.Sizing;
 import dev.joist.runner.jars.WorkerJars;
 import dev.joist.runner.profile.Profile;
 import dev.joist.runner.profile.StatedWorkers;
 import java.io.IOException;
 import java.util.ArrayList;
-import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.options.FileStagingOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 
-/** Any Beam runner that a profile names, such as the portable one, driven by Beam's API alone. */
+/** Any Beam runner that a profile names, such as the portable one. */
 public final class OtherRunner implements Runner, Engine {
   private final StatedWorkers workers;
   private final WorkerJars jars;
-  private volatile @Nullable PipelineResult running;
+  private volatile @Nullable BeamRunner running;
 
   public OtherRunner(Profile profile, WorkerJars jars) {
     this.workers = new StatedWorkers(profile);
@@ -29,7 +27,7 @@ public final class OtherRunner implements Runner, Engine {
 
   @Override
   public Sizing sizing() {
-    return workers.over(Sizing.local().withGroups(Sizing.Groups.HELD));
+    return workers.over(BeamRunner.ASSUMED_WORKERS);
   }
 
   @Override
@@ -56,16 +54,10 @@ public final class OtherRunner implements Runner, Engine {
       boolean loopback = "LOOPBACK".equals(workers.profile().beam().get("defaultEnvironmentType"));
       staging.setFilesToStage(loopback ? new ArrayList<>() : jars.all());
     }
-    Pipeline pipeline = Pipeline.create(options);
-    steps.build(pipeline, ShuffleCoders.USUAL);
+    BeamRunner job = new BeamRunner(options);
+    running = job;
     try {
-      PipelineResult result = pipeline.run();
-      running = result;
-      PipelineResult.State state = result.waitUntilFinish();
-      if (state != PipelineResult.State.DONE) {
-        throw new IOException("the job ended as " + state + "; see the runner's logs");
-      }
-      return Counters.of(result);
+      return job.run(steps);
     } catch (RuntimeException e) {
       throw FailureLabel.recover(e);
     } finally {
@@ -75,9 +67,9 @@ public final class OtherRunner implements Runner, Engine {
 
   @Override
   public void cancel() throws IOException {
-    PipelineResult result = running;
-    if (result != null) {
-      result.cancel();
+    BeamRunner job = running;
+    if (job != null) {
+      job.cancel();
     }
   }
 

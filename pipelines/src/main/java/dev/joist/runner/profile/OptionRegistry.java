@@ -36,6 +36,12 @@ public final class OptionRegistry {
     }
   }
 
+  /** New options for a job that sets none. */
+  public static PipelineOptions plainOptions() {
+    require(ExperimentalOptions.class);
+    return PipelineOptionsFactory.as(ExperimentalOptions.class);
+  }
+
   /** Makes sure that Beam knows all options on the classpath. */
   static synchronized void requireAll() {
     if (partial) {

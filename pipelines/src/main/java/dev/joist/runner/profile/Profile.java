@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -27,7 +28,8 @@ import org.apache.beam.sdk.options.PipelineOptionsFactory;
  * @param beam Beam's pipeline options
  * @param flink Flink's own configuration
  */
-public record Profile(Map<String, String> beam, Map<String, String> flink) {
+public record Profile(Map<String, String> beam, Map<String, String> flink)
+    implements Supplier<PipelineOptions> {
   private static final String FLINK = "flink.";
 
   /** One of the profiles that come with Joist. */
@@ -122,6 +124,12 @@ public record Profile(Map<String, String> beam, Map<String, String> flink) {
   /** The names of Flink's own settings, as in a file. */
   public List<String> flinkNames() {
     return flink.keySet().stream().map(name -> FLINK + name).toList();
+  }
+
+  /** New options for a job. An empty profile spares Beam the look at every runner's options. */
+  @Override
+  public PipelineOptions get() {
+    return isEmpty() ? OptionRegistry.plainOptions() : options();
   }
 
   /** The options, where any on the classpath may be among them. */

@@ -22,27 +22,39 @@ import org.jspecify.annotations.Nullable;
 
 /** The side inputs of one step, which stay on the heap. */
 final class SideInputs implements SideInputReader {
-  private final Map<PCollectionView<?>, List<Object>> elements = new HashMap<>();
-  private final Map<PCollectionView<?>, Optional<Object>> views = new ConcurrentHashMap<>();
+  private final Map<PCollectionView<?>, Map<BoundedWindow, List<Object>>> elements =
+      new HashMap<>();
+  private final Map<ViewInWindow, Optional<Object>> views = new ConcurrentHashMap<>();
+
+  private record ViewInWindow(PCollectionView<?> view, BoundedWindow window) {}
 
   /** What is to read a view's collection. */
   Bundle.Reader<Object> collector(PCollectionView<?> view, Coder<Object> coder) {
-    List<Object> all = Collections.synchronizedList(new ArrayList<>());
-    elements.put(view, all);
-    return bundle -> element -> all.add(Shelf.lasting(element.getValue(), coder));
+    Map<BoundedWindow, List<Object>> byWindow = new ConcurrentHashMap<>();
+    elements.put(view, byWindow);
+    return bundle ->
+        element -> {
+          Object value = SpillStore.detached(element.getValue(), coder);
+          for (BoundedWindow window : element.getWindows()) {
+            byWindow
+                .computeIfAbsent(window, unused -> Collections.synchronizedList(new ArrayList<>()))
+                .add(value);
+          }
+        };
   }
 
   @Override
   @SuppressWarnings("unchecked") // It is what this view's own function has made.
   public <T> @Nullable T get(PCollectionView<T> view, BoundedWindow window) {
-    return (T) views.computeIfAbsent(view, this::build).orElse(null);
+    return (T) views.computeIfAbsent(new ViewInWindow(view, window), this::build).orElse(null);
   }
 
   // The view's materialization says what its function takes. Beam has these calls for runners
   // alone.
   @SuppressWarnings({"unchecked", "deprecation"})
-  private Optional<Object> build(PCollectionView<?> view) {
-    List<?> all = requireNonNull(elements.get(view));
+  private Optional<Object> build(ViewInWindow wanted) {
+    PCollectionView<?> view = wanted.view();
+    List<?> all = requireNonNull(elements.get(view)).getOrDefault(wanted.window(), List.of());
     ViewFn<Object, ?> function = (ViewFn<Object, ?>) view.getViewFn();
     return Optional.ofNullable(
         function.apply(

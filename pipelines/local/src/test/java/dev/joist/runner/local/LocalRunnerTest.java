@@ -8,26 +8,40 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.joist.BadDataException;
 import dev.joist.Counting;
 import dev.joist.engine.Counters;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.io.GenerateSequence;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.Filter;
 import org.apache.beam.sdk.transforms.FlatMapElements;
+import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.GroupIntoBatches;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.MapValues;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Reshuffle;
 import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.transforms.ToString;
 import org.apache.beam.sdk.transforms.Values;
 import org.apache.beam.sdk.transforms.WithKeys;
+import org.apache.beam.sdk.transforms.WithTimestamps;
 import org.apache.beam.sdk.transforms.join.CoGroupByKey;
 import org.apache.beam.sdk.transforms.join.KeyedPCollectionTuple;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
@@ -35,10 +49,12 @@ import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.joda.time.Duration;
+import org.joda.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,7 +64,8 @@ class LocalRunnerTest {
   private static final Queue<String> SEEN = new ConcurrentLinkedQueue<>();
   private static final AtomicInteger RUNNING = new AtomicInteger();
 
-  private final Pipeline pipeline = Pipeline.create(Local.usualOptions());
+  private final Pipeline pipeline =
+      Pipeline.create(PipelineOptionsFactory.fromArgs("--runner=LocalRunner").create());
 
   /** Seeded pairs, in several bundles, with half of them on one key. */
   private static List<KV<Integer, Long>> pairs(long seed, int count) {
@@ -223,11 +240,107 @@ class LocalRunnerTest {
   }
 
   @Test
-  void windowsAreRefusedBeforeAnythingRuns() {
-    source(7, 5).apply("Hours", Window.into(FixedWindows.of(Duration.standardHours(1))));
+  void cancellingStopsTheWorkersAndThenTearsDown() throws Exception {
+    SEEN.clear();
+    pipeline.apply(Create.of(1)).apply(ParDo.of(new Stubborn()));
+    LocalRunner runner = new LocalRunner(3, ROOMY);
+    CompletableFuture<?> job = CompletableFuture.runAsync(() -> runner.run(pipeline));
+    Stubborn.STARTED.await();
 
-    assertThatThrownBy(() -> new LocalRunner(1, ROOMY).run(pipeline))
+    runner.cancel();
+
+    assertThat(SEEN).containsExactly("stopped", "torn down");
+    assertThatThrownBy(job::join).hasMessageContaining("cancelled");
+  }
+
+  /** Emits for ever, and pays no heed to interrupts. */
+  private static final class Stubborn extends DoFn<Integer, Integer> {
+    static final CountDownLatch STARTED = new CountDownLatch(1);
+
+    @ProcessElement
+    public void process(OutputReceiver<Integer> out) {
+      STARTED.countDown();
+      try {
+        while (true) {
+          Thread.interrupted();
+          out.output(0);
+        }
+      } finally {
+        SEEN.add("stopped");
+      }
+    }
+
+    @Teardown
+    public void tearDown() {
+      SEEN.add("torn down");
+    }
+  }
+
+  @Test
+  void stateIsRefusedBeforeAnythingRuns() {
+    SEEN.clear();
+    pipeline
+        .apply(Create.of("a"))
+        .apply(Filter.by(word -> SEEN.add(word)))
+        .apply(WithKeys.of(0))
+        .apply("Batches", GroupIntoBatches.ofSize(2));
+
+    assertThatThrownBy(pipeline::run)
         .isInstanceOf(UnsupportedOperationException.class)
-        .hasMessageContaining("Hours");
+        .hasMessageContainingAll("Batches", "state or timers");
+    assertThat(SEEN).isEmpty();
+  }
+
+  @Test
+  void unboundedInputIsRefused() {
+    pipeline.apply("Endless", GenerateSequence.from(0));
+
+    assertThatThrownBy(pipeline::run).hasMessageContainingAll("Endless", "unbounded");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 500_000, ROOMY})
+  void windowsAreGroupedAndCombinedAlikeWhateverIsSpilled(long heap) {
+    PCollection<KV<Integer, Long>> windowed =
+        source(8, 100_000)
+            .apply(
+                WithTimestamps.<KV<Integer, Long>>of(pair -> new Instant(pair.getValue()))
+                    .withAllowedTimestampSkew(Duration.millis(Long.MAX_VALUE)))
+            .apply(Window.into(FixedWindows.of(Duration.millis(900))))
+            .apply(Reshuffle.viaRandomKey());
+    PCollection<KV<Integer, Long>> grouped =
+        windowed
+            .apply(GroupByKey.create())
+            .apply(
+                "Twice",
+                MapValues.into(TypeDescriptors.longs())
+                    .via(values -> (sum(values) + sum(values)) / 2))
+            .setCoder(windowed.getCoder());
+    PCollection<String> lines =
+        PCollectionList.of(grouped)
+            .and(windowed.apply(Sum.longsPerKey()))
+            .apply(Flatten.pCollections())
+            .apply(ToString.kvs());
+
+    List<String> expected = new ArrayList<>();
+    for (List<KV<Integer, Long>> window :
+        pairs(8, 100_000).stream().collect(groupingBy(pair -> pair.getValue() / 900)).values()) {
+      sums(window).forEach((key, sum) -> expected.addAll(Collections.nCopies(2, key + "," + sum)));
+    }
+    assertThat(run(lines, heap)).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void whatIsReadAheadIsGivenOnceAndCanBeReadAgain() throws IOException {
+    try (SpillStore<Integer> store = new SpillStore<>(VarIntCoder.of(), new HeapShare(10_000))) {
+      SpillStore<Integer>.Buffer buffer = store.newBuffer();
+      List<Integer> numbers = IntStream.range(0, 1_000).boxed().toList();
+      numbers.forEach(buffer::add);
+
+      buffer.readBy(bundle -> {}).prefetch(new ReadAhead(ROOMY));
+
+      assertThat(buffer).containsExactlyInAnyOrderElementsOf(numbers);
+      assertThat(buffer).containsExactlyInAnyOrderElementsOf(numbers);
+    }
   }
 }

@@ -1,5 +1,7 @@
-package dev.joist.runner.local;
+package dev.joist.runner;
 
+import dev.joist.runner.local.Local;
+import dev.joist.runner.profile.OptionRegistry;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.reflect.DoFnInvokers;
@@ -12,7 +14,7 @@ public final class Warmup {
   public static void start() {
     background(
         () -> {
-          Pipeline.create(Local.usualOptions()).getCoderRegistry();
+          Pipeline.create(new Local(OptionRegistry::plainOptions).jobOptions()).getCoderRegistry();
         });
 
     background(() -> DoFnInvokers.invokerFor(new Idle()));

@@ -14,7 +14,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.coders.ListCoder;
@@ -22,26 +24,29 @@ import org.apache.beam.sdk.util.CoderUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Piles of elements that wait for a later round: on the heap, or past the {@link HeapShare} in one
- * file. There a pile is runs of elements, each of which says where the run before it is, so that a
- * pile of any size takes no memory.
+ * Buffers of elements that wait for a later stage: on the heap, or past the {@link HeapShare} in
+ * one file. There a buffer is runs of elements, each of which says where the run before it is, so
+ * that a buffer of any size takes no memory.
  */
-final class Shelf<T> implements Closeable {
+final class SpillStore<T> implements Closeable {
   /** What an element takes on the heap beside its encoded bytes. */
   private static final int OBJECT_BYTES = 64;
 
-  private static final int RUN_BYTES = 512 << 10;
+  /** A run is read at one go, so it is as long as the heap allows, within these bounds. */
+  private static final int MIN_RUN_BYTES = 256 << 10;
 
-  private record Run<T>(List<T> elements, SpillFile.@Nullable Extent previous) {}
+  private static final int MAX_RUN_BYTES = 2 << 20;
+
+  private record Run<T>(List<T> elements, long bytes, SpillFile.@Nullable Extent previous) {}
 
   private record Sized<T>(T element, long bytes) {}
 
   private final Coder<T> coder;
   private final HeapShare share;
   private @Nullable SpillFile<Run<T>> file;
-  private int piles;
+  private int buffers;
 
-  Shelf(Coder<T> coder, HeapShare share) {
+  SpillStore(Coder<T> coder, HeapShare share) {
     this.coder = coder;
     this.share = share;
   }
@@ -50,7 +55,7 @@ final class Shelf<T> implements Closeable {
    * An element that outlasts its bundle. One that cannot tell its size may be a view of a group, so
    * it is copied.
    */
-  static <T> T lasting(T element, Coder<T> coder) {
+  static <T> T detached(T element, Coder<T> coder) {
     try {
       return coder.isRegisterByteSizeObserverCheap(element)
           ? element
@@ -60,9 +65,9 @@ final class Shelf<T> implements Closeable {
     }
   }
 
-  synchronized Pile newPile() {
-    piles++;
-    return new Pile();
+  synchronized Buffer newBuffer() {
+    buffers++;
+    return new Buffer();
   }
 
   private synchronized SpillFile<Run<T>> file() throws IOException {
@@ -72,9 +77,9 @@ final class Shelf<T> implements Closeable {
     return file;
   }
 
-  /** The disk is freed with the last pile, so that later rounds have it. */
-  private synchronized void pileIsGone() throws IOException {
-    if (--piles == 0) {
+  /** The disk is freed with the last buffer, so that later stages have it. */
+  private synchronized void bufferIsGone() throws IOException {
+    if (--buffers == 0) {
       close();
     }
   }
@@ -83,19 +88,23 @@ final class Shelf<T> implements Closeable {
   public synchronized void close() throws IOException {
     if (file != null) {
       file.close();
+      file = null;
     }
   }
 
   /** Elements in no particular order. Any thread may add to it. */
-  final class Pile implements Iterable<T>, HeapShare.Holder {
+  final class Buffer implements Iterable<T>, HeapShare.Holder {
     private final List<Sized<T>> held = new ArrayList<>();
     private SpillFile.@Nullable Extent lastRun;
     private long bytes;
-    private boolean discarded;
+    private final Map<SpillFile.Extent, Run<T>> prefetched = new ConcurrentHashMap<>();
+    private volatile @Nullable ReadAhead ahead;
+    private boolean opened;
+    private volatile boolean discarded;
 
     void add(T given) {
       try {
-        T element = lasting(given, coder);
+        T element = detached(given, coder);
         long size = OBJECT_BYTES + BlockSizes.of(element, coder);
         hold(new Sized<>(element, size));
         share.take(size);
@@ -119,14 +128,15 @@ final class Shelf<T> implements Closeable {
 
     @Override
     public synchronized void spill() throws IOException {
+      long fullRun = Math.max(MIN_RUN_BYTES, Math.min(MAX_RUN_BYTES, share.heap() >> 10));
       List<T> run = new ArrayList<>();
       long runBytes = 0;
       for (Iterator<Sized<T>> rest = held.iterator(); rest.hasNext(); ) {
         Sized<T> next = rest.next();
         run.add(next.element());
         runBytes += next.bytes();
-        if (runBytes >= RUN_BYTES || !rest.hasNext()) {
-          lastRun = file().write(new Run<>(run, lastRun));
+        if (runBytes >= fullRun || !rest.hasNext()) {
+          lastRun = file().write(new Run<>(run, runBytes, lastRun));
           run.clear();
           runBytes = 0;
         }
@@ -139,12 +149,69 @@ final class Shelf<T> implements Closeable {
       held.clear();
     }
 
+    /** The input of a bundle that is the last to read this buffer. */
+    Bundle.Input readBy(Bundle.Input reader) {
+      return new Bundle.Input() {
+        @Override
+        public void run(Bundle bundle) throws IOException {
+          bundle.afterwards(Buffer.this::discard);
+          reader.run(bundle);
+        }
+
+        @Override
+        public void prefetch(ReadAhead budget) {
+          ahead = budget;
+          SpillFile.Extent next = lastRun();
+          while (next != null && budget.awaitRoom()) {
+            next = load(next, budget);
+          }
+        }
+      };
+    }
+
+    private synchronized SpillFile.@Nullable Extent lastRun() {
+      return lastRun;
+    }
+
+    /** Loads a run unless the reader has begun, and returns the one to load after it. */
+    private synchronized SpillFile.@Nullable Extent load(
+        SpillFile.Extent extent, ReadAhead budget) {
+      if (opened || discarded) {
+        return null;
+      }
+      Run<T> run = read(extent);
+      budget.take(run.bytes());
+      prefetched.put(extent, run);
+      return run.previous();
+    }
+
+    private Run<T> read(SpillFile.Extent extent) {
+      checkKept();
+      Run<T> run = takePrefetched(extent);
+      return run == null ? requireNonNull(file).read(extent) : run;
+    }
+
+    private @Nullable Run<T> takePrefetched(SpillFile.Extent extent) {
+      Run<T> run = prefetched.remove(extent);
+      if (run != null) {
+        requireNonNull(ahead).release(run.bytes());
+      }
+      return run;
+    }
+
+    private void checkKept() {
+      if (discarded) {
+        throw new IllegalStateException("A group is read after its bundle has ended");
+      }
+    }
+
     /** After the last use. */
     synchronized void discard() {
       discarded = true;
+      prefetched.keySet().forEach(this::takePrefetched);
       release();
       try {
-        pileIsGone();
+        bufferIsGone();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -152,10 +219,9 @@ final class Shelf<T> implements Closeable {
 
     @Override
     public synchronized Iterator<T> iterator() {
-      if (discarded) {
-        throw new IllegalStateException("A group is read after its bundle has ended");
-      }
-      Run<T> newest = new Run<>(held.stream().map(Sized::element).toList(), lastRun);
+      checkKept();
+      Run<T> newest = new Run<>(held.stream().map(Sized::element).toList(), 0, lastRun);
+      opened = true;
       return new Iterator<>() {
         private Iterator<T> elements = newest.elements().iterator();
         private SpillFile.@Nullable Extent next = newest.previous();
@@ -163,7 +229,7 @@ final class Shelf<T> implements Closeable {
         @Override
         public boolean hasNext() {
           if (!elements.hasNext() && next != null) {
-            Run<T> run = requireNonNull(file).read(next);
+            Run<T> run = read(next);
             elements = run.elements().iterator();
             next = run.previous();
           }
@@ -198,6 +264,7 @@ final class Shelf<T> implements Closeable {
         data.writeInt(previous.length());
         data.writeInt(previous.crc());
       }
+      data.writeLong(run.bytes());
       elements.encode(run.elements(), out);
     }
 
@@ -208,7 +275,8 @@ final class Shelf<T> implements Closeable {
           data.readBoolean()
               ? new SpillFile.Extent(data.readLong(), data.readInt(), data.readInt())
               : null;
-      return new Run<>(elements.decode(in), previous);
+      long bytes = data.readLong();
+      return new Run<>(elements.decode(in), bytes, previous);
     }
   }
 }

@@ -6,7 +6,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of the heap in which one job keeps elements between rounds. Once they have overflowed
+ * The part of the heap in which one job keeps elements between stages. Once they have overflowed
  * it, it shrinks for good: what is read back from disk must be sorted beside them.
  */
 final class HeapShare {
@@ -30,6 +30,10 @@ final class HeapShare {
   HeapShare(long heap) {
     this.heap = heap;
     this.limit = (long) (WHILE_ALL_FITS * heap);
+  }
+
+  long heap() {
+    return heap;
   }
 
   /** Notes a holder that was empty and no longer is. */

@@ -3,19 +3,22 @@ package dev.joist.runner.local;
 import dev.joist.Quantities;
 import dev.joist.engine.Counters;
 import dev.joist.engine.Engine;
+import dev.joist.engine.LocalRunnerProvider;
 import dev.joist.engine.Runner;
 import dev.joist.engine.ShuffleCoders;
 import dev.joist.partition.Sizing;
-import dev.joist.runner.profile.OptionRegistry;
-import dev.joist.runner.profile.Profile;
 import dev.joist.runner.sharing.Sharing;
+import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
-/** Jobs on the {@link LocalRunner}. */
-public record Local(Profile overrides) implements Runner {
+/**
+ * Joist's jobs on the {@link LocalRunner}.
+ *
+ * @param options gives each job its pipeline options
+ */
+public record Local(Supplier<PipelineOptions> options) implements Runner {
   /** The share of the heap from which both a job and the garbage before it count as large. */
   private static final double GARBAGE = 0.06;
 
@@ -31,6 +34,7 @@ public record Local(Profile overrides) implements Runner {
 
   @Override
   public Engine engineFor(Demand demand) {
+    LocalRunner runner = new LocalRunner(sizing().slots(), sizing().heap());
     return new Engine() {
       @Override
       public String describe() {
@@ -40,13 +44,16 @@ public record Local(Profile overrides) implements Runner {
       @Override
       public Counters run(Steps steps) {
         collectGarbageBefore(demand);
-        PipelineOptions options =
-            overrides.isEmpty() ? usualOptions() : completed(overrides.options());
         try (Sharing sharing = Sharing.open(Long.MAX_VALUE)) {
-          Pipeline pipeline = sharing.newPipeline(options);
+          Pipeline pipeline = sharing.newPipeline(jobOptions());
           steps.build(pipeline, ShuffleCoders.USUAL);
-          return Counters.of(pipeline.run());
+          return Counters.of(runner.run(pipeline));
         }
+      }
+
+      @Override
+      public void cancel() {
+        runner.cancel();
       }
     };
   }
@@ -63,18 +70,31 @@ public record Local(Profile overrides) implements Runner {
     }
   }
 
-  static PipelineOptions usualOptions() {
-    OptionRegistry.require(ExperimentalOptions.class);
-    return completed(PipelineOptionsFactory.as(ExperimentalOptions.class));
-  }
-
-  private static PipelineOptions completed(PipelineOptions options) {
-    options.setRunner(LocalRunner.class);
+  /** The options that a job runs with. */
+  public PipelineOptions jobOptions() {
+    PipelineOptions job = options.get();
+    job.setRunner(LocalRunner.class);
     // Sources are read as primitives, which start sooner than splittable DoFns.
-    ExperimentalOptions.addExperiment(options.as(ExperimentalOptions.class), "use_deprecated_read");
-    return options;
+    ExperimentalOptions.addExperiment(job.as(ExperimentalOptions.class), "use_deprecated_read");
+    return job;
   }
 
   @Override
   public void close() {}
+
+  /** Offers this runner to {@link Runner#of} and {@link Runner#local}. */
+  public static final class Provider implements LocalRunnerProvider {
+    /** Java's service loader calls this. */
+    public Provider() {}
+
+    @Override
+    public Class<LocalRunner> beamRunner() {
+      return LocalRunner.class;
+    }
+
+    @Override
+    public Runner open(PipelineOptions options) {
+      return new Local(() -> options);
+    }
+  }
 }
