@@ -2,6 +2,7 @@ package dev.joist.planner.change;
 
 import dev.joist.BadDataException;
 import dev.joist.planner.Members;
+import dev.joist.planner.MergedFolders;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
 import dev.joist.planner.Relation;
@@ -13,6 +14,7 @@ import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -28,14 +30,17 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
           members.rows().schema().name()
               + " has no bytes, and so no columns for the result; give the base at least a header");
     }
+    Optional<MergedFolders> inPlace = MergedFolders.of(planning, members.rows());
     List<Relation> logs = new ArrayList<>();
     for (Plan plan : changes) {
       Relation log = plan.bind(planning, KeyColumn.names(key, rules.controlColumns()));
-      logs.add(Members.of(log, compared).rows());
+      logs.add(Members.of(inPlace.map(folders -> folders.guard(log)).orElse(log), compared).rows());
     }
     List<Relation> inputs = new ArrayList<>(List.of(members.rows()));
     logs.forEach(log -> inputs.add(withDeletionColumns(log, logs)));
-    return members.hiddenIn(new MergeStage(planning, inputs, key, rules));
+    MergeStage stage = new MergeStage(planning, inputs, key, rules);
+    inPlace.ifPresent(folders -> planning.mergeInPlace(stage, folders));
+    return members.hiddenIn(stage);
   }
 
   /** A column that tells deletions need be in only one of the logs. In the others it is absent. */
