@@ -31,7 +31,9 @@ public record Schema(
   public interface Details extends Serializable {}
 
   public Schema {
-    columns = List.copyOf(columns);
+    // A Writable's type belongs to the class loader of one job.
+    boolean shareable = columns.stream().allMatch(column -> column.stored() == null);
+    columns = shareable ? Interner.intern(List.copyOf(columns)) : List.copyOf(columns);
   }
 
   /** Keys and values of these classes that come from no file, and by default go to this format. */

@@ -25,6 +25,7 @@ import dev.joist.format.text.TextFormat;
 import dev.joist.options.ReadOptions;
 import dev.joist.options.WriteOptions;
 import dev.joist.schema.Column;
+import dev.joist.schema.Interner;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
@@ -91,12 +92,13 @@ public enum JsonFormat implements Format {
         survey.read(rows, Long.MAX_VALUE);
       }
     }
-    List<StatedType> stated = typesFor(survey.shape(), request);
-    List<Field> fields = Field.of(survey.shape(), stated);
+    Shape shape = Interner.intern(survey.shape());
+    List<StatedType> stated = typesFor(shape, request);
+    List<Field> fields = Interner.intern(Field.of(shape, stated));
     if (fields.isEmpty()) {
       survey.refuseRowsWithoutFields();
     }
-    JsonFile.Guess guess = new JsonFile.Guess(survey.shape(), stated, request.purpose());
+    JsonFile.Guess guess = new JsonFile.Guess(shape, stated, request.purpose());
     return new OpenedFile(
         new JsonFile(objects, fields, guess),
         Codec.ofName(file.getName()),

@@ -12,6 +12,8 @@ import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the values in one place of some rows have in common. A {@link Survey} grows it; once that is
@@ -122,6 +124,19 @@ final class Shape implements Serializable {
                   List.copyOf(members.keySet()),
                   members.values().stream().map(Shape::type).toList());
     };
+  }
+
+  /** The order of the members counts, since it is that of the columns. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Shape shape
+        && kind == shape.kind
+        && List.copyOf(members.entrySet()).equals(List.copyOf(shape.members.entrySet()));
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(kind, members);
   }
 
   /** Whether a name, or a path such as {@code user.id}, leads to a member that has had a value. */

@@ -1,6 +1,7 @@
 package dev.joist.format.text;
 
 import dev.joist.format.Dialect;
+import dev.joist.schema.Interner;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +25,10 @@ record Head(
     Set<RowMender.Leniency> leniency,
     @Nullable Suspects suspects)
     implements Serializable {
+  Head {
+    columns = Interner.intern(List.copyOf(columns));
+  }
+
   /**
    * The header or, where there is none, the first row.
    *
@@ -34,15 +39,7 @@ record Head(
 
   /** The head of a file that starts with its rows, all of them proper. */
   static Head ofPart(Dialect dialect, List<String> columns) {
-    return new Head(
-        dialect,
-        List.copyOf(columns),
-        0,
-        0,
-        List.of(),
-        new Top(0, 0, false, false),
-        Set.of(),
-        null);
+    return new Head(dialect, columns, 0, 0, List.of(), new Top(0, 0, false, false), Set.of(), null);
   }
 
   /** Whether a row of this file can have so many columns. */

@@ -15,6 +15,8 @@ public final class Memory implements AutoCloseable {
 
   private static final double RECORDS = 0.35;
   private static final double BUFFERS = 0.08;
+  private static final double PAGES = 0.15;
+  private static final double FOOTERS = 0.05;
   private static final long HEAP = Runtime.getRuntime().maxMemory();
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final AtomicInteger TASKS = new AtomicInteger();
@@ -45,6 +47,16 @@ public final class Memory implements AutoCloseable {
   /** {@link #bufferBytes()} on a worker of this size. */
   public static long bufferBytes(long heap, int slots) {
     return (long) (heap * BUFFERS / slots);
+  }
+
+  /** The bytes of files' pages that all readers of this JVM may hold together. */
+  public static long pageBytes() {
+    return (long) (HEAP * PAGES);
+  }
+
+  /** The bytes of parsed footers that this JVM may cache. */
+  public static long footerBytes() {
+    return (long) (HEAP * FOOTERS);
   }
 
   @Override

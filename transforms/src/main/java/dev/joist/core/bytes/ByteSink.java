@@ -37,6 +37,12 @@ public final class ByteSink extends OutputStream {
     size = 0;
   }
 
+  /** Empties it, and lets go of its array. */
+  public void free() {
+    array = new byte[0];
+    size = 0;
+  }
+
   /** Makes room for {@code more} bytes after the content, and returns the backing array. */
   public byte[] reserve(int more) {
     if (more > array.length - size) {

@@ -9,23 +9,32 @@ import dev.joist.format.OpenedFile;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.format.Unreadable;
+import dev.joist.schema.Interner;
 import dev.joist.storage.Storage;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import org.apache.avro.Schema;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** A file whose header has been read. A block belongs to the range in which it starts. */
 final class AvroFile implements DataFile {
   /** Stands for the place of the first block in a file of {@link EarlyBlocks}. */
   private static final long EARLY = -1;
+
+  /**
+   * By schema, for as long as a file has it. Parsing would cost a lookup more than its block does.
+   */
+  private static final Map<String, Parsed> PARSED =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final Path path;
   private final long length;
@@ -33,16 +42,13 @@ final class AvroFile implements DataFile {
   private final long firstBlock;
   private final BitSet needed;
 
-  /** Parsing the schema would cost a lookup more than reading its block does. */
-  private transient volatile @Nullable Parsed parsed;
-
   /** What reading takes from the schema. */
   record Parsed(List<String> names, List<ColumnType> types, List<ValueReader> readers) {}
 
   private AvroFile(Path path, long length, Header header, long firstBlock, BitSet needed) {
     this.path = path;
     this.length = length;
-    this.header = header;
+    this.header = new Header(Interner.intern(header.schema()), header.codec(), header.sync());
     this.firstBlock = firstBlock;
     this.needed = needed;
   }
@@ -80,17 +86,15 @@ final class AvroFile implements DataFile {
   }
 
   Parsed parsed() {
-    Parsed known = parsed;
-    if (known == null) {
-      List<Schema.Field> fields = Declarations.fields(AvroTypes.parse(header.schema()));
-      known =
-          new Parsed(
-              fields.stream().map(Schema.Field::name).toList(),
-              fields.stream().map(field -> AvroTypes.of(field.schema())).toList(),
-              fields.stream().map(field -> ValueReader.of(field.schema())).toList());
-      parsed = known;
-    }
-    return known;
+    return PARSED.computeIfAbsent(header.schema(), AvroFile::parse);
+  }
+
+  private static Parsed parse(String schema) {
+    List<Schema.Field> fields = Declarations.fields(AvroTypes.parse(schema));
+    return new Parsed(
+        fields.stream().map(Schema.Field::name).toList(),
+        fields.stream().map(field -> AvroTypes.of(field.schema())).toList(),
+        fields.stream().map(field -> ValueReader.of(field.schema())).toList());
   }
 
   @Override

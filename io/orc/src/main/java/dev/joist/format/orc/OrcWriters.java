@@ -2,6 +2,7 @@ package dev.joist.format.orc;
 
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
+import dev.joist.core.block.Memory;
 import dev.joist.format.FileWriters;
 import dev.joist.format.Layout;
 import dev.joist.schema.Column;
@@ -38,6 +39,14 @@ record OrcWriters(String encodedSchema, CompressionKind compression) implements 
 
   private static final int SEARCHED_STRIPE_ROWS = 100_000;
   private static final int COMPRESSION_BLOCK_BYTES = 64 << 10;
+
+  private static final int LEAST_BLOCK_BYTES = 1 << 10;
+
+  /** The compression buffers of a column's streams, which count towards the size of a stripe. */
+  private static final int BLOCKS_PER_COLUMN = 10;
+
+  /** What the library sets aside for a column's dictionary before it has any value. */
+  private static final int EMPTY_DICTIONARY_BYTES = 128 << 10;
 
   static OrcWriters of(List<Column> columns, Codec codec) {
     return new OrcWriters(
@@ -84,14 +93,30 @@ record OrcWriters(String encodedSchema, CompressionKind compression) implements 
    * Times are written as they are, whatever the zone of the JVM, and in the calendar of ISO 8601.
    */
   private OrcFile.WriterOptions options(int stripeBytes, int stripeRows) {
+    TypeDescription schema = schema();
+    int columns = schema.getMaximumId() + 1;
+    // Pieces are put end to end, so the size of a block must not depend on a worker's heap.
+    int block =
+        Math.max(
+            LEAST_BLOCK_BYTES,
+            Math.min(
+                COMPRESSION_BLOCK_BYTES,
+                Integer.highestOneBit(stripeBytes / BLOCKS_PER_COLUMN / columns)));
     Configuration settings = new Configuration(false);
+    if ((long) columns * EMPTY_DICTIONARY_BYTES > Memory.bufferBytes()) {
+      OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(settings, 0);
+    }
     OrcConf.ROWS_BETWEEN_CHECKS.setInt(settings, 1);
     OrcConf.STRIPE_ROW_COUNT.setInt(settings, stripeRows);
     return OrcFile.writerOptions(settings)
-        .setSchema(schema())
+        .setSchema(schema)
         .compress(compression)
-        .bufferSize(COMPRESSION_BLOCK_BYTES)
-        .stripeSize(stripeBytes)
+        .bufferSize(block)
+        .enforceBufferSize()
+        .stripeSize(
+            Math.max(
+                Math.min(stripeBytes, Memory.bufferBytes()),
+                (long) columns * BLOCKS_PER_COLUMN * block))
         .blockPadding(false)
         .memory(new OwnMemory())
         .useUTCTimestamp(true)

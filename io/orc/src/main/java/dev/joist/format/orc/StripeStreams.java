@@ -1,5 +1,6 @@
 package dev.joist.format.orc;
 
+import dev.joist.core.block.Memory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -17,10 +18,12 @@ import org.apache.orc.storage.common.io.DiskRangeList;
  * used, so that a sample from the middle of a large stripe reads little of it.
  */
 final class StripeStreams implements DataReader {
-  private static final int PIECE_BYTES = 256 << 10;
+  private static final int MAX_PIECE_BYTES = 256 << 10;
+  private static final int LEAST_PIECE_BYTES = 1 << 10;
 
   private final Guards guards;
   private final StoredBytes bytes;
+  private final int pieceBytes;
   private final InStream.StreamOptions compression;
 
   StripeStreams(Tail tail, StripeInformation stripe, StoredBytes bytes) throws IOException {
@@ -31,6 +34,8 @@ final class StripeStreams implements DataReader {
             stripe,
             OrcProto.StripeFooter.parseFrom(tail.decoded(bytes, start, stripe.getFooterLength())));
     this.bytes = bytes;
+    long share = Memory.bufferBytes() / Math.max(1, guards.footer.getStreamsCount());
+    this.pieceBytes = (int) Math.max(LEAST_PIECE_BYTES, Math.min(MAX_PIECE_BYTES, share));
     this.compression = tail.compression();
   }
 
@@ -45,13 +50,13 @@ final class StripeStreams implements DataReader {
       next = (BufferChunk) chunk.next;
       boolean guarded = guards.isAdded(chunk.getEnd() - 1);
       long end = chunk.getEnd() - (guarded ? 1 : 0);
-      chunk.setEnd(Math.min(end, chunk.getOffset() + PIECE_BYTES));
+      chunk.setEnd(Math.min(end, chunk.getOffset() + pieceBytes));
       chunk.setChunk(read(chunk));
       DiskRangeList last = chunk;
       while (last.getEnd() < end) {
         last =
             last.insertAfter(
-                new Piece(last.getEnd(), (int) Math.min(PIECE_BYTES, end - last.getEnd())));
+                new Piece(last.getEnd(), (int) Math.min(pieceBytes, end - last.getEnd())));
       }
       if (guarded) {
         last.insertAfter(new Piece(end, 1));

@@ -6,6 +6,7 @@ import dev.joist.format.OpenedFile;
 import dev.joist.format.Part;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
+import dev.joist.schema.Interner;
 import dev.joist.schema.Schema;
 import dev.joist.storage.SharedFile;
 import dev.joist.storage.Storage;
@@ -46,7 +47,7 @@ record StripedFile(Path path, Tail tail, List<String> columns, List<Integer> che
             new StripedFile(
                 path,
                 tail,
-                schema.names(),
+                Interner.intern(schema.names()),
                 checksums.apply(tail),
                 new Needs(schema.all(), List.of()));
 

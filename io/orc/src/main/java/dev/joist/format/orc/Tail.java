@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.joist.Limits;
 import dev.joist.codec.Codec;
 import dev.joist.core.row.ColumnTypes;
+import dev.joist.schema.Interner;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -168,7 +169,8 @@ record Tail(OrcProto.FileTail proto, int rowBytes) implements Serializable {
             i, name.matches("(?s)`.*`") ? name : '`' + name.replace("`", "``") + '`');
       }
     }
-    return kept.build();
+    List<OrcProto.Type> types = kept.build().getTypesList().stream().map(Interner::intern).toList();
+    return kept.clearTypes().addAllTypes(types).build();
   }
 
   private static int rowBytes(OrcProto.Footer footer) {

@@ -1,6 +1,7 @@
 package dev.joist.format.parquet;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.engine.SpillFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -27,6 +28,11 @@ final class ChunkWriter {
   private static final int PAGE_BYTES = 512 << 10;
   private static final int DICTIONARY_BYTES = 256 << 10;
 
+  /** The heap that a dictionary takes for each byte of its page. */
+  private static final int DICTIONARY_OVERHEAD = 4;
+
+  private static final int KEPT_SHARES = 4;
+
   /** A dictionary is given up early if nine in ten of so many values are distinct. */
   private static final int TRIAL_VALUES = 4 << 10;
 
@@ -39,7 +45,9 @@ final class ChunkWriter {
   private final Leaf leaf;
   private final PageEncoder encoder;
   private final ValueEncoder values;
-  private final Dictionary dictionary;
+  private final Spill spill;
+  private final long share;
+  private final long dictionaryLimit;
   private final Extremes extremes;
 
   // The open page. Its definition levels are empty until it has a null.
@@ -53,6 +61,9 @@ final class ChunkWriter {
 
   // The open chunk.
   private final ByteSink pages;
+  private final List<SpillFile.Extent> spilled = new ArrayList<>();
+  private long spilledBytes;
+  private Dictionary dictionary;
   private List<PageLocation> locations = new ArrayList<>();
   private ChunkSummary summary;
   private boolean usesDictionary;
@@ -63,7 +74,11 @@ final class ChunkWriter {
 
   private int plainChunks;
 
-  ChunkWriter(Leaf leaf, PageEncoder encoder, Buffers buffers) {
+  /** The leaf has an even {@code share} of the bytes that its writer may hold. */
+  ChunkWriter(Leaf leaf, PageEncoder encoder, Buffers buffers, Spill spill, long share) {
+    this.spill = spill;
+    this.share = share;
+    this.dictionaryLimit = Math.min(DICTIONARY_BYTES, share / 2 / DICTIONARY_OVERHEAD);
     this.plain = buffers.take();
     this.pages = buffers.take();
     this.leaf = leaf;
@@ -75,12 +90,37 @@ final class ChunkWriter {
     this.usesDictionary = leaf.physical() != Type.BOOLEAN;
   }
 
-  /** About how much memory the chunk takes. */
-  long heldBytes() {
+  /** About how much memory {@link #spillPages} would free. */
+  long pageBytes() {
     return (long) pages.size()
         + plain.size()
-        + 4 * dictionary.plainBytes()
         + (long) Integer.BYTES * (ids.size + definitions.size + repetitions.size);
+  }
+
+  /** About how much memory the dictionary takes, which stays until the chunk ends. */
+  long dictionaryBytes() {
+    return DICTIONARY_OVERHEAD * dictionary.plainBytes();
+  }
+
+  /** Ends the open page, and moves all pages out of the heap. */
+  void spillPages() throws IOException {
+    if (pageEntries > 0) {
+      endPage();
+    }
+    if (pages.size() > 0) {
+      spilled.add(spill.write(pages.toArray()));
+      spilledBytes += pages.size();
+    }
+    emptyBuffers();
+  }
+
+  /** Large values may move from leaf to leaf, so none keeps room for far more than its share. */
+  private void emptyBuffers() {
+    pages.clear();
+    if (pages.array().length + plain.array().length > KEPT_SHARES * share) {
+      pages.free();
+      plain.free();
+    }
   }
 
   /** Adds the entries of so many rows. Their values are packed, and are used up. */
@@ -120,7 +160,7 @@ final class ChunkWriter {
 
   private void grew(int known) throws IOException {
     values.checkText(dictionary.values, known);
-    if (dictionary.plainBytes() >= DICTIONARY_BYTES) {
+    if (dictionary.plainBytes() >= dictionaryLimit) {
       endPage();
       usesDictionary = false;
     } else if (dictionaryPages == 0
@@ -134,9 +174,16 @@ final class ChunkWriter {
   private void giveUpDictionary() {
     addPlain(dictionary.decode(ids, encoder.scratch));
     ids.size = 0;
-    dictionary.clear();
+    clearDictionary();
     usesDictionary = false;
     plainChunks = PLAIN_CHUNKS;
+  }
+
+  private void clearDictionary() {
+    if (dictionaryBytes() > share) {
+      dictionary = new Dictionary(leaf);
+    }
+    dictionary.clear();
   }
 
   private int idWidth() {
@@ -179,7 +226,7 @@ final class ChunkWriter {
     int start = pages.size();
     rawBytes +=
         encoder.finish(new PageHeader(PageType.DATA_PAGE, 0, 0).setData_page_header(header), pages);
-    locations.add(new PageLocation(start, pages.size() - start, rows));
+    locations.add(new PageLocation(spilledBytes + start, pages.size() - start, rows));
     summary.addPage(pageEntries, pageValues);
     // Some readers take a plain page to mean that no later one needs the dictionary.
     usesDictionary &= dictionaryPages > 0;
@@ -230,6 +277,9 @@ final class ChunkWriter {
           new PageEncodingStats(
               PageType.DATA_PAGE, Encoding.PLAIN, locations.size() - dictionaryPages));
     }
+    for (SpillFile.Extent extent : spilled) {
+      file.write(spill.read(extent));
+    }
     file.write(pages.array(), 0, dataEnd);
     long dataStart = position + pages.size() - dataEnd;
     for (PageLocation page : locations) {
@@ -237,7 +287,7 @@ final class ChunkWriter {
     }
     metadata
         .setData_page_offset(dataStart)
-        .setTotal_compressed_size(pages.size())
+        .setTotal_compressed_size(spilledBytes + pages.size())
         .setTotal_uncompressed_size(rawBytes)
         .setStatistics(summary.statistics());
     Written written = new Written(metadata, summary.columnIndex(), new OffsetIndex(locations));
@@ -246,10 +296,12 @@ final class ChunkWriter {
   }
 
   private void startChunk() {
-    pages.clear();
+    emptyBuffers();
+    spilled.clear();
+    spilledBytes = 0;
     locations = new ArrayList<>();
     summary = new ChunkSummary(extremes);
-    dictionary.clear();
+    clearDictionary();
     usesDictionary = plainChunks == 0 && leaf.physical() != Type.BOOLEAN;
     plainChunks = Math.max(0, plainChunks - 1);
     dictionaryPages = 0;

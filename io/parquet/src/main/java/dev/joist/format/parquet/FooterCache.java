@@ -1,9 +1,10 @@
 package dev.joist.format.parquet;
 
+import dev.joist.core.block.Memory;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
-import java.lang.ref.SoftReference;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
@@ -15,50 +16,56 @@ import org.jspecify.annotations.Nullable;
  */
 final class FooterCache implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final int RECENT_FILES = 16;
-  private static final Map<Identity, SoftReference<Footer>> RECENT = new LinkedHashMap<>();
+
+  /** About what the parsed description of a leaf or of a column chunk takes. */
+  private static final int STRUCTURE_BYTES = 600;
+
+  /** The least recently used first. The last one stays, however large it is. */
+  private static final Map<Identity, Footer> RECENT = new LinkedHashMap<>(16, 0.75f, true);
+
+  private static long recentBytes;
 
   private record Identity(Path path, long length, int crc) implements Serializable {}
 
   private final Storage storage;
   private final Identity identity;
-  private transient volatile @Nullable SoftReference<Footer> own;
 
   FooterCache(Storage storage, Path path, long length, Footer footer) {
     this.storage = storage;
     this.identity = new Identity(path, length, footer.crc());
-    remember(footer);
+    remember(identity, footer);
   }
 
   Footer get() throws IOException {
-    SoftReference<Footer> known = own;
-    Footer footer = known == null ? null : known.get();
-    if (footer != null) {
-      return footer;
-    }
-    synchronized (RECENT) {
-      known = RECENT.get(identity);
-    }
-    footer = known == null ? null : known.get();
+    Footer footer = recent(identity);
     if (footer == null) {
       footer = Footer.read(storage, identity.path(), identity.length());
+      if (footer.crc() != identity.crc()) {
+        throw Unreadable.damaged("its footer has changed since it was opened").in(identity.path());
+      }
+      remember(identity, footer);
     }
-    if (footer.crc() != identity.crc()) {
-      throw Unreadable.damaged("its footer has changed since it was opened").in(identity.path());
-    }
-    remember(footer);
     return footer;
   }
 
-  private void remember(Footer footer) {
-    SoftReference<Footer> reference = new SoftReference<>(footer);
-    own = reference;
-    synchronized (RECENT) {
-      RECENT.remove(identity);
-      RECENT.put(identity, reference);
-      if (RECENT.size() > RECENT_FILES) {
-        RECENT.remove(RECENT.keySet().iterator().next());
-      }
+  private static synchronized @Nullable Footer recent(Identity file) {
+    return RECENT.get(file);
+  }
+
+  private static synchronized void remember(Identity file, Footer footer) {
+    if (RECENT.putIfAbsent(file, footer) == null) {
+      recentBytes += heapBytes(file, footer);
     }
+    Iterator<Map.Entry<Identity, Footer>> oldest = RECENT.entrySet().iterator();
+    while (recentBytes > Memory.footerBytes() && RECENT.size() > 1) {
+      Map.Entry<Identity, Footer> entry = oldest.next();
+      recentBytes -= heapBytes(entry.getKey(), entry.getValue());
+      oldest.remove();
+    }
+  }
+
+  private static long heapBytes(Identity file, Footer footer) {
+    long structures = (footer.groups().size() + 1L) * (footer.schema().leaves().size() + 1);
+    return file.length() - footer.start() + structures * STRUCTURE_BYTES;
   }
 }

@@ -1,29 +1,21 @@
 package dev.joist.format.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joist.core.bytes.ByteSink;
-import dev.joist.core.bytes.Slice;
 import java.io.IOException;
-import java.io.InputStream;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.DictionaryPageHeader;
-import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Type;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes a leaf's entries a batch at a time. An entry is two levels and, if the definition level
- * is the leaf's own, a value. No batch crosses the end of a page.
+ * Gives a leaf's entries a batch at a time. An entry is two levels and, if the definition level is
+ * the leaf's own, a value.
+ *
+ * <p>Entries come straight from their page while the {@link PageBudget} has room for it. If it has
+ * none, the rest of the stretch is decoded into {@link SpilledEntries} and the page is dropped.
  */
 final class LeafReader {
-  private static final int SKIP_BATCH = 1 << 10;
-
-  /** A glance is slow for each byte, so it pays only for less than this share of a large page. */
-  private static final double GLANCE_SHARE = 0.05;
-
-  private static final int GLANCE_BYTES = 256 << 10;
+  private static final int SPILL_BATCH = 1 << 10;
 
   final Leaf leaf;
 
@@ -36,186 +28,105 @@ final class LeafReader {
   /** Its repetition levels, if the leaf repeats. */
   final Ints repetitions = new Ints();
 
-  private final Pages pages;
-  private final DataPage page;
-  private final PlainDecoder plain;
-  private final ValueDecoder decoder;
-  private final ValueDecoder dictionaryDecoder;
-  private final RunDecoder runs = new RunDecoder();
-  private final Ints ids = new Ints();
-  private final Values dictionary = new Values();
-  private final ByteSink dictionaryBytes;
-  private final Depth depth;
-  private long rowsWanted;
-  private @Nullable RareEncodings rare;
-  private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
-  private Encoding encoding = Encoding.PLAIN;
-  private int leftInPage;
+  private final Source source;
+  private final Calendar calendar;
+  private final List<ByteSink> buffers;
+  private final PageBudget budget;
+  private @Nullable ChunkReader chunk;
+  private @Nullable SpilledEntries spilled;
 
-  /** The entries in the chunk's pages after the current one. */
-  private long leftInChunk;
+  /** The entries of the stretch that are yet to be read. Of a leaf that repeats, its rows. */
+  private long left;
 
-  LeafReader(Leaf leaf, Calendar calendar, Pages pages, Buffers buffers, Depth depth) {
-    this.depth = depth;
-    this.dictionaryBytes = buffers.take();
+  /**
+   * What the leaves of one reader share.
+   *
+   * @param shareBytes what each may hold whatever the budget: its read-ahead, or a spilled slab
+   */
+  record Source(Stored stored, Depth depth, Buffers buffers, Spill spill, int shareBytes) {}
+
+  LeafReader(Leaf leaf, Calendar calendar, Source source) {
     this.leaf = leaf;
-    this.pages = pages;
-    this.page = new DataPage(leaf, buffers.take());
-    this.plain = new PlainDecoder(leaf);
-    this.decoder = new ValueDecoder(leaf, calendar);
-    this.dictionaryDecoder = new ValueDecoder(leaf, calendar);
+    this.calendar = calendar;
+    this.source = source;
+    this.buffers =
+        List.of(source.buffers().take(), source.buffers().take(), source.buffers().take());
+    this.budget = new PageBudget(source.shareBytes());
   }
 
-  /** Moves to the start of a stretch. The pages before that are not decoded. */
+  /** Moves to the start of a stretch, whose pages may reach up to {@code limit} in the file. */
   void open(Stretch stretch, long limit) throws IOException {
-    ColumnMetaData chunk = stretch.group().chunk(leaf);
-    rowsWanted = stretch.rows();
-    pages.open(chunk, limit);
-    codec = chunk.codec;
-    dictionary.count = 0;
-    leftInPage = 0;
-    leftInChunk = chunk.num_values;
-    for (long left = nextPage(stretch.from()); left > 0; left -= SKIP_BATCH) {
-      read((int) Math.min(left, SKIP_BATCH));
+    if (chunk == null) {
+      Pages pages = new Pages(source.stored(), source.shareBytes(), buffers.get(0));
+      chunk =
+          new ChunkReader(
+              this, calendar, pages, buffers.get(1), buffers.get(2), source.depth(), budget);
+    }
+    spilled = null;
+    left = stretch.rows();
+    try {
+      chunk.open(stretch, limit);
+      available();
+    } finally {
+      budget.endTurn();
     }
   }
 
   /** The most entries that the next batch can have; zero at the end of the chunk. */
   int available() throws IOException {
-    if (leftInPage == 0 && leftInChunk > 0) {
-      nextPage(0);
-    }
-    return leftInPage;
-  }
-
-  /** Loads the page that has the entry so far ahead, and says how far into the page that is. */
-  private long nextPage(long ahead) throws IOException {
-    for (long left = ahead; ; ) {
-      PageHeader header = pages.header();
-      if (header.type == PageType.DICTIONARY_PAGE) {
-        loadDictionary(header);
-        continue;
-      }
-      int entries = DataPage.entries(header);
-      if (entries < 0 || entries > leftInChunk) {
-        throw Unreadable.damaged("the pages do not have the values that the footer counts");
-      }
-      leftInChunk -= entries;
-      if (entries > left) {
-        load(header, entries, left);
-        return left;
-      }
-      pages.skip(header);
-      left -= entries;
-    }
-  }
-
-  private void loadDictionary(PageHeader header) throws IOException {
-    DictionaryPageHeader own = header.dictionary_page_header;
-    if (own == null
-        || (own.encoding != Encoding.PLAIN && own.encoding != Encoding.PLAIN_DICTIONARY)) {
-      throw Unreadable.damaged("a dictionary has no valid header");
-    }
-    ParquetLimits.checkPage((long) own.num_values * Long.BYTES);
-    dictionaryBytes.clear();
-    PageCodecs.decompress(
-        codec, pages.body(header), header.uncompressed_page_size, dictionaryBytes);
-    plain.reset(dictionaryBytes.slice()).read(dictionary, own.num_values);
-    dictionaryDecoder.decode(dictionary);
-  }
-
-  /** The encoded values of a page, of which this share should be enough. */
-  private Slice encoded(PageHeader header, double share) throws IOException {
-    if (depth == Depth.GLANCE
-        && share < GLANCE_SHARE
-        && header.uncompressed_page_size > GLANCE_BYTES
-        && page.allowsGlance(header)) {
-      int valueBytes = (int) (share * header.uncompressed_page_size);
-      int levelBytes = DataPage.entries(header) / Byte.SIZE;
-      try (InputStream gradual =
-          PageCodecs.gradually(
-              codec, pages.glance(header), valueBytes + levelBytes + Little.SLACK)) {
-        if (gradual != null) {
-          return page.glance(header, gradual, valueBytes);
+    if (chunk != null) {
+      try {
+        int entries = chunk.available();
+        if (!budget.isExceeded()) {
+          return entries;
         }
+        spill(chunk);
+      } finally {
+        budget.endTurn();
       }
     }
-    return page.load(header, pages.body(header), codec);
-  }
-
-  private void load(PageHeader header, int entries, long skipped) throws IOException {
-    Slice stored = encoded(header, 2.0 * (skipped + rowsWanted) / entries);
-    leftInPage = entries;
-    encoding = DataPage.encoding(header);
-    if (encoding == Encoding.PLAIN || stored.length() == 0) {
-      encoding = Encoding.PLAIN;
-      plain.reset(stored);
-    } else if (DataPage.isDictionary(encoding)) {
-      encoding = Encoding.RLE_DICTIONARY;
-      runs.reset(stored.array(), stored.start() + 1, stored.end(), stored.array()[stored.start()]);
-    } else if (encoding == Encoding.RLE && leaf.physical() == Type.BOOLEAN) {
-      runs.reset(stored.array(), stored.start() + Integer.BYTES, stored.end(), 1);
-    } else {
-      rare = rare == null ? new RareEncodings(leaf) : rare;
-      plain.reset(rare.toPlain(encoding, stored, entries));
-      encoding = Encoding.PLAIN;
-    }
+    return requireNonNull(spilled).available();
   }
 
   /** Decodes so many entries, which must be {@link #available}. */
   void read(int entries) {
-    leftInPage -= entries;
-    if (leaf.repetition() > 0) {
-      page.repetitions.read(repetitions.reserve(entries), entries);
-    }
-    int count =
-        leaf.definition() == 0 || page.definitions.skipRunOf(leaf.definition(), entries)
-            ? entries
-            : readDefinitions(entries);
-    if (encoding == Encoding.PLAIN) {
-      plain.read(values, count);
-      decoder.decode(values);
-      return;
-    }
-    runs.read(ids.reserve(count), count);
-    values.count = count;
-    long[] words = values.reserve(count);
-    if (encoding == Encoding.RLE) {
-      for (int i = 0; i < count; i++) {
-        words[i] = ids.array[i] & 1;
-      }
+    if (chunk == null) {
+      requireNonNull(spilled).read(entries);
     } else {
-      lookUp(words, count);
+      chunk.read(entries);
+      left -= leaf.repetition() == 0 ? entries : rowsStarted(entries);
     }
   }
 
-  private int readDefinitions(int entries) {
-    int[] levels = definitions.reserve(entries);
-    page.definitions.read(levels, entries);
-    int defined = leaf.definition();
-    int count = 0;
-    int excess = 0;
+  private int rowsStarted(int entries) {
+    int rows = 0;
     for (int i = 0; i < entries; i++) {
-      count += levels[i] == defined ? 1 : 0;
-      excess |= defined - levels[i];
+      rows += repetitions.array[i] == 0 ? 1 : 0;
     }
-    if (excess < 0) {
-      throw Unreadable.damaged("a page has an impossible definition level");
-    }
-    return count;
+    return rows;
   }
 
-  private void lookUp(long[] words, int count) {
-    int[] found = ids.array;
-    long[] known = dictionary.words;
-    int size = dictionary.count;
-    for (int i = 0; i < count; i++) {
-      int id = found[i];
-      if (id < 0 || id >= size) {
-        throw Unreadable.damaged("a page names a value that its dictionary lacks");
-      }
-      words[i] = known[id];
+  private void spill(ChunkReader pages) throws IOException {
+    SpilledEntries rest = new SpilledEntries(this, source.spill(), source.shareBytes());
+    // The last row of a leaf that repeats is whole only once another has started.
+    boolean repeats = leaf.repetition() > 0;
+    while ((left > 0 || (repeats && left == 0)) && pages.available() > 0) {
+      int entries =
+          (int) Math.min(pages.available(), repeats ? SPILL_BATCH : Math.min(left, SPILL_BATCH));
+      read(entries);
+      rest.addBatch(entries);
     }
-    values.array = dictionary.array;
+    rest.finish();
+    spilled = rest;
+    chunk = null;
+    values.array = new byte[0];
+    values.words = new long[0];
+    buffers.forEach(ByteSink::free);
+    budget.release();
+  }
+
+  /** Gives back its part of the budget. */
+  void close() {
+    budget.release();
   }
 }

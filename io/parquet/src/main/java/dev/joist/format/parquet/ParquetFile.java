@@ -7,6 +7,7 @@ import dev.joist.format.Needs;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
+import dev.joist.schema.Interner;
 import dev.joist.schema.Schema;
 import dev.joist.storage.SharedFile;
 import dev.joist.storage.Storage;
@@ -43,6 +44,9 @@ record ParquetFile(
   private static final int BYTES_PER_PLACE = 8 << 20;
   private static final int LEAST_PLACE_BYTES = 256 << 10;
 
+  /** The width of a file for which those least sizes are meant. */
+  private static final int USUAL_LEAVES = 16;
+
   static OpenedFile open(Storage storage, Path path, long length) throws IOException {
     Footer footer = Footer.read(storage, path, length);
     Schema schema =
@@ -56,7 +60,7 @@ record ParquetFile(
         new ParquetFile(
             path,
             length,
-            schema.names(),
+            Interner.intern(schema.names()),
             footer.decodedBytes(),
             new FooterCache(storage, path, length, footer),
             new Needs(schema.all(), List.of()),
@@ -105,9 +109,13 @@ record ParquetFile(
         depth);
   }
 
-  /** Finding a row within a group takes many small reads, which are cheap only on a local disk. */
+  /**
+   * Finding a row within a group takes many small reads, which are cheap only on a local disk. It
+   * also takes a page of every leaf, so a wide file has longer stretches.
+   */
   private List<Stretch> cut(Footer footer, int wanted, long leastBytes) {
-    return Stretch.cut(footer, Storage.isLocal(path) ? wanted : 1, leastBytes);
+    long widths = Math.max(1, footer.schema().leaves().size() / USUAL_LEAVES);
+    return Stretch.cut(footer, Storage.isLocal(path) ? wanted : 1, leastBytes * widths);
   }
 
   /**

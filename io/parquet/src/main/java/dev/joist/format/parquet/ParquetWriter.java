@@ -30,6 +30,7 @@ final class ParquetWriter implements FileWriters.Writer {
   private final FileTail tail;
   private final IndexedOutput out;
   private final Buffers buffers = new Buffers(Buffers.Pool.WRITERS);
+  private final Spill spill = new Spill();
   private final ByteSink batch = buffers.take();
   private final int[] starts = new int[BATCH_ROWS];
   private final Slice view = new Slice();
@@ -51,7 +52,10 @@ final class ParquetWriter implements FileWriters.Writer {
     this.tail = new FileTail(schema);
     this.out = new IndexedOutput(storage.create(path));
     this.encoder = new PageEncoder(plan.codec(), buffers);
-    schema.leaves().forEach(leaf -> chunks.add(new ChunkWriter(leaf, encoder, buffers)));
+    long share = GroupSize.heldLimit() / Math.max(1, schema.leaves().size());
+    schema
+        .leaves()
+        .forEach(leaf -> chunks.add(new ChunkWriter(leaf, encoder, buffers, spill, share)));
     Entries shared = new Entries();
     for (int i = 0; i < plan.columns().size(); i++) {
       columns.add(new Shredder(plan.columns().get(i), schema.shapes().get(i), chunks, shared));
@@ -86,11 +90,17 @@ final class ParquetWriter implements FileWriters.Writer {
     batchRows = 0;
     batch.clear();
     long held = 0;
+    long inPages = 0;
     for (ChunkWriter chunk : chunks) {
-      held += chunk.heldBytes();
+      held += chunk.pageBytes() + chunk.dictionaryBytes();
+      inPages += chunk.pageBytes();
     }
-    if (groupSize.isFull(groupRows, groupBytes, held)) {
+    if (groupSize.isFull(groupRows, chunks.size(), groupBytes, held)) {
       endGroup();
+    } else if (held >= GroupSize.heldLimit() && inPages >= GroupSize.heldLimit() / 2) {
+      for (ChunkWriter chunk : chunks) {
+        chunk.spillPages();
+      }
     }
   }
 
@@ -102,6 +112,7 @@ final class ParquetWriter implements FileWriters.Writer {
       group.addToColumns(tail.index(written.metadata(), written.bounds(), written.pages()));
       group.total_byte_size += written.metadata().total_uncompressed_size;
     }
+    spill.close();
     plan.order().forEach(sorted -> group.addToSorting_columns(sorted.stored()));
     tail.add(group.setTotal_compressed_size(out.position() - start));
     decodedBytes += groupRows * new Group(group, start, group.total_compressed_size).rowBytes();
@@ -129,6 +140,8 @@ final class ParquetWriter implements FileWriters.Writer {
   public void close() throws IOException {
     buffers.release();
     encoder.close();
-    out.close();
+    try (spill) {
+      out.close();
+    }
   }
 }

@@ -1,10 +1,12 @@
 package dev.joist.format.parquet;
 
 import dev.joist.Limits;
+import dev.joist.core.block.Memory;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -19,7 +21,11 @@ final class RowPacker implements Closeable {
   private static final int PACKED_BYTES = 256 << 10;
   private static final int READ_BYTES = 4 << 20;
 
+  private static final int LEAST_SHARE = 256;
+
   private final Stored stored;
+  private final Spill spill = new Spill();
+  private final List<LeafReader> leafReaders = new ArrayList<>();
   private final Buffers buffers = new Buffers(Buffers.Pool.READERS);
   private final ByteSink room = buffers.take();
   private final List<String> names;
@@ -46,6 +52,10 @@ final class RowPacker implements Closeable {
     this.starts = new int[batch];
     this.ends = new int[batch];
     this.columns = new ColumnReader[shapes.size()];
+    long shared = Math.min(READ_BYTES, Memory.bufferBytes());
+    LeafReader.Source source =
+        new LeafReader.Source(
+            stored, depth, buffers, spill, (int) Math.max(LEAST_SHARE, shared / leaves));
     Arrays.fill(columns, ColumnReader.Unread.INSTANCE);
     wanted.stream()
         .forEach(
@@ -55,13 +65,9 @@ final class RowPacker implements Closeable {
                   shape.leaves().stream()
                       .map(
                           leaf ->
-                              new LeafReader(
-                                  leaf,
-                                  Calendar.of(footer.metadata(), leaf),
-                                  new Pages(stored, READ_BYTES / leaves, buffers.take()),
-                                  buffers,
-                                  depth))
+                              new LeafReader(leaf, Calendar.of(footer.metadata(), leaf), source))
                       .toList();
+              leafReaders.addAll(readers);
               columns[column] =
                   shape.isLeaf()
                       ? new FlatColumn(readers.get(0))
@@ -71,6 +77,7 @@ final class RowPacker implements Closeable {
 
   void open(Stretch stretch) throws IOException {
     long limit = stored.enter(stretch.group());
+    spill.close();
     rowsLeft = stretch.rows();
     loaded = 0;
     packedEnd = 0;
@@ -149,7 +156,10 @@ final class RowPacker implements Closeable {
 
   @Override
   public void close() throws IOException {
+    leafReaders.forEach(LeafReader::close);
     buffers.release();
-    stored.close();
+    try (stored) {
+      spill.close();
+    }
   }
 }
