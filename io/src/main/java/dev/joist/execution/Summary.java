@@ -8,6 +8,7 @@ import dev.joist.planner.Finisher;
 import dev.joist.planner.Job;
 import dev.joist.planner.Planned;
 import dev.joist.planner.Source;
+import dev.joist.scan.KeepRows;
 import dev.joist.scan.Reading;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +87,9 @@ public final class Summary {
             Locale.ROOT,
             "%,d in, %s%s%,d out (%s)",
             in,
-            filtered == 0 ? "" : String.format(Locale.ROOT, "%,d left out by --where, ", filtered),
+            filtered == 0
+                ? ""
+                : String.format(Locale.ROOT, "%,d left out%s, ", filtered, causes(counters)),
             rejects == null
                 ? ""
                 : String.format(Locale.ROOT, "%,d rejected (see %s), ", setAside, rejects),
@@ -123,5 +126,13 @@ public final class Summary {
 
   public long rejected() {
     return rejected;
+  }
+
+  private static String causes(Counters counters) {
+    List<String> options =
+        KeepRows.OPTIONS.stream()
+            .filter(option -> counters.get(KeepRows.leftOutBy(option)) > 0)
+            .toList();
+    return options.isEmpty() ? "" : " by " + String.join(" and ", options);
   }
 }

@@ -9,8 +9,8 @@ import dev.joist.core.key.KeyOrder;
 import dev.joist.core.key.ValueParser;
 import dev.joist.format.Dialect;
 import dev.joist.format.text.RowParser;
-import dev.joist.scan.Filter;
 import dev.joist.schema.KeyColumn;
+import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import dev.joist.writable.WritableType;
 import java.util.List;
@@ -63,7 +63,7 @@ final class TypedKeys {
     RowKey.Field field = key.fields().get(last);
     byte[] value =
         key.writable() == null && !field.column().missingText().test(values.get(last))
-            ? Filter.valueAlone(field.type(), values.get(last))
+            ? KeyTypes.valueAlone(field.type(), values.get(last))
             : null;
     if (value == null) {
       return encode(text, values).slice();

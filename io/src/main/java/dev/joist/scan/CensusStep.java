@@ -60,8 +60,8 @@ record CensusStep(String id, RowKey.Field field, @Nullable KeyParser reading, bo
         field.column().nulls().isEmpty() ? null : field.column().missingText();
     private final KeyParser declared = requireNonNull(field.type());
 
-    /** The type that may refuse a value. The untyped order takes any. */
-    private final @Nullable KeyParser strict = field.isUntyped() ? null : reading;
+    /** The type that may refuse a value. Text and the untyped order take any. */
+    private final @Nullable KeyParser strict = KeyTypes.isExactText(declared) ? null : reading;
 
     private final boolean asDeclared = strict != null && strict.word().equals(declared.word());
     private final long candidates = Candidates.of(declared);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.joist.UsageException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Comparison.Operator;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.text.CommaLists;
 import dev.joist.schema.KeyColumn;
@@ -33,25 +34,6 @@ public record Condition(
   private static final Pattern ALTERNATIVE = Pattern.compile("(?isU).*\\s(or|\\|\\|)\\s.*[<>=].*");
   private static final Pattern PADDING = Pattern.compile("(?U)\\A\\s++|(?<!\\s)\\s++\\z");
 
-  /** The comparisons. */
-  public enum Operator {
-    EQUAL,
-    NOT_EQUAL,
-    LESS,
-    AT_MOST,
-    GREATER,
-    AT_LEAST;
-
-    /** Whether it asks about order, not just equality. */
-    boolean orders() {
-      return this != EQUAL && this != NOT_EQUAL;
-    }
-
-    boolean wantsGreater() {
-      return this == GREATER || this == AT_LEAST;
-    }
-  }
-
   /** A sign outside quotes is the operator, so a column may be called "price in EUR". */
   public static Condition parse(String text) {
     Matcher comparison = COMPARISON.matcher(text);
@@ -60,7 +42,7 @@ public record Condition(
     if (list.matches() && (!compares || text.replaceAll(QUOTED, "").matches("[^<>=]*"))) {
       return of(
           list.group(1),
-          Operator.EQUAL,
+          Operator.IN,
           items(requireNonNullElse(list.group(2), list.group(3))),
           null);
     }
@@ -90,9 +72,9 @@ public record Condition(
       case "=", "==" -> Operator.EQUAL;
       case "!=", "<>" -> Operator.NOT_EQUAL;
       case "<" -> Operator.LESS;
-      case "<=" -> Operator.AT_MOST;
+      case "<=" -> Operator.LESS_OR_EQUAL;
       case ">" -> Operator.GREATER;
-      case ">=" -> Operator.AT_LEAST;
+      case ">=" -> Operator.GREATER_OR_EQUAL;
       default -> throw malformed(text);
     };
   }
@@ -135,9 +117,7 @@ public record Condition(
       return;
     }
     int own = schema.indexOf(column.column());
-    // A word that is sought is often a column's name in another letter case.
-    int named =
-        operator.orders() ? schema.find(bareValue).orElse(-1) : schema.names().indexOf(bareValue);
+    int named = schema.find(bareValue).orElse(-1);
     if (named >= 0 && named != own) {
       throw new UsageException(
           "--where compares %s with a value, but %s names a column; if it is text, quote it, as in \"%2$s\", and to compare two columns use --filter"
@@ -148,5 +128,10 @@ public record Condition(
   /** Whether it compares by value, so that the way its column spells values must be known. */
   public boolean needsSpelling() {
     return operator.orders() || column.type() != null;
+  }
+
+  /** Whether a value that ranks above all others passes it. */
+  boolean wantsGreater() {
+    return operator == Operator.GREATER || operator == Operator.GREATER_OR_EQUAL;
   }
 }

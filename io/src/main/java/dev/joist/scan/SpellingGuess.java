@@ -45,7 +45,8 @@ record SpellingGuess(
   RowKey.Field adopted() {
     return spelling == null
         ? field
-        : field.withType(field.isUntyped() ? new UntypedAs(spelling) : spelling);
+        : field.withType(
+            field.isUntyped() || field.mayBeTimes() ? new UntypedAs(spelling) : spelling);
   }
 
   Verdict judge(Tally tally) {
@@ -104,7 +105,9 @@ record SpellingGuess(
             "%s, which its first rows did not show; %s %s:%s"
                 .formatted(
                     found,
-                    right != null || field.isUntyped() ? "say" : "write them alike, to fit",
+                    right != null || field.isUntyped() || field.mayBeTimes()
+                        ? "say"
+                        : "write them alike, to fit",
                     KeyColumn.of(field.column().name()),
                     type)),
         new Learnt(id, wordOf(right), verdict.example()));

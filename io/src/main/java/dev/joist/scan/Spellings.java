@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.joist.UsageException;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Expression;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.schema.KeyTypes;
@@ -65,7 +66,8 @@ public final class Spellings {
 
       // Untyped values match by their text, whatever their order.
       boolean open = isOpen(field) && !(use == Use.MATCH && field.isUntyped());
-      fields.add(open ? adopt(field, use) : field);
+      boolean times = field.mayBeTimes() && (use == Use.ORDER || use == Use.SORT);
+      fields.add(open || times ? adopt(field, use) : field);
     }
     return new RowKey(fields, key.writable());
   }
@@ -103,7 +105,7 @@ public final class Spellings {
       condition.refuseColumnAsValue(table.schema());
       RowKey.Field field = fieldOf(condition);
       if (!condition.needsSpelling() || !isOpen(field)) {
-        steps.add(new Filter(new RowKey(List.of(field), null), condition));
+        steps.add(ConditionTree.step(table.schema(), field, condition));
         continue;
       }
       Guess guess = guess(field, condition);
@@ -112,7 +114,7 @@ public final class Spellings {
       }
       steps.add(guess.step());
       steps.add(filter(guess.check(), condition));
-      if (condition.operator().wantsGreater()) {
+      if (condition.wantsGreater()) {
         refuseNullWords(guess.check());
       }
     }
@@ -140,7 +142,7 @@ public final class Spellings {
   /** A value that does not suit a guess may suit the truth, so its error waits for the check. */
   private RowStep filter(SpellingGuess guess, Condition condition) {
     try {
-      return new Filter(new RowKey(List.of(guess.adopted()), null), condition);
+      return ConditionTree.step(table.schema(), guess.adopted(), condition);
     } catch (UsageException e) {
       if (!ValueShape.categoryOf(Slice.of(condition.values().get(0))).isSpelled()
           && guess.spelling() == null) {
@@ -153,7 +155,7 @@ public final class Spellings {
               throw new UsageException(problem);
             }
           });
-      return Filter.NOTHING;
+      return KeepRows.of(table.schema(), Expression.parse("false"), KeepRows.WHERE);
     }
   }
 
@@ -169,7 +171,7 @@ public final class Spellings {
     }
     boolean numbers =
         condition.values().stream()
-            .anyMatch(value -> Filter.valueAlone(field.type(), Slice.of(value)) != null);
+            .anyMatch(value -> KeyTypes.valueAlone(field.type(), Slice.of(value)) != null);
     return field.type() == ValueParser.TEXT || (field.isUntyped() && !numbers) ? 0 : 1;
   }
 

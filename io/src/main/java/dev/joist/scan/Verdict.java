@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.DateParser;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.schema.FormattedNumber;
@@ -12,8 +13,10 @@ import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +41,23 @@ record Verdict(@Nullable KeyParser spelling, String example, @Nullable String pr
    * in another way. But rows that were left out cause no problem.
    */
   static Verdict of(RowKey.Field field, Census all, Census kept) {
+    if (field.mayBeTimes()) {
+      return ofStrings(kept);
+    }
     Verdict whole = new Judge(field, all, all).verdict();
     return whole.spelling != null && whole.problem == null
         ? whole
         : new Judge(field, kept, all).verdict();
+  }
+
+  /** Strings go by time if all are ISO times, and their order as text may be another. */
+  private static Verdict ofStrings(Census census) {
+    Set<ValueCategory> iso =
+        EnumSet.of(ValueCategory.ISO_DATE, ValueCategory.ISO_SECONDS, ValueCategory.ISO_MOMENT);
+    return census.rows(category -> !iso.contains(category)) == 0
+            && census.mayMisplace(ValueCategory.Kind.DATE)
+        ? new Verdict(DateParser.iso(), census.styles(ValueCategory.Kind.DATE).get(0).text(), null)
+        : AS_IT_IS;
   }
 
   /** The kind of all values that are no words for null, if they have one. */

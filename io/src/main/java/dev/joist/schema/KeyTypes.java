@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The words for key types, on the command line and in manifests. */
 public final class KeyTypes {
@@ -100,6 +101,19 @@ public final class KeyTypes {
     return type.parse(text, out)
         || (type instanceof DateParser && DateParser.iso().parse(text, out))
         || (type instanceof FormattedNumber && ValueParser.NUMBER.parse(text, out));
+  }
+
+  /**
+   * The start that all spellings of one number or date share in the untyped order, which puts 1.50
+   * beside 1.5: a bound of 1.5 must take both. Null for any other type or text.
+   */
+  public static byte @Nullable [] valueAlone(@Nullable KeyParser type, Slice text) {
+    KeyParser value =
+        type instanceof UntypedAs untyped
+            ? untyped.spelling()
+            : type == ValueParser.UNTYPED ? ValueParser.NUMBER : null;
+    ByteSink out = new ByteSink();
+    return value != null && parseLiteral(value, text, out) ? out.toArray() : null;
   }
 
   /** The error for a column's value that a type does not read. */

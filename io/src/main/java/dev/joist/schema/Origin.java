@@ -20,6 +20,11 @@ public interface Origin extends Serializable {
     return false;
   }
 
+  /** Whether it has typed strings but no type for times, which it therefore holds as strings. */
+  default boolean holdsTimesAsStrings() {
+    return word().equals("jsonl");
+  }
+
   /** Whether the last column is the row's whole line, of which the others are parts. */
   default boolean endsWithWholeLine() {
     return false;

@@ -12,6 +12,7 @@ import dev.joist.core.key.KeyOrder;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.KeyReader;
 import dev.joist.core.key.ValueParser;
+import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ValueKeys;
 import dev.joist.core.sort.RecordOrder;
 import dev.joist.writable.WritableType;
@@ -36,9 +37,16 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
    * One column of the key.
    *
    * @param type null for a Writable in its own order
+   * @param mayBeTimes whether it is text only by default, and is to be ordered by time if all its
+   *     values are ISO times
    */
-  public record Field(int index, Column column, @Nullable KeyParser type, boolean descending)
+  public record Field(
+      int index, Column column, @Nullable KeyParser type, boolean descending, boolean mayBeTimes)
       implements Serializable {
+    public Field(int index, Column column, @Nullable KeyParser type, boolean descending) {
+      this(index, column, type, descending, false);
+    }
+
     /** The Writable whose own order this field has, if it has one's. */
     public @Nullable WritableType own() {
       return type == null ? column.stored() : null;
@@ -90,11 +98,22 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
                 ? ValueParser.TEXT
                 : ownOrder(column);
       }
-      Field field = new Field(index, column, type, part.descending());
+      Field field =
+          new Field(
+              index,
+              column,
+              type,
+              part.descending(),
+              part.type() == null && mayHoldTimes(schema, column));
       check(schema, field, key.size());
       fields.add(field);
     }
     return new RowKey(fields, null);
+  }
+
+  /** Whether a column is strings in JSON, which has no other way to hold a time. */
+  public static boolean mayHoldTimes(Schema schema, Column column) {
+    return column.type() == ColumnType.Plain.STRING && schema.format().holdsTimesAsStrings();
   }
 
   private static KeyParser ownOrder(Column column) {

@@ -25,4 +25,9 @@ public record SchemaScope(Schema schema) implements Scope {
   public Missing missing(int column) {
     return schema.columns().get(column).missingAt(column);
   }
+
+  @Override
+  public boolean mayHoldTimes(int column) {
+    return RowKey.mayHoldTimes(schema, schema.columns().get(column));
+  }
 }

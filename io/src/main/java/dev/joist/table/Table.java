@@ -24,6 +24,7 @@ import dev.joist.planner.sort.Bucket;
 import dev.joist.planner.sort.Limit;
 import dev.joist.planner.sort.Sort;
 import dev.joist.scan.Condition;
+import dev.joist.scan.KeepRows;
 import dev.joist.schema.KeyColumn;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +119,14 @@ public final class Table {
 
   /** The rows for which a SQL expression is true, such as {@code shipped > due and weight < 10}. */
   public Table filter(String expression) {
-    return new Table(new Keep(plan, Expression.parse(expression)));
+    return new Table(new Keep(plan, Expression.parse(expression), KeepRows.FILTER));
+  }
+
+  /**
+   * As {@link #filter}, for a result: a summary counts what it leaves out under {@code --having}.
+   */
+  public Table having(String expression) {
+    return new Table(new Keep(plan, Expression.parse(expression), KeepRows.HAVING));
   }
 
   /**

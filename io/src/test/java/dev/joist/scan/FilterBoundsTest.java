@@ -33,7 +33,9 @@ class FilterBoundsTest {
 
   private static List<Needs.Bound> bounds(String text) {
     Condition condition = Condition.parse(text);
-    return new Filter(RowKey.of(SCHEMA, List.of(condition.column())), condition).bounds();
+    return ConditionTree.step(
+            SCHEMA, RowKey.of(SCHEMA, List.of(condition.column())).fields().get(0), condition)
+        .bounds();
   }
 
   @ParameterizedTest

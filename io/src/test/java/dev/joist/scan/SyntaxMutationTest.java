@@ -108,7 +108,8 @@ class SyntaxMutationTest {
             "id:double in 1,2"),
         text -> {
           Condition condition = Condition.parse(text);
-          new Filter(RowKey.of(SCHEMA, List.of(condition.column())), condition);
+          ConditionTree.step(
+              SCHEMA, RowKey.of(SCHEMA, List.of(condition.column())).fields().get(0), condition);
         });
   }
 

@@ -1,6 +1,5 @@
 package dev.joist.pipeline;
 
-import dev.joist.cli.options.ExpressionOptions;
 import dev.joist.table.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +24,10 @@ final class ResultOptions {
   private @Nullable Long limit;
 
   Table applyTo(Table result) {
-    Table kept = ExpressionOptions.apply(result, List.of(), having);
+    Table kept = result;
+    for (String condition : having) {
+      kept = kept.having(condition);
+    }
     return limit == null ? kept : kept.limit(limit);
   }
 }

@@ -42,7 +42,8 @@ class KeysTest {
     assertOrder(Keys.int32(), -5, 0, 3, 200);
     assertOrder(Keys.int64(), Long.MIN_VALUE, -1L, Long.MAX_VALUE);
     assertOrder(Keys.decimal(), new BigDecimal("-0.1"), new BigDecimal("0.09"), BigDecimal.ONE);
-    assertOrder(Keys.float64(), -1.0, -0.0, 0.0, Double.NaN);
+    assertOrder(Keys.float64(), -1.0, 0.0, Double.NaN);
+    assertThat(encode(Keys.float64(), -0.0)).isEqualTo(encode(Keys.float64(), 0.0));
     assertOrder(Keys.date(), LocalDate.MIN, LocalDate.EPOCH, LocalDate.MAX);
     assertOrder(Keys.dateTime(), LocalDateTime.MIN, LocalDateTime.MAX);
     assertOrder(

@@ -120,7 +120,12 @@ record BoundItem(
         throw new UsageException(
             "%s(%s) needs a number type".formatted(function.word(), item.argument()));
       }
-      return field(index, column, requireNonNullElse(asked, ValueParser.NUMBER));
+      return field(
+          index,
+          column,
+          requireNonNullElse(
+              asked,
+              ColumnType.isFloating(column.type()) ? ValueParser.DOUBLE : ValueParser.NUMBER));
     }
     if (function == Item.Function.SESSION) {
       return field(
@@ -135,15 +140,17 @@ record BoundItem(
           column,
           asked != null
               ? asked
-              : function == Item.Function.COUNT_DISTINCT && column.isTyped()
-                  ? requireNonNullElse(ValueKeys.parserOf(column.type()), ValueParser.TEXT)
+              : function == Item.Function.COUNT_DISTINCT
+                  ? ValueKeys.equalityOf(column.type())
                   : ValueParser.TEXT);
     }
     RowKey.Field own =
         RowKey.of(schema.withColumns(List.of(column)), List.of(new KeyColumn("1", asked, false)))
             .fields()
             .get(0);
-    RowKey key = field(index, column, own.type());
+    RowKey key =
+        new RowKey(
+            List.of(new RowKey.Field(index, column, own.type(), false, own.mayBeTimes())), null);
     if (!key.order().isBytes()) {
       throw new UsageException(
           "a Writable with only its own comparator has no min or max; use "
@@ -173,7 +180,9 @@ record BoundItem(
       return Column.of(name, ColumnType.Plain.DOUBLE);
     }
     if (function != Item.Function.SUM || !ColumnType.isFixedPoint(type)) {
-      return Column.of(name, ColumnType.Plain.NUMBER);
+      return function == Item.Function.SUM && !source.holdsQuotients()
+          ? Column.of(name, ColumnType.Plain.NUMBER)
+          : Column.ofQuotients(name);
     }
     ColumnType.Decimal digits = ColumnTypes.asDecimal(type);
     return Column.of(

@@ -83,7 +83,7 @@ final class ItemEncoder {
       return;
     }
     switch (item.function()) {
-      case SUM, AVG -> ExactSum.writeTerm(numberOf(row), state);
+      case SUM, AVG -> writeTerm(row);
       case MIN, MAX -> least(rank.slice(), order, row);
       case FIRST, LAST -> least(order, order, row);
       case LAG, LEAD, FILL -> state.write(row.value(requireNonNull(field).index()));
@@ -112,6 +112,18 @@ final class ItemEncoder {
       state.write(order.array(), order.end() - Long.BYTES, Long.BYTES);
     }
     Total.Least.endState(row, requireNonNull(field).index(), state);
+  }
+
+  private void writeTerm(Row row) {
+    RowKey.Field own = requireNonNull(field);
+    ColumnType type = own.column().type();
+    double real =
+        ColumnType.isFloating(type) ? Packed.getFloating(row.value(own.index()), type) : 0;
+    if (Double.isFinite(real)) {
+      ExactSum.writeTerm(numberOf(row), state);
+    } else {
+      ExactSum.writeNonFinite(real, state);
+    }
   }
 
   private ExactNumber numberOf(Row row) {

@@ -1,11 +1,11 @@
 package dev.joist.planner.rows;
 
 import dev.joist.core.expression.Expression;
-import dev.joist.planner.KeepRows;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
 import dev.joist.planner.Relation;
 import dev.joist.scan.FolderCondition;
+import dev.joist.scan.KeepRows;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +14,10 @@ import java.util.stream.Stream;
 /**
  * The rows for which an expression is true. What cannot fail for any row is tried as early as it
  * can be.
+ *
+ * @param option what a summary calls it
  */
-public record Keep(Plan input, Expression condition) implements Plan {
+public record Keep(Plan input, Expression condition, String option) implements Plan {
   @Override
   public Relation bind(Planning planning, List<String> references) throws IOException {
     Relation rows =
@@ -24,7 +26,7 @@ public record Keep(Plan input, Expression condition) implements Plan {
             .bind(
                 planning,
                 Stream.concat(condition.columns().stream(), references.stream()).toList());
-    KeepRows whole = KeepRows.of(rows.schema(), condition);
+    KeepRows whole = KeepRows.of(rows.schema(), condition, option);
     boolean allEarly = true;
     for (Expression part : condition.conjuncts()) {
       Optional<Relation> early =
@@ -39,6 +41,6 @@ public record Keep(Plan input, Expression condition) implements Plan {
 
   @Override
   public Plan prunedBy(List<FolderCondition> conditions) {
-    return new Keep(input.prunedBy(conditions), condition);
+    return new Keep(input.prunedBy(conditions), condition, option);
   }
 }

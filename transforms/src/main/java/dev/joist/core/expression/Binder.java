@@ -3,6 +3,8 @@ package dev.joist.core.expression;
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Comparison.Operator;
+import dev.joist.core.key.JsonKey;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Conversion;
@@ -19,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns syntax into terms, and gives each mistake its place. */
 final class Binder {
   /** What a scope said of a column. */
-  record Column(int index, ColumnType type, Missing missing) implements Serializable {
+  record Column(int index, ColumnType type, Missing missing, boolean mayHoldTimes)
+      implements Serializable {
     static Column of(String name, Scope scope) {
       int index = scope.indexOf(name);
-      return new Column(index, scope.type(index), scope.missing(index));
+      return new Column(index, scope.type(index), scope.missing(index), scope.mayHoldTimes(index));
     }
   }
 
@@ -35,16 +38,20 @@ final class Binder {
   }
 
   Term bind(Syntax part) {
-    List<Term> arguments = new ArrayList<>();
-    for (Syntax argument : part.arguments()) {
-      arguments.add(
-          part instanceof Syntax.Cast cast && cast.type() == Plain.JSON
-              ? bind(argument)
-              : argument(argument));
+    if (part instanceof Syntax.KeyComparison comparison) {
+      int column = Objects.requireNonNull(wholeColumn(comparison.column())).index();
+      return Conditions.compareKeys(
+          comparison.form().reader(column), comparison.operator(), comparison.keys());
     }
+    List<Term> bound = new ArrayList<>();
+    for (Syntax argument : part.arguments()) {
+      bound.add(bind(argument));
+    }
+    boolean keepsJson = part instanceof Syntax.Cast cast && cast.type() == Plain.JSON;
+    List<Term> arguments = keepsJson ? bound : bound.stream().map(Binder::withoutJson).toList();
     try {
       if (part instanceof Syntax.Call call) {
-        return Functions.call(call.name(), arguments);
+        return call(call, bound, arguments);
       }
       if (part instanceof Syntax.Cast cast) {
         return Casts.cast(arguments.get(0), cast.type(), cast.misfit());
@@ -56,9 +63,57 @@ final class Binder {
     }
   }
 
-  /** To operators and functions, a JSON value is untyped text, and a JSON string has no quotes. */
+  private Term call(Syntax.Call call, List<Term> bound, List<Term> arguments) {
+    boolean between = call.name().equals("between");
+    Operator operator = Operator.withSign(call.name());
+    if ((between || (operator != null && operator.orders())) && areTimes(call, arguments)) {
+      return between
+          ? Conditions.between(
+              arguments.get(0), arguments.get(1), arguments.get(2), Ordering::ofTimes)
+          : Ordering.ofTimes(arguments.get(0), arguments.get(1))
+              .test(Objects.requireNonNull(operator));
+    }
+    boolean equates =
+        call.name().equals("is distinct from") || (operator != null && !operator.orders());
+    if (equates && bound.stream().allMatch(term -> term.type() == Plain.JSON)) {
+      return Functions.call(
+          call.name(), bound.stream().map(Binder::byValue).map(Binder::withoutJson).toList());
+    }
+    return Functions.call(call.name(), arguments);
+  }
+
+  /** Whether each side is a string column that may hold times, or else a quoted time. */
+  private boolean areTimes(Syntax.Call call, List<Term> sides) {
+    for (int i = 0; i < sides.size(); i++) {
+      Column column = wholeColumn(call.arguments().get(i));
+      Value quoted = sides.get(i).type() == Plain.STRING ? sides.get(i).constant() : null;
+      if (column != null
+          ? !column.mayHoldTimes()
+          : quoted == null || !UntypedOrder.isDateOrTime(quoted.bytes)) {
+        return false;
+      }
+    }
+    return sides.stream().anyMatch(side -> side.constant() == null);
+  }
+
+  /** Gives equal JSON objects, and equal arrays, the same bytes. */
+  private static Term byValue(Term json) {
+    return json.map(
+        Plain.JSON,
+        (in, out) -> {
+          int first = in.bytes.length() == 0 ? 0 : in.bytes.array()[in.bytes.start()];
+          return (first == '{' || first == '[') && JsonKey.INSTANCE.parse(in.bytes, out.build())
+              ? out.built()
+              : in;
+        });
+  }
+
   Term argument(Syntax part) {
-    Term term = bind(part);
+    return withoutJson(bind(part));
+  }
+
+  /** To operators and functions, a JSON value is untyped text, and a JSON string has no quotes. */
+  private static Term withoutJson(Term term) {
     if (term.type() != Plain.JSON) {
       return term;
     }

@@ -2,6 +2,8 @@ package dev.joist.core.expression;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column against constants, by which a format may skip data. A null passes no comparison.
@@ -29,6 +31,15 @@ public record Comparison(int column, Operator operator, List<byte[]> constants)
       this.sign = sign;
     }
 
+    /** As SQL writes it. */
+    public String sign() {
+      return sign;
+    }
+
+    static @Nullable Operator withSign(String sign) {
+      return Stream.of(values()).filter(each -> each.sign.equals(sign)).findFirst().orElse(null);
+    }
+
     /** Whether it holds for a value that compares so with a constant. */
     public boolean holds(int order) {
       return switch (this) {
@@ -39,6 +50,11 @@ public record Comparison(int column, Operator operator, List<byte[]> constants)
         case GREATER -> order > 0;
         case GREATER_OR_EQUAL -> order >= 0;
       };
+    }
+
+    /** Whether it asks about order, not just equality. */
+    public boolean orders() {
+      return this != EQUAL && this != NOT_EQUAL && this != IN;
     }
 
     Operator swapped() {

@@ -1,9 +1,13 @@
 package dev.joist.core.expression;
 
+import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Comparison.Operator;
+import dev.joist.core.key.KeyOrder;
 import dev.joist.core.row.ColumnType.Plain;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,12 +75,42 @@ final class Conditions {
   }
 
   static Term between(Term term, Term low, Term high) {
+    return between(term, low, high, Ordering::of);
+  }
+
+  static Term between(Term term, Term low, Term high, BiFunction<Term, Term, Ordering> ordering) {
     return term.once(
         value ->
             and(
                 List.of(
-                    Ordering.of(value, low).test(Operator.GREATER_OR_EQUAL),
-                    Ordering.of(value, high).test(Operator.LESS_OR_EQUAL))));
+                    ordering.apply(value, low).test(Operator.GREATER_OR_EQUAL),
+                    ordering.apply(value, high).test(Operator.LESS_OR_EQUAL))));
+  }
+
+  /** See {@link Syntax.KeyComparison}. */
+  static Term compareKeys(KeyForm.Reader column, Operator operator, List<byte[]> keys) {
+    KeyOrder bytes = column.order();
+    Comparator<Slice> order =
+        (a, b) -> bytes.compare(a.array(), a.start(), a.length(), b.array(), b.start(), b.length());
+    Slice[] sorted = keys.stream().map(Slice::of).sorted(order).toArray(Slice[]::new);
+    return new Term(
+        Plain.BOOLEAN,
+        Term.Nature.FALLIBLE,
+        "",
+        row -> {
+          Slice key = column.read(row);
+          if (key == null) {
+            return null;
+          }
+          if (operator.orders()) {
+            return Value.of(operator.holds(order.compare(key, sorted[0])));
+          }
+          boolean found = Arrays.binarySearch(sorted, key, order) >= 0;
+          if (!found) {
+            column.unmatched(row);
+          }
+          return Value.of(found != (operator == Operator.NOT_EQUAL));
+        });
   }
 
   static Term in(Term term, List<Term> items) {

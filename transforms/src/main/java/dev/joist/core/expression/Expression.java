@@ -1,5 +1,9 @@
 package dev.joist.core.expression;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.joist.core.expression.Comparison.Operator;
+import dev.joist.core.row.ColumnType.Plain;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +41,43 @@ public final class Expression implements Serializable {
 
   public static Expression parse(String text) {
     return new Expression(new Parser(text).rest());
+  }
+
+  /**
+   * A column against quoted constants, which take its type.
+   *
+   * @param values one, except for {@code IN}
+   */
+  public static Expression compare(String column, Operator operator, List<String> values) {
+    String quoted =
+        values.stream().map(value -> "'" + value.replace("'", "''") + "'").collect(joining(", "));
+    Syntax.Span span =
+        Syntax.Span.of(
+            "\"%s\" %s (%s)".formatted(column.replace("\"", "\"\""), operator.sign(), quoted));
+    List<Syntax> arguments = new ArrayList<>(List.of(new Syntax.Name(List.of(column), span)));
+    values.forEach(value -> arguments.add(new Syntax.Literal(Plain.STRING, value, span)));
+    return new Expression(new Syntax.Call(operator.sign(), arguments, span));
+  }
+
+  /**
+   * A column, read as a key, against constant keys.
+   *
+   * @param written the comparison as a person would write it, which SQL cannot
+   */
+  public static Expression compareKeys(
+      String written, String column, KeyForm form, Operator operator, List<byte[]> keys) {
+    Syntax.Span span = Syntax.Span.of(written);
+    return new Expression(
+        new Syntax.KeyComparison(
+            new Syntax.Name(List.of(column), span), form, operator, keys, span));
+  }
+
+  /** This condition, but true where it is null. */
+  public Expression trueIfNull() {
+    Syntax.Span span = Syntax.Span.of("coalesce(" + this + ", true)");
+    return new Expression(
+        new Syntax.Call(
+            "coalesce", List.of(root, new Syntax.Literal(Plain.BOOLEAN, "true", span)), span));
   }
 
   /** An expression and the name of its result. */

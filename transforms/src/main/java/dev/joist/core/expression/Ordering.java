@@ -5,6 +5,8 @@ import dev.joist.core.expression.Comparison.Operator;
 import dev.joist.core.key.Infinities;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ExactNumber;
+import dev.joist.core.row.IsoReader;
+import dev.joist.core.row.Moment;
 import java.math.BigDecimal;
 import java.util.Comparator;
 
@@ -36,6 +38,21 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
               + "; cast one of them, as in x::text or x::number");
     }
     return new Ordering(left, right, left.kind(), left.kind());
+  }
+
+  /** Two strings, by time where both are ISO dates or times, and otherwise as text. */
+  static Ordering ofTimes(Term a, Term b) {
+    IsoReader reader = new IsoReader();
+    Moment first = new Moment();
+    Moment second = new Moment();
+    return new Ordering(
+        a,
+        b,
+        (x, y) ->
+            reader.readDateTime(x.bytes, first) && reader.readDateTime(y.bytes, second)
+                ? first.compare(second)
+                : Kind.TEXT.compare(x, y),
+        Kind.TEXT);
   }
 
   /** Quotes make a constant text, but they are also how SQL spells a date or a time. */

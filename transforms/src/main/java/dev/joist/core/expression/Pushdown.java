@@ -36,7 +36,10 @@ final class Pushdown {
   private static Optional<Comparison> of(
       Syntax subject, Operator operator, List<Syntax> others, Binder binder) {
     Binder.Column column = binder.wholeColumn(subject);
-    if (column == null || column.type() == Plain.UNTYPED || column.type() == Plain.JSON) {
+    if (column == null
+        || column.type() == Plain.UNTYPED
+        || column.type() == Plain.JSON
+        || column.mayHoldTimes()) {
       return Optional.empty();
     }
     Term left = binder.bind(subject);

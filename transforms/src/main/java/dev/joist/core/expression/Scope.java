@@ -16,4 +16,9 @@ public interface Scope {
   ColumnType type(int column);
 
   Missing missing(int column);
+
+  /** Whether it is a string column of a format that has no other way to hold a time. */
+  default boolean mayHoldTimes(int column) {
+    return false;
+  }
 }

@@ -20,6 +20,11 @@ sealed interface Syntax extends Serializable {
   record Span(String source, int start, int end) implements Serializable {
     private static final int CONTEXT = 50;
 
+    /** All of a text. */
+    static Span of(String source) {
+      return new Span(source, 0, source.length());
+    }
+
     String text() {
       return source.substring(start, end);
     }
@@ -63,6 +68,20 @@ sealed interface Syntax extends Serializable {
 
   /** A function or an operator, by its name in {@link Functions}. */
   record Call(String name, List<Syntax> arguments, Span span) implements Syntax {}
+
+  /**
+   * A column, read as a key, against constant keys. It is null if the value is missing.
+   *
+   * @param keys one for an operator that orders, and otherwise any number
+   */
+  record KeyComparison(
+      Name column, KeyForm form, Comparison.Operator operator, List<byte[]> keys, Span span)
+      implements Syntax {
+    @Override
+    public List<Syntax> arguments() {
+      return List.of(column);
+    }
+  }
 
   /** A change of type. */
   record Cast(Syntax operand, ColumnType type, Casts.Misfit misfit, Span span) implements Syntax {

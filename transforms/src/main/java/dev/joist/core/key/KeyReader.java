@@ -56,6 +56,11 @@ public final class KeyReader {
     return peek() == KeyEncoding.TEXT;
   }
 
+  /** Whether the next field is a double. */
+  public boolean atDouble() {
+    return peek() == KeyEncoding.DOUBLE;
+  }
+
   /** A field of text or bytes, valid until the next read. */
   public Slice readBytes() {
     unescaped.clear();

@@ -9,6 +9,7 @@ import dev.joist.core.key.KeyReader;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ExactNumber;
+import dev.joist.core.row.NumberText;
 import dev.joist.core.row.Packed;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.sort.CurrentKey;
@@ -173,6 +174,9 @@ public record Aggregates(
     /** The two middle values, which may be one, added up. */
     private BigDecimal middle = BigDecimal.ZERO;
 
+    /** The {@link NonFinite} among them. */
+    private int nonFinite;
+
     Walk(Ordered aggregate) {
       this.aggregate = aggregate;
     }
@@ -195,12 +199,24 @@ public record Aggregates(
           (passed <= (count - 1) / 2 && (count - 1) / 2 < end ? 1 : 0)
               + (passed <= count / 2 && count / 2 < end ? 1 : 0);
       if (hits > 0) {
-        middle =
-            middle.add(
-                new BigDecimal(new KeyReader().reset(value).readText(ValueParser.NUMBER))
-                    .multiply(BigDecimal.valueOf(hits)));
+        addMiddle(new KeyReader().reset(value), hits);
       }
       passed = end;
+    }
+
+    private void addMiddle(KeyReader key, int times) {
+      String text;
+      if (key.atDouble()) {
+        double real = key.readDouble();
+        if (!Double.isFinite(real)) {
+          nonFinite |= NonFinite.of(real);
+          return;
+        }
+        text = NumberText.shortest(real, ColumnType.Plain.DOUBLE);
+      } else {
+        text = key.readText(ValueParser.NUMBER);
+      }
+      middle = middle.add(new BigDecimal(text).multiply(BigDecimal.valueOf(times)));
     }
 
     void finish(ColumnType type, ByteSink out) {
@@ -208,12 +224,15 @@ public record Aggregates(
         Packed.writeField(distinct, out);
       } else if (passed == 0) {
         Packed.writeNull(out);
+      } else if (nonFinite != 0) {
+        ExactSum.writeDouble(NonFinite.sum(nonFinite), scratch, out);
       } else {
         ExactSum.writeNumber(
             new ExactNumber().set(middle.divide(BigDecimal.valueOf(2))), type, scratch, out);
       }
       distinct = 0;
       passed = 0;
+      nonFinite = 0;
       middle = BigDecimal.ZERO;
     }
   }

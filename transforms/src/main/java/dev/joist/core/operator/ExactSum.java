@@ -15,7 +15,7 @@ import java.math.BigDecimal;
  * are added up in a long for as long as they fit one, which allocates nothing.
  *
  * <pre>
- * state:   count of terms (48 bits) | scale (16 bits) | the sum's digits, as an integer
+ * state:   count of terms (48 bits) | {@link NonFinite} (2) | scale (14) | the sum's digits, as an integer
  * cells:   the same first word | the digits that fit a long.  The rest is a BigDecimal
  * </pre>
  *
@@ -28,13 +28,21 @@ public record ExactSum(Result result, ColumnType type) implements Total {
     MEAN
   }
 
-  private static final int SCALE_BITS = 16;
+  private static final int SCALE_BITS = 14;
   private static final int SCALE_MASK = (1 << SCALE_BITS) - 1;
+  private static final int COUNT_SHIFT = SCALE_BITS + NonFinite.BITS;
+  private static final long NON_FINITE_MASK = (1 << COUNT_SHIFT) - 1 - SCALE_MASK;
 
   /** Appends the state of one term. */
   public static void writeTerm(ExactNumber term, ByteSink state) {
-    state.writeLong(1L << SCALE_BITS | term.scale());
+    state.writeLong(1L << COUNT_SHIFT | term.scale());
     term.putUnscaled(state);
+  }
+
+  /** Appends the state of NaN or an infinity, for a result that is a double. */
+  public static void writeNonFinite(double term, ByteSink state) {
+    state.writeLong(1L << COUNT_SHIFT | (long) NonFinite.of(term) << SCALE_BITS);
+    Packed.putLong(0, state);
   }
 
   @Override
@@ -47,7 +55,7 @@ public record ExactSum(Result result, ColumnType type) implements Total {
     long[] cells = totals.cells;
     long head = Words.getLong(state.array(), state.start());
     int scale = (int) head & SCALE_MASK;
-    cells[at] += head - scale;
+    cells[at] = (cells[at] + (head & (-1L << COUNT_SHIFT))) | (head & NON_FINITE_MASK);
     Slice digits =
         state.set(state.array(), state.start() + Long.BYTES, state.length() - Long.BYTES);
     int own = (int) cells[at] & SCALE_MASK;
@@ -114,13 +122,24 @@ public record ExactSum(Result result, ColumnType type) implements Total {
       Packed.writeNull(out);
       return;
     }
+    int nonFinite = (int) (totals.cells[at] & NON_FINITE_MASK) >>> SCALE_BITS;
+    if (nonFinite != 0) {
+      writeDouble(NonFinite.sum(nonFinite), totals.scratch, out);
+      return;
+    }
     ExactNumber value = sum(totals, at);
     if (result == Result.MEAN) {
       ExactMath.divide(
-          value, totals.divisor.set(totals.cells[at] >>> SCALE_BITS, 0), totals.quotient);
+          value, totals.divisor.set(totals.cells[at] >>> COUNT_SHIFT, 0), totals.quotient);
       value = totals.quotient;
     }
     writeNumber(value, type, totals.scratch, out);
+  }
+
+  static void writeDouble(double value, ByteSink scratch, ByteSink out) {
+    scratch.clear();
+    Packed.putDouble(value, scratch);
+    Packed.writeField(scratch.slice(), out);
   }
 
   /** Appends a number as a packed field of a type that results may have. */

@@ -1,30 +1,66 @@
-package dev.joist.planner;
+package dev.joist.scan;
 
+import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Comparison;
 import dev.joist.core.expression.Expression;
 import dev.joist.core.expression.Formula;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Packed;
+import dev.joist.core.row.Row;
 import dev.joist.format.Needs;
-import dev.joist.scan.FolderCondition;
-import dev.joist.scan.RowStep;
 import dev.joist.schema.Schema;
 import dev.joist.schema.SchemaScope;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps the rows for which a formula is true. */
-public record KeepRows(Formula condition, List<ColumnType> types) implements RowStep {
+/**
+ * Keeps the rows for which a formula is true.
+ *
+ * @param option the one of {@link #OPTIONS} that a summary gives as the cause
+ */
+public record KeepRows(Formula condition, List<ColumnType> types, String option)
+    implements RowStep {
+  public static final String WHERE = "--where";
+  public static final String FILTER = "--filter";
+  public static final String HAVING = "--having";
+  public static final List<String> OPTIONS = List.of(WHERE, FILTER, HAVING);
+
   public static KeepRows of(Schema schema, Expression condition) {
-    return new KeepRows(condition.bindCondition(new SchemaScope(schema)), schema.types());
+    return of(schema, condition, FILTER);
+  }
+
+  public static KeepRows of(Schema schema, Expression condition, String option) {
+    return new KeepRows(condition.bindCondition(new SchemaScope(schema)), schema.types(), option);
+  }
+
+  /** The name of the count of the rows that an option has left out. */
+  public static String leftOutBy(String option) {
+    return "rows-left-out" + option;
   }
 
   @Override
   public Worker start() {
     Formula.Evaluator evaluator = condition.evaluator();
-    return (row, position) -> evaluator.holds(row) ? row : null;
+    return new Worker() {
+      private long leftOut;
+
+      @Override
+      public @Nullable Row apply(Row row, long position) {
+        if (evaluator.holds(row)) {
+          return row;
+        }
+        leftOut++;
+        return null;
+      }
+
+      @Override
+      public void report(Tally tally) {
+        tally.add(leftOutBy(option), leftOut);
+      }
+    };
   }
 
   @Override
