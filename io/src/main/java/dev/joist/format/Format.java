@@ -4,6 +4,7 @@ import dev.joist.codec.Codec;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.options.ReadOptions;
 import dev.joist.options.WriteOptions;
+import dev.joist.schema.Column;
 import dev.joist.schema.Origin;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
@@ -144,5 +145,10 @@ public interface Format extends Origin {
    */
   default Optional<RowEncoder.Factory> printers(Schema shown, int[] columns) {
     return Optional.empty();
+  }
+
+  /** How a column whose {@link Column.Declared} type is this format's unites with other files'. */
+  default Evolution evolution(Column column) {
+    return Evolution.NONE;
   }
 }

@@ -1,8 +1,10 @@
 package dev.joist.scan;
 
 import dev.joist.BadDataException;
+import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnTypes;
+import dev.joist.format.Evolution;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.format.StatedType;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of all files of a table: the first file's, then those that each further one adds. */
@@ -31,6 +34,9 @@ final class UnitedColumns {
 
   /** For each column, the first file that has it. */
   private final List<Schema> owners = new ArrayList<>();
+
+  /** For each column, what its files say of how to read the others. */
+  private final List<Evolution> evolutions = new ArrayList<>();
 
   private final List<StatedType> stated;
 
@@ -59,6 +65,7 @@ final class UnitedColumns {
         boolean first = owners.isEmpty() || owners.get(0).equals(file);
         columns.add(first ? column : column.optional());
         owners.add(file);
+        evolutions.add(Evolution.of(column));
       }
       present.set(places[i]);
     }
@@ -77,7 +84,7 @@ final class UnitedColumns {
 
   /**
    * Pairs columns of exactly one name, and then those left whose names differ only in case or
-   * spaces.
+   * spaces, or are aliases.
    */
   private int[] match(Schema file) {
     int[] places = new int[file.columns().size()];
@@ -101,7 +108,29 @@ final class UnitedColumns {
         }
       }
     }
+    for (int i = 0; i < places.length && taken.nextClearBit(0) < columns.size(); i++) {
+      if (places[i] < 0) {
+        places[i] = matchAlias(file.columns().get(i), taken);
+      }
+    }
     return places;
+  }
+
+  /** Takes the free place that a column had or has under another name; -1 if there is none. */
+  private int matchAlias(Column column, BitSet taken) {
+    List<String> earlier = Evolution.of(column).aliases();
+    for (int place = taken.nextClearBit(0);
+        place < columns.size();
+        place = taken.nextClearBit(place + 1)) {
+      if (earlier.contains(columns.get(place).name())) {
+        columns.set(place, columns.get(place).named(column.name()));
+      } else if (!evolutions.get(place).aliases().contains(column.name())) {
+        continue;
+      }
+      taken.set(place);
+      return place;
+    }
+    return -1;
   }
 
   private Column unite(int place, Schema file, Column found) {
@@ -117,13 +146,26 @@ final class UnitedColumns {
           "%s marks a missing '%s' with %s, but %s with %s; read together, they could not be told apart; give the same --null for both"
               .formatted(file.name(), found.name(), found.nulls(), owner, known.nulls()));
     }
+    if (known.equals(found)) {
+      return known;
+    }
+    Evolution before = evolutions.get(place);
+    Evolution own = Evolution.of(found);
+    evolutions.set(place, before.and(own));
+    if (before.yieldsTo(own, known.type(), found.type())) {
+      owners.set(place, file);
+      return found.named(known.name()).withRealNull().optional();
+    }
+    if (own.yieldsTo(before, found.type(), known.type())) {
+      return known.withRealNull().optional();
+    }
     return new Column(
         known.name(),
         common(known, found).orElse(known.type()),
         known.hasNull() || found.hasNull(),
         known.nulls(),
         known.stored(),
-        known.type().equals(found.type()) ? agreed(known, found) : null);
+        agreed(known, found));
   }
 
   private static Column.@Nullable Declared agreed(Column one, Column other) {
@@ -164,6 +206,12 @@ final class UnitedColumns {
    * @param options its own, which may let it lack columns
    */
   List<RowStep> steps(Schema file, List<Integer> places, ReadOptions options) {
+    return Stream.concat(
+            Respell.of(file, options, stated).stream(), aligning(file, places, options).stream())
+        .toList();
+  }
+
+  private List<RowStep> aligning(Schema file, List<Integer> places, ReadOptions options) {
     if (file.columns().equals(columns)) {
       return List.of();
     }
@@ -174,7 +222,20 @@ final class UnitedColumns {
       int place = places.get(i);
       Column own = file.columns().get(i);
       Column united = columns.get(place);
-      if (!common(united, own).equals(Optional.of(united.type()))) {
+      Evolution said = own.type().equals(united.type()) ? Evolution.NONE : Evolution.of(own);
+      if (said.typing() == Evolution.Typing.ONLY_NULLS) {
+        continue;
+      }
+      Optional<String> member = evolutions.get(place).memberLackedBy(own.type());
+      if (member.isPresent()) {
+        problems.put(
+            place,
+            "column '%s' of %s lacks the member '%s', which has a default or an alias in another file; Joist resolves those only for whole columns, so write the files again with one schema"
+                .formatted(own.name(), file.name(), member.get()));
+        continue;
+      }
+      if (!said.yieldsTo(evolutions.get(place), own.type(), united.type())
+          && !common(united, own).equals(Optional.of(united.type()))) {
         problems.put(
             place,
             "column '%s' is of the type %s in %s, but %s in %s; give it one type with --types"
@@ -187,21 +248,8 @@ final class UnitedColumns {
         types.put(i, united.type());
       }
     }
-    if (!options.union() && !Formats.of(file).has(Format.Trait.SPARSE)) {
-      Map<String, String> byOwner = new HashMap<>();
-      for (int place = 0; place < columns.size(); place++) {
-        Schema owner = owners.get(place);
-        if (sources.get(place) < 0) {
-          problems.putIfAbsent(
-              place,
-              byOwner.computeIfAbsent(
-                  owner.name(),
-                  name ->
-                      differs(file, owner)
-                          + "; say --union to read those that a file lacks as missing (if they have no header, say --no-header)"));
-        }
-      }
-    }
+    boolean mayLack = options.union() || Formats.of(file).has(Format.Trait.SPARSE);
+    Map<Integer, Fallbacks.Value> fallbacks = absent(file, places, mayLack, problems);
     List<RowStep> steps = new ArrayList<>();
     if (!types.isEmpty()) {
       steps.add(Retype.of(file, types));
@@ -209,10 +257,52 @@ final class UnitedColumns {
     if (!sources.equals(IntStream.range(0, places.size()).boxed().toList())) {
       steps.add(new Rearrange(sources));
     }
+    if (!fallbacks.isEmpty()) {
+      steps.add(new Fallbacks(fallbacks));
+    }
     if (!problems.isEmpty()) {
       steps.add(new Unusable(problems));
     }
     return steps;
+  }
+
+  /** The defaults of the columns that a file lacks. Any that it may not lack get a problem. */
+  private Map<Integer, Fallbacks.Value> absent(
+      Schema file, List<Integer> places, boolean mayLack, Map<Integer, String> problems) {
+    BitSet present = new BitSet();
+    places.forEach(present::set);
+    Map<Integer, Fallbacks.Value> fallbacks = new HashMap<>();
+    Map<String, String> byOwner = new HashMap<>();
+    for (int place = present.nextClearBit(0);
+        place < columns.size();
+        place = present.nextClearBit(place + 1)) {
+      Column column = columns.get(place);
+      Schema owner = owners.get(place);
+      Slice fallback = evolutions.get(place).fallback();
+      if (fallback != null) {
+        fallbacks.put(
+            place,
+            Fallbacks.Value.parse(column.type(), fallback)
+                .orElseThrow(
+                    () ->
+                        new BadDataException(
+                            "%s lacks the column '%s', whose default %s does not fit the type %s; give it another with --types"
+                                .formatted(
+                                    file.name(),
+                                    column.name(),
+                                    fallback.quoted(),
+                                    column.type()))));
+      } else if (!mayLack) {
+        problems.put(
+            place,
+            byOwner.computeIfAbsent(
+                owner.name(),
+                name ->
+                    differs(file, owner)
+                        + "; say --union to read those that a file lacks as missing (if they have no header, say --no-header)"));
+      }
+    }
+    return fallbacks;
   }
 
   private static String differs(Schema file, Schema other) {

@@ -20,6 +20,9 @@ final class HadoopSettings implements Serializable {
   private static final List<String> SITE_FILES =
       List.of("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "hbase-site.xml");
 
+  /** The setting that names the file of trust stores and key stores. */
+  private static final String TLS_FILE = "hadoop.ssl.client.conf";
+
   private final TreeMap<String, String> settings;
   private transient volatile @Nullable Configuration configuration;
 
@@ -52,23 +55,34 @@ final class HadoopSettings implements Serializable {
 
   /** See {@link Storage#fromEnvironment}. */
   static HadoopSettings fromEnvironment(Map<String, String> overrides) {
+    return from(System.getenv(), overrides);
+  }
+
+  static HadoopSettings from(Map<String, String> environment, Map<String, String> overrides) {
     Map<String, String> settings = new TreeMap<>();
     for (String variable : List.of("HADOOP_CONF_DIR", "HBASE_CONF_DIR")) {
-      String folder = System.getenv(variable);
+      String folder = environment.get(variable);
       if (folder == null || folder.isEmpty()) {
         continue;
       }
       Configuration site = new Configuration(false);
       for (String name : SITE_FILES) {
-        java.nio.file.Path file = java.nio.file.Path.of(folder, name);
-        if (Files.isRegularFile(file)) {
-          site.addResource(new Path(file.toUri()));
-        }
+        add(site, folder, name);
       }
+      // Hadoop looks for this file only on the class path, and failing that in these settings.
+      String tls = overrides.getOrDefault(TLS_FILE, site.get(TLS_FILE, "ssl-client.xml"));
+      add(site, folder, tls);
       site.forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
     }
     settings.putAll(overrides);
     return new HadoopSettings(settings);
+  }
+
+  private static void add(Configuration site, String folder, String name) {
+    java.nio.file.Path file = java.nio.file.Path.of(folder).resolve(name);
+    if (Files.isRegularFile(file)) {
+      site.addResource(new Path(file.toUri()));
+    }
   }
 
   /** The settings without Hadoop's defaults. */

@@ -57,6 +57,46 @@ class PostgresTest {
     }
   }
 
+  @Test
+  void typedValuesComeBackEqualThroughParquet() throws IOException {
+    try (Postgres server = Postgres.start()) {
+      server.sql(
+          """
+          CREATE TABLE typed AS SELECT * FROM (VALUES
+            ('\\x00ff5c'::bytea, true, '0044-03-15 12:00:00.5+02 BC'::timestamptz, '12345-01-01'::date,
+             ARRAY['', 'NULL', NULL, 'a "b", {c}\\'], ARRAY[[1, 2], [3, NULL]], ARRAY['\\x01'::bytea]),
+            ('', false, '2024-05-01 20:00:00+05:30', '0001-01-01 BC', '{}', NULL, '{}')) AS t(a, b, c, d, e, f, g);
+          CREATE TABLE back (LIKE typed);
+          COPY typed TO '%s'
+          """
+              .formatted(server.file("dump")));
+      Path parquet = server.file("typed.parquet");
+      Joist.run(
+              "convert",
+              server.file("dump"),
+              "--dialect",
+              "postgres",
+              "--columns",
+              "a,b,c,d,e,f,g",
+              "--types",
+              "a:bytes,b:boolean,c:instant,d:date,e:list<string>,f:list<list<int>>,g:list<bytes>",
+              "-o",
+              parquet)
+          .ok();
+      assertThat(Joist.run("cat", parquet, "--select", "a,c").ok().lines())
+          .contains("00ff5c,-0043-03-15T10:00:00.5Z");
+      Path text =
+          Files.write(
+              server.file("text"),
+              Joist.run("convert", parquet, "--output-dialect", "postgres").ok().bytes());
+      server.sql("COPY back FROM '%s'".formatted(text));
+      String rows = "SELECT row_to_json(t)::text FROM %s t ORDER BY 1";
+      assertThat(server.sql(rows.formatted("back")))
+          .hasLineCount(2)
+          .isEqualTo(server.sql(rows.formatted("typed")));
+    }
+  }
+
   private void roundTrip(
       Postgres server, String table, String from, String to, List<Object> options)
       throws IOException {

@@ -7,9 +7,11 @@ import dev.joist.format.OutputPlan;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.format.StoredKey;
+import dev.joist.format.text.SpelledColumns;
 import dev.joist.format.text.TextColumns;
 import dev.joist.format.text.TextEncoders;
 import dev.joist.format.text.TextFormat;
+import dev.joist.options.TextDialect;
 import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.writable.WritableType;
@@ -38,8 +40,9 @@ record HivePlan(SequencePlan files, Dialect dialect) implements OutputPlan {
     int[] indexes = files.projection().indexes();
     SequenceHeader header =
         files.header(KEY_CLASS, WritableType.ofText().className(), new TreeMap<>());
+    SpelledColumns spelled = SpelledColumns.of(TextDialect.HIVE, files.projection());
     StoredKey stored =
-        columns.stream().allMatch(Column::hasNull)
+        columns.stream().allMatch(Column::hasNull) && spelled.keep(key)
             ? StoredKey.of(key, partitioning, files.projection().sources(), columns)
             : StoredKey.NONE;
     return new RowFormat(
@@ -49,7 +52,8 @@ record HivePlan(SequencePlan files, Dialect dialect) implements OutputPlan {
         () -> {
           Slice emptyKey = Slice.of(new byte[Integer.BYTES]);
           return SequencePlan.textRecords(
-              row -> emptyKey, TextEncoders.of(TextFormat.CSV, dialect, indexes, described));
+              row -> emptyKey,
+              spelled.before(TextEncoders.of(TextFormat.CSV, dialect, indexes, described)));
         });
   }
 }

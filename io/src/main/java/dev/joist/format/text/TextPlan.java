@@ -25,9 +25,15 @@ record TextPlan(TextFormat format, WriteOptions options, Schema source, Projecti
     return Dialect.of(options, format == TextFormat.TSV ? '\t' : ',');
   }
 
+  private SpelledColumns spelled() {
+    return SpelledColumns.of(format.isDelimited() ? options.dialect() : null, projection);
+  }
+
   @Override
   public Optional<Splicing> splicing() {
-    return format.isDelimited() ? Optional.of(new DelimitedSplicing(dialect())) : Optional.empty();
+    return format.isDelimited() && spelled().columns().isEmpty()
+        ? Optional.of(new DelimitedSplicing(dialect()))
+        : Optional.empty();
   }
 
   @Override
@@ -40,15 +46,16 @@ record TextPlan(TextFormat format, WriteOptions options, Schema source, Projecti
     boolean header = format.isDelimited() && source.header() && options.header();
     List<Column> described = projection.columns();
     List<String> names = header ? columns.stream().map(Column::name).toList() : List.of();
+    SpelledColumns spelled = spelled();
     StoredKey stored =
-        keepsValuesOf(key)
+        keepsValuesOf(key) && spelled.keep(key)
             ? StoredKey.of(key, partitioning, searchable(), columns)
             : StoredKey.NONE;
     return new RowFormat(
         stored.layout(
             format, TextColumns.readAs(dialect, columns), codec, header, source.header(), columns),
         new TextContainer(format, dialect, names, codec),
-        () -> TextEncoders.of(written, dialect, indexes, described));
+        () -> spelled.before(TextEncoders.of(written, dialect, indexes, described)));
   }
 
   /**

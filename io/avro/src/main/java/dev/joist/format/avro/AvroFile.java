@@ -9,6 +9,7 @@ import dev.joist.format.OpenedFile;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.format.Unreadable;
+import dev.joist.format.WriterCalendar;
 import dev.joist.schema.Interner;
 import dev.joist.storage.Storage;
 import java.io.BufferedInputStream;
@@ -48,7 +49,9 @@ final class AvroFile implements DataFile {
   private AvroFile(Path path, long length, Header header, long firstBlock, BitSet needed) {
     this.path = path;
     this.length = length;
-    this.header = new Header(Interner.intern(header.schema()), header.codec(), header.sync());
+    this.header =
+        new Header(
+            Interner.intern(header.schema()), header.codec(), header.sync(), header.calendar());
     this.firstBlock = firstBlock;
     this.needed = needed;
   }
@@ -86,15 +89,18 @@ final class AvroFile implements DataFile {
   }
 
   Parsed parsed() {
-    return PARSED.computeIfAbsent(header.schema(), AvroFile::parse);
+    WriterCalendar calendar = header.calendar();
+    return calendar.legacy()
+        ? parse(header.schema(), calendar)
+        : PARSED.computeIfAbsent(header.schema(), schema -> parse(schema, calendar));
   }
 
-  private static Parsed parse(String schema) {
+  private static Parsed parse(String schema, WriterCalendar calendar) {
     List<Schema.Field> fields = Declarations.fields(AvroTypes.parse(schema));
     return new Parsed(
         fields.stream().map(Schema.Field::name).toList(),
         fields.stream().map(field -> AvroTypes.of(field.schema())).toList(),
-        fields.stream().map(field -> ValueReader.of(field.schema())).toList());
+        fields.stream().map(field -> ValueReader.of(field.schema(), calendar)).toList());
   }
 
   @Override

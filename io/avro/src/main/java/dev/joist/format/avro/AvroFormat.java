@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.joist.codec.Codec;
 import dev.joist.format.Container;
 import dev.joist.format.Dialect;
+import dev.joist.format.Evolution;
 import dev.joist.format.Format;
 import dev.joist.format.FormatRegistrar;
 import dev.joist.format.OpenedFile;
@@ -81,6 +82,11 @@ public enum AvroFormat implements Format {
   public OpenedFile open(Storage storage, Path file, long length, ReadRequest request)
       throws IOException {
     return AvroFile.open(storage, file, length);
+  }
+
+  @Override
+  public Evolution evolution(Column column) {
+    return Declarations.evolution(column);
   }
 
   @Override

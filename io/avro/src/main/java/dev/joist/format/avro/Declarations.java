@@ -1,10 +1,22 @@
 package dev.joist.format.avro;
 
+import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.PackedRow;
+import dev.joist.format.Evolution;
+import dev.joist.format.WriterCalendar;
 import dev.joist.schema.Column;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.internal.Accessor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a file says beyond its columns' types, kept so that an output can say it again. A column's
@@ -59,6 +71,58 @@ final class Declarations {
         .filter(declared -> declared.format().equals(AvroFormat.AVRO.word()))
         .map(declared -> AvroTypes.parse(declared.type()).getFields().get(0))
         .filter(field -> AvroTypes.of(field.schema()).equals(column.type()));
+  }
+
+  /** How Avro's schema resolution reads a column beside files that have it otherwise. */
+  static Evolution evolution(Column column) {
+    return fieldOf(column).map(Declarations::evolution).orElse(Evolution.NONE);
+  }
+
+  private static Evolution evolution(Schema.Field field) {
+    List<List<String>> members = new ArrayList<>();
+    findResolved(field.schema(), List.of(), members);
+    return new Evolution(
+        field.schema().getType() == Schema.Type.NULL
+            ? Evolution.Typing.ONLY_NULLS
+            : Evolution.Typing.FIRM,
+        List.copyOf(field.aliases()),
+        defaultText(field),
+        members);
+  }
+
+  private static void findResolved(Schema type, List<String> path, List<List<String>> found) {
+    if (type.getType() != Schema.Type.RECORD) {
+      AvroTypes.inner(type).forEach(inner -> findResolved(inner, path, found));
+      return;
+    }
+    for (Schema.Field member : type.getFields()) {
+      List<String> own = Stream.concat(path.stream(), Stream.of(member.name())).toList();
+      if (!member.aliases().isEmpty() || defaultText(member) != null) {
+        found.add(own);
+      }
+      findResolved(member.schema(), own, found);
+    }
+  }
+
+  /** Null if the field has no default, or one that is null or not of its type. */
+  private static @Nullable Slice defaultText(Schema.Field field) {
+    if (!field.hasDefaultValue() || Accessor.defaultValue(field).isNull()) {
+      return null;
+    }
+    ByteSink stored = new ByteSink();
+    ByteSink packed = new ByteSink();
+    try {
+      Accessor.encode(
+          EncoderFactory.get().directBinaryEncoder(stored, null),
+          field.schema(),
+          Accessor.defaultValue(field));
+      ValueReader.of(field.schema(), WriterCalendar.PROLEPTIC)
+          .read(DecoderFactory.get().binaryDecoder(stored.toArray(), null), packed);
+    } catch (IOException | AvroRuntimeException invalid) {
+      return null;
+    }
+    PackedRow row = new PackedRow(List.of(AvroTypes.of(field.schema()))).set(packed.slice());
+    return row.isNull(0) ? null : row.text(0);
   }
 
   /** A record like another, with this name and these fields. */

@@ -3,6 +3,7 @@ package dev.joist.format.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.format.WriterCalendar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -28,7 +29,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sync the 16 bytes of the marker, in hex
  */
-record Header(String schema, BlockCodec codec, String sync) implements Serializable {
+record Header(String schema, BlockCodec codec, String sync, WriterCalendar calendar)
+    implements Serializable {
+  /** The key by which Hive says whether its days are Gregorian throughout. */
+  private static final String HIVE_PROLEPTIC = "writer.proleptic";
+
+  private static final Set<String> KEYS =
+      Set.of(
+          DataFileConstants.SCHEMA,
+          DataFileConstants.CODEC,
+          HIVE_PROLEPTIC,
+          WriterCalendar.SPARK_VERSION,
+          WriterCalendar.SPARK_LEGACY,
+          WriterCalendar.SPARK_ZONE);
+
   static final int SYNC_BYTES = 16;
 
   /** The bytes of all metadata. */
@@ -36,17 +50,27 @@ record Header(String schema, BlockCodec codec, String sync) implements Serializa
 
   /** A header for a new file. No value can be expected to hold its marker, since that is random. */
   static Header create(String schema, BlockCodec codec) {
-    return new Header(schema, codec, UUID.randomUUID().toString().replace("-", ""));
+    return new Header(
+        schema, codec, UUID.randomUUID().toString().replace("-", ""), WriterCalendar.PROLEPTIC);
   }
 
   /** Reads what follows a file's first four bytes, and no more. */
   static Header read(InputStream stream) throws IOException {
     Decoder in = DecoderFactory.get().directBinaryDecoder(stream, null);
-    Map<String, byte[]> metadata =
-        metadata(in, Set.of(DataFileConstants.SCHEMA, DataFileConstants.CODEC));
+    Map<String, byte[]> metadata = metadata(in, KEYS);
     byte[] sync = new byte[SYNC_BYTES];
     in.readFixed(sync);
-    return of(metadata.get(DataFileConstants.SCHEMA), metadata.get(DataFileConstants.CODEC), sync);
+    Header plain =
+        of(metadata.get(DataFileConstants.SCHEMA), metadata.get(DataFileConstants.CODEC), sync);
+    Map<String, String> said = new HashMap<>();
+    metadata.forEach((key, value) -> said.put(key, new String(value, UTF_8)));
+    return new Header(
+        plain.schema,
+        plain.codec,
+        plain.sync,
+        "false".equals(said.get(HIVE_PROLEPTIC))
+            ? WriterCalendar.LEGACY
+            : WriterCalendar.ofSpark(said, 300, WriterCalendar.SPARK_LEGACY));
   }
 
   static Header of(byte @Nullable [] schema, byte @Nullable [] codec, byte @Nullable [] sync)
@@ -57,7 +81,8 @@ record Header(String schema, BlockCodec codec, String sync) implements Serializa
     return new Header(
         new String(schema, UTF_8),
         codec == null ? BlockCodec.NULL : BlockCodec.named(new String(codec, UTF_8)),
-        HexFormat.of().formatHex(sync));
+        HexFormat.of().formatHex(sync),
+        WriterCalendar.PROLEPTIC);
   }
 
   /** Some entries of a map of metadata. */
@@ -95,11 +120,13 @@ record Header(String schema, BlockCodec codec, String sync) implements Serializa
     ByteSink bytes = new ByteSink();
     Encoder out = EncoderFactory.get().directBinaryEncoder(bytes, null);
     out.writeFixed(DataFileConstants.MAGIC);
-    out.setItemCount(2);
+    out.setItemCount(3);
     out.writeString(DataFileConstants.SCHEMA);
     out.writeString(schema);
     out.writeString(DataFileConstants.CODEC);
     out.writeString(codec.word());
+    out.writeString(HIVE_PROLEPTIC);
+    out.writeString("true");
     out.writeMapEnd();
     out.writeFixed(marker());
     return bytes.toArray();

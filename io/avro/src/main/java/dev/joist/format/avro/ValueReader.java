@@ -2,8 +2,11 @@ package dev.joist.format.avro;
 
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Packed;
 import dev.joist.format.OpenField;
+import dev.joist.format.WriterCalendar;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +25,10 @@ interface ValueReader {
     out.setSize(size);
   }
 
-  static ValueReader of(Schema type) {
+  static ValueReader of(Schema type, WriterCalendar calendar) {
+    if (type.getLogicalType() != null && calendar.shifts(AvroTypes.of(type))) {
+      return rebased(AvroTypes.of(type), calendar);
+    }
     return switch (type.getType()) {
       case NULL -> (in, out) -> Packed.writeNull(out);
       case BOOLEAN -> (in, out) -> Packed.writeField(in.readBoolean() ? 1 : 0, out);
@@ -37,14 +43,31 @@ interface ValueReader {
         yield AvroTypes.isDecimal(type) ? decimal(bytes) : bytes;
       }
       case ENUM -> symbols(type.getEnumSymbols().stream().map(Slice::of).toList());
-      case RECORD -> record(inner(type));
-      case ARRAY, MAP -> repeating(inner(type));
-      case UNION -> union(type);
+      case RECORD -> record(inner(type, calendar));
+      case ARRAY, MAP -> repeating(inner(type, calendar));
+      case UNION -> union(type, calendar);
     };
   }
 
-  private static ValueReader[] inner(Schema type) {
-    return AvroTypes.inner(type).stream().map(ValueReader::of).toArray(ValueReader[]::new);
+  private static ValueReader rebased(ColumnType type, WriterCalendar calendar) {
+    return new ValueReader() {
+      @Override
+      public void read(Decoder in, ByteSink out) throws IOException {
+        Packed.writeField(
+            calendar.rebase(type == Plain.DATE ? in.readInt() : in.readLong(), type), out);
+      }
+
+      @Override
+      public void skip(Decoder in, ByteSink out) throws IOException {
+        in.readLong();
+      }
+    };
+  }
+
+  private static ValueReader[] inner(Schema type, WriterCalendar calendar) {
+    return AvroTypes.inner(type).stream()
+        .map(each -> of(each, calendar))
+        .toArray(ValueReader[]::new);
   }
 
   /** Values that are copied as they are. */
@@ -142,13 +165,14 @@ interface ValueReader {
     };
   }
 
-  private static ValueReader union(Schema union) {
+  private static ValueReader union(Schema union, WriterCalendar calendar) {
     int members = AvroTypes.branches(union).size();
     List<ValueReader> branches = new ArrayList<>();
     int member = 0;
     for (Schema branch : union.getTypes()) {
       boolean plain = members == 1 || branch.getType() == Schema.Type.NULL;
-      branches.add(plain ? of(branch) : member(of(branch), member++, members));
+      ValueReader value = of(branch, calendar);
+      branches.add(plain ? value : member(value, member++, members));
     }
     ValueReader[] choices = branches.toArray(ValueReader[]::new);
     return new ValueReader() {

@@ -75,7 +75,7 @@ final class OrcTypes {
       case BYTE -> new ColumnType.Int(Byte.SIZE, true);
       case SHORT -> new ColumnType.Int(Short.SIZE, true);
       case INT -> ColumnType.INT;
-      case LONG -> ColumnType.LONG;
+      case LONG -> Timestamps.isSparkLocal(type) ? Timestamps.of(type) : ColumnType.LONG;
       case FLOAT -> Plain.FLOAT;
       case DOUBLE -> Plain.DOUBLE;
       case STRING, CHAR, VARCHAR -> Plain.STRING;

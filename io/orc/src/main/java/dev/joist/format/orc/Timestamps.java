@@ -1,6 +1,7 @@
 package dev.joist.format.orc;
 
 import dev.joist.core.row.ColumnType;
+import java.util.List;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
@@ -20,6 +21,9 @@ final class Timestamps {
 
   private static final String SPARK_INSTANT = "timestamp";
 
+  /** Its value for a local timestamp, which Spark stores as a bigint of microseconds. */
+  private static final String SPARK_LOCAL = "timestamp_ntz";
+
   /** The entry of a footer that Spark wrote. */
   private static final String SPARK_VERSION = "org.apache.spark.version";
 
@@ -29,6 +33,12 @@ final class Timestamps {
     String said = type.getAttributeValue(DIGITS);
     int digits = "3".equals(said) || "6".equals(said) ? Integer.parseInt(said) : NANO_DIGITS;
     return new ColumnType.Timestamp(digits, type.getCategory() == Category.TIMESTAMP_INSTANT);
+  }
+
+  /** Whether a bigint is a timestamp, as {@link #markSparks} has decided. */
+  static boolean isSparkLocal(TypeDescription type) {
+    return SPARK_LOCAL.equals(type.getAttributeValue(SPARK_TYPE))
+        && type.getAttributeValue(DIGITS) != null;
   }
 
   static TypeDescription nearest(ColumnType.Timestamp time) {
@@ -44,18 +54,22 @@ final class Timestamps {
 
   /**
    * Marks the timestamps that Spark wrote as microseconds. Its attribute alone does not show that,
-   * since other writers copy it with the type.
+   * since other writers copy it with the type. A {@code timestamp_ntz} is marked whoever copied it,
+   * except in a dataset's part, where one with no mark was sorted as an integer.
    */
   static void markSparks(OrcProto.Footer.Builder footer) {
-    if (footer.getMetadataList().stream().noneMatch(item -> item.getName().equals(SPARK_VERSION))) {
-      return;
-    }
+    List<String> keys =
+        footer.getMetadataList().stream().map(OrcProto.UserMetadataItem::getName).toList();
     for (OrcProto.Type.Builder type : footer.getTypesBuilderList()) {
-      if (type.getAttributesList().stream()
-          .anyMatch(
-              pair -> pair.getKey().equals(SPARK_TYPE) && pair.getValue().equals(SPARK_INSTANT))) {
+      if ((keys.contains(SPARK_VERSION) && isSparks(type, SPARK_INSTANT))
+          || (!keys.contains(Tail.CHECKSUMS) && isSparks(type, SPARK_LOCAL))) {
         type.addAttributesBuilder().setKey(DIGITS).setValue("6");
       }
     }
+  }
+
+  private static boolean isSparks(OrcProto.Type.Builder type, String name) {
+    return type.getAttributesList().stream()
+        .anyMatch(pair -> pair.getKey().equals(SPARK_TYPE) && pair.getValue().equals(name));
   }
 }

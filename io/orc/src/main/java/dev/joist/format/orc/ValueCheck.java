@@ -30,6 +30,10 @@ interface ValueCheck {
       case CHAR, VARCHAR ->
           value -> require(fitsLength(type, Utf8Check.require(value)), type, value);
       case DATE -> value -> require(value.length() <= Integer.BYTES, type, value);
+      case LONG ->
+          Timestamps.isSparkLocal(type)
+              ? value -> require(Packed.isLong(value), type, value)
+              : NONE;
       case DECIMAL -> decimals(type);
       case TIMESTAMP, TIMESTAMP_INSTANT -> timestamps(type);
       case LIST, MAP, STRUCT -> nested(type);

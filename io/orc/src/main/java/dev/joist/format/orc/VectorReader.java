@@ -99,14 +99,17 @@ interface VectorReader {
     };
   }
 
-  /** A vector has the milliseconds twice: in its time, and among its nanoseconds. */
+  /**
+   * A vector has the milliseconds twice: in its time, and among its nanoseconds. Before 1970
+   * Arrow's nanoseconds are negative, and count back from the next second.
+   */
   private static VectorReader timestamps(ColumnType type, TimestampColumnVector times) {
     Moment moment = new Moment();
     return (place, out) -> {
-      long second = Math.floorMod(times.time[place], Vectors.MILLIS_PER_DAY) / 1000;
+      long millis = Math.floorMod(times.time[place], Vectors.MILLIS_PER_DAY);
       moment.set(
           Math.floorDiv(times.time[place], Vectors.MILLIS_PER_DAY),
-          second * Moment.NANOS_PER_SECOND + times.nanos[place]);
+          millis * 1_000_000 + times.nanos[place] % 1_000_000);
       if (!moment.put(type, out)) {
         throw new IOException("a value has more decimals than its type, " + type);
       }

@@ -25,10 +25,9 @@ final class Concatenation {
 
   private Concatenation() {}
 
-  /** The pieces must be {@link ParquetWriter}'s, with this schema. */
-  static void write(Storage storage, List<Path> pieces, Path whole, FileSchema schema)
+  /** The pieces must be {@link ParquetWriter}'s, with the schema of the empty {@code tail}. */
+  static void write(Storage storage, List<Path> pieces, Path whole, FileTail tail)
       throws IOException {
-    FileTail tail = new FileTail(schema);
     byte[] buffer = new byte[COPY_BYTES];
     try (OutputStream out = storage.create(whole)) {
       out.write(ParquetFormat.MAGIC.getBytes(UTF_8));

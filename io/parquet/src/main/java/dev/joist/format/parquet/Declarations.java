@@ -3,6 +3,8 @@ package dev.joist.format.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.row.ColumnType;
+import dev.joist.format.Evolution;
 import dev.joist.schema.Column;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -23,24 +25,33 @@ import org.apache.parquet.format.Util;
  * to, as its {@link Column.Declared} type: a footer that has only them, in Base64.
  */
 final class Declarations {
+  /**
+   * The name of a declaration's top field if its INT96 may be of any zone. It is otherwise empty.
+   */
+  private static final String NO_ZONE = "?";
+
   private Declarations() {}
 
   /** The columns of a file. */
-  static List<Column> columns(FileSchema schema) throws IOException {
+  static List<Column> columns(FileSchema schema, boolean omitsZone) throws IOException {
     List<String> names = schema.names();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       Shape shape = schema.shapes().get(i);
+      boolean noZone =
+          omitsZone && shape.leaves().stream().anyMatch(leaf -> leaf.form() == Form.INT_96);
       Column.Declared declared =
           new Column.Declared(
-              ParquetFormat.INSTANCE.word(), encode(schema.elements(i)), !shape.optional());
+              ParquetFormat.INSTANCE.word(),
+              encode(schema.elements(i), noZone ? NO_ZONE : ""),
+              !shape.optional());
       columns.add(Column.of(names.get(i), shape.type()).declaredAs(declared));
     }
     return columns;
   }
 
   /** It leaves out what belongs to a table and not to a type: the name, and the ids of fields. */
-  private static String encode(List<SchemaElement> own) throws IOException {
+  private static String encode(List<SchemaElement> own, String name) throws IOException {
     List<SchemaElement> fields = new ArrayList<>();
     for (SchemaElement element : own) {
       SchemaElement field =
@@ -49,7 +60,7 @@ final class Declarations {
               .setRepetition_type(element.repetition_type)
               .setConverted_type(element.converted_type);
       if (element.isSetLogicalType() && element.logicalType.isSet()) {
-        field.setLogicalType(element.logicalType);
+        OutputSchema.addOldTimeAnnotation(field.setLogicalType(element.logicalType));
       }
       if (element.num_children > 0) {
         field.setNum_children(element.num_children).unsetType();
@@ -69,7 +80,7 @@ final class Declarations {
       // This name says the same of a list, and does not depend on the column's.
       fields.get(1).setName("array");
     }
-    top.setName("");
+    top.setName(name);
     if (top.repetition_type == FieldRepetitionType.REQUIRED) {
       top.setRepetition_type(FieldRepetitionType.OPTIONAL);
     }
@@ -84,26 +95,45 @@ final class Declarations {
     return declared != null && declared.format().equals(ParquetFormat.INSTANCE.word());
   }
 
-  /** The fields that a column was read from, if they still hold all its values. */
-  static Optional<List<SchemaElement>> fields(Column column) {
+  private static List<SchemaElement> decode(Column.Declared declared) {
+    try {
+      return Util.readFileMetaData(
+              new ByteArrayInputStream(Base64.getDecoder().decode(declared.type())))
+          .schema;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static boolean hasInt96(Column column) {
+    return isOwn(column)
+        && decode(requireNonNull(column.declared())).stream()
+            .anyMatch(field -> field.type == Type.INT96);
+  }
+
+  static Evolution evolution(Column column) {
+    SchemaElement top = decode(requireNonNull(column.declared())).get(0);
+    if (LeafTypes.isNullType(top)) {
+      return Evolution.of(Evolution.Typing.ONLY_NULLS);
+    }
+    return top.name.equals(NO_ZONE) ? Evolution.of(Evolution.Typing.NO_ZONE) : Evolution.NONE;
+  }
+
+  /**
+   * The fields that a column was read from, if they still hold all its values in a file whose INT96
+   * has this type.
+   */
+  static Optional<List<SchemaElement>> fields(Column column, ColumnType.Timestamp int96) {
     if (!isOwn(column)) {
       return Optional.empty();
     }
     Column.Declared declared = requireNonNull(column.declared());
-    List<SchemaElement> fields;
-    try {
-      fields =
-          Util.readFileMetaData(
-                  new ByteArrayInputStream(Base64.getDecoder().decode(declared.type())))
-              .schema;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    List<SchemaElement> fields = decode(declared);
     SchemaElement top = fields.get(0).setName(column.name());
     if (declared.required() && top.repetition_type == FieldRepetitionType.OPTIONAL) {
       top.setRepetition_type(FieldRepetitionType.REQUIRED);
     }
-    Shape shape = new FileSchema(OutputSchema.rooted(List.of(fields))).shapes().get(0);
+    Shape shape = new FileSchema(OutputSchema.rooted(List.of(fields)), int96).shapes().get(0);
     return shape.type().equals(column.type()) && (declared.required() || shape.optional())
         ? Optional.of(fields)
         : Optional.empty();

@@ -50,12 +50,17 @@ final class FileSchema {
   }
 
   private final List<SchemaElement> elements;
+  private final ColumnType.Timestamp int96;
   private final List<Node> fields;
   private final List<Leaf> leaves = new ArrayList<>();
   private final List<Shape> shapes = new ArrayList<>();
 
-  /** The elements are the root and then all fields, depth first. */
-  FileSchema(List<SchemaElement> elements) {
+  /**
+   * The elements are the root and then all fields, depth first. An INT96 has the type {@code
+   * int96}.
+   */
+  FileSchema(List<SchemaElement> elements, ColumnType.Timestamp int96) {
+    this.int96 = int96;
     this.elements = elements;
     Node root = node(0, 0);
     if (root.end != elements.size()) {
@@ -155,7 +160,7 @@ final class FileSchema {
               leaves.size(),
               place.definition,
               place.repetition,
-              typed.type(),
+              typed.form() == Form.INT_96 ? int96 : typed.type(),
               typed.form());
       leaves.add(leaf);
       return new Shape(leaf.type(), optional, place.definition, 0, List.of(), List.of(leaf));

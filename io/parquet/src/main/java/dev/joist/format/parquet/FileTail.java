@@ -1,7 +1,6 @@
 package dev.joist.format.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
@@ -9,11 +8,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.TypeDefinedOrder;
@@ -22,17 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What follows a file's row groups: the page indexes and the footer. */
 final class FileTail {
-  /** Readers parse this as a name and a version, and distrust statistics if they cannot. */
-  private static final String CREATED_BY =
-      "joist version "
-          + requireNonNullElse(FileTail.class.getPackage().getImplementationVersion(), "unknown");
 
   private final FileMetaData footer;
   private final ByteSink columnIndexes = new ByteSink();
   private final ByteSink offsetIndexes = new ByteSink();
 
-  FileTail(FileSchema schema) {
-    footer = new FileMetaData(1, schema.elements(), 0, new ArrayList<>()).setCreated_by(CREATED_BY);
+  /** The {@code notes} are those of {@link ColumnNotes}. */
+  FileTail(FileSchema schema, Map<String, String> notes) {
+    footer = new FileMetaData(1, schema.elements(), 0, new ArrayList<>());
+    Provenance.sign(footer, schema);
+    notes.forEach(
+        (key, value) -> footer.addToKey_value_metadata(new KeyValue(key).setValue(value)));
     schema
         .leaves()
         .forEach(leaf -> footer.addToColumn_orders(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));

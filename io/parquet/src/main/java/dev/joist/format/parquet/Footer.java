@@ -41,7 +41,7 @@ record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long
       if (metadata.isSetEncryption_algorithm()) {
         throw encrypted();
       }
-      FileSchema schema = new FileSchema(metadata.schema);
+      FileSchema schema = new FileSchema(metadata.schema, Provenance.of(metadata).int96());
       return new Footer(
           metadata, schema, groups(metadata, schema, start), start, Part.crcOf(bytes, 0, size));
     } catch (Unreadable e) {
@@ -100,6 +100,10 @@ record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long
       throw Unreadable.damaged("its row groups do not have the rows that its footer counts");
     }
     return groups;
+  }
+
+  Provenance provenance() {
+    return Provenance.of(metadata);
   }
 
   /** The size of all rows, in the terms of {@link Group#rowBytes}. */

@@ -32,12 +32,17 @@ final class LeafTypes {
     return typed == null ? physical(field) : typed;
   }
 
+  /** Whether a field has the type that Parquet gives a column of nothing but nulls. */
+  static boolean isNullType(SchemaElement field) {
+    return field.isSetLogicalType() && field.logicalType.isSetUNKNOWN();
+  }
+
   private static Typed physical(SchemaElement field) {
     return switch (field.type) {
       case BOOLEAN -> new Typed(Plain.BOOLEAN, Form.SIGNED);
       case INT32 -> new Typed(ColumnType.INT, Form.SIGNED);
       case INT64 -> new Typed(ColumnType.LONG, Form.SIGNED);
-      case INT96 -> new Typed(new ColumnType.Timestamp(9, false), Form.INT_96);
+      case INT96 -> new Typed(Provenance.LOCAL, Form.INT_96);
       case FLOAT -> new Typed(Plain.FLOAT, Form.FLOAT);
       case DOUBLE -> new Typed(Plain.DOUBLE, Form.DOUBLE);
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->

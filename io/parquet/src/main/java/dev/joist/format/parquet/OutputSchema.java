@@ -45,12 +45,41 @@ final class OutputSchema {
     this.column = column;
   }
 
+  /** A file has one meaning for INT96. A column that had another is written as INT64. */
   static FileSchema of(List<Column> columns) {
+    List<Column> withInt96 = columns.stream().filter(Declarations::hasInt96).toList();
+    ColumnType.Timestamp int96 =
+        Provenance.INT96_TYPES.stream()
+            .filter(
+                type ->
+                    withInt96.stream()
+                        .anyMatch(column -> Declarations.fields(column, type).isPresent()))
+            .findFirst()
+            .orElse(Provenance.LOCAL);
     return new FileSchema(
         rooted(
             columns.stream()
-                .map(column -> Declarations.fields(column).orElseGet(() -> usual(column)))
-                .toList()));
+                .map(column -> Declarations.fields(column, int96).orElseGet(() -> usual(column)))
+                .toList()),
+        int96);
+  }
+
+  /** The specification demands the old annotations for local times too, though they mean UTC. */
+  static void addOldTimeAnnotation(SchemaElement field) {
+    LogicalType type = field.logicalType;
+    if (type.isSetTIME() && !type.getTIME().unit.isSetNANOS()) {
+      field.setConverted_type(
+          type.getTIME().unit.isSetMILLIS()
+              ? ConvertedType.TIME_MILLIS
+              : ConvertedType.TIME_MICROS);
+    } else if (type.isSetTIMESTAMP()
+        && field.type == Type.INT64
+        && !type.getTIMESTAMP().unit.isSetNANOS()) {
+      field.setConverted_type(
+          type.getTIMESTAMP().unit.isSetMILLIS()
+              ? ConvertedType.TIMESTAMP_MILLIS
+              : ConvertedType.TIMESTAMP_MICROS);
+    }
   }
 
   /** The elements of a schema, given those of each column. */
@@ -114,16 +143,13 @@ final class OutputSchema {
       field
           .setType(time.digits() == 3 ? Type.INT32 : Type.INT64)
           .setLogicalType(LogicalType.TIME(new TimeType(false, unit(time.digits()))));
+      addOldTimeAnnotation(field);
     } else if (type instanceof ColumnType.Timestamp time) {
       field
           .setType(Type.INT64)
           .setLogicalType(
               LogicalType.TIMESTAMP(new TimestampType(time.zoned(), unit(time.digits()))));
-      // The old annotations mean an instant.
-      if (time.zoned() && time.digits() < 9) {
-        field.setConverted_type(
-            time.digits() == 3 ? ConvertedType.TIMESTAMP_MILLIS : ConvertedType.TIMESTAMP_MICROS);
-      }
+      addOldTimeAnnotation(field);
     } else {
       plain(field, (Plain) type);
     }

@@ -7,6 +7,7 @@ import dev.joist.format.Needs;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
+import dev.joist.schema.Column;
 import dev.joist.schema.Interner;
 import dev.joist.schema.Schema;
 import dev.joist.storage.SharedFile;
@@ -49,13 +50,15 @@ record ParquetFile(
 
   static OpenedFile open(Storage storage, Path path, long length) throws IOException {
     Footer footer = Footer.read(storage, path, length);
+    Provenance provenance = footer.provenance();
+    List<Column> columns = Declarations.columns(footer.schema(), provenance.omitsZone());
     Schema schema =
         new Schema(
             Storage.display(path),
             ParquetFormat.INSTANCE,
-            Declarations.columns(footer.schema()),
+            columns,
             true,
-            null);
+            ColumnNotes.of(provenance, columns));
     ParquetFile file =
         new ParquetFile(
             path,

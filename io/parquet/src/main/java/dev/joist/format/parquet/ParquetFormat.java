@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.codec.Codec;
+import dev.joist.format.Evolution;
 import dev.joist.format.Format;
 import dev.joist.format.FormatRegistrar;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.OutputPlan;
 import dev.joist.format.ReadRequest;
 import dev.joist.options.WriteOptions;
+import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
@@ -75,6 +77,11 @@ public enum ParquetFormat implements Format {
 
   @Override
   public OutputPlan plan(WriteOptions options, Schema source, Projection projection) {
-    return ParquetPlan.of(requireNonNullElse(options.codec(), Codec.SNAPPY), projection);
+    return ParquetPlan.of(requireNonNullElse(options.codec(), Codec.SNAPPY), source, projection);
+  }
+
+  @Override
+  public Evolution evolution(Column column) {
+    return Declarations.evolution(column);
   }
 }

@@ -19,8 +19,10 @@ import dev.joist.format.packed.PackedRows;
 import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +31,21 @@ import org.jspecify.annotations.Nullable;
  * How a job's rows become Parquet. A payload is the packed row, so nothing is encoded before the
  * end.
  */
-record ParquetPlan(Codec codec, Projection projection, FileSchema schema) implements OutputPlan {
-  static OutputPlan of(Codec codec, Projection projection) {
+record ParquetPlan(Codec codec, Projection projection, FileSchema schema, Map<String, String> notes)
+    implements OutputPlan {
+  static OutputPlan of(Codec codec, Schema source, Projection projection) {
     PageCodecs.stored(codec);
     if (projection.columns().isEmpty()) {
       throw new UsageException("the rows have no columns, and a Parquet file needs at least one");
     }
     try {
-      return new ParquetPlan(codec, projection, OutputSchema.of(projection.columns()));
+      return new ParquetPlan(
+          codec,
+          projection,
+          OutputSchema.of(projection.columns()),
+          source.details() instanceof ColumnNotes notes
+              ? notes.keptFor(projection.columns())
+              : Map.of());
     } catch (Unreadable e) {
       throw new UsageException("the rows cannot be written as Parquet: " + e.getMessage());
     }
@@ -59,7 +68,8 @@ record ParquetPlan(Codec codec, Projection projection, FileSchema schema) implem
             .layout(ParquetFormat.INSTANCE, Dialect.CSV, codec, false, true, written);
     List<ParquetWriters.Sorted> order = partitioning == Partitioning.NONE ? List.of() : order(key);
 
-    return new RowFormat(layout, new ParquetWriters(given, codec, order), encoders(projection));
+    return new RowFormat(
+        layout, new ParquetWriters(given, codec, order, notes), encoders(projection));
   }
 
   private static RowEncoder.Factory encoders(Projection projection) {

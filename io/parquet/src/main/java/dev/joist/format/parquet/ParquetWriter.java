@@ -49,7 +49,7 @@ final class ParquetWriter implements FileWriters.Writer {
     this.plan = plan;
     this.groupSize = groupSize;
     this.keyed = groupSize == GroupSize.FOR_LOOKUPS;
-    this.tail = new FileTail(schema);
+    this.tail = new FileTail(schema, plan.notes());
     this.out = new IndexedOutput(storage.create(path));
     this.encoder = new PageEncoder(plan.codec(), buffers);
     long share = GroupSize.heldLimit() / Math.max(1, schema.leaves().size());

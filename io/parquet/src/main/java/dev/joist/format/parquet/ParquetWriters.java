@@ -8,11 +8,13 @@ import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.format.SortingColumn;
 
 /** Writes the files of one output. Each piece is a whole Parquet file. */
-record ParquetWriters(List<Column> columns, Codec codec, List<Sorted> order)
+record ParquetWriters(
+    List<Column> columns, Codec codec, List<Sorted> order, Map<String, String> notes)
     implements FileWriters {
   /** A leaf by which the rows are sorted. Nulls come last in both directions. */
   record Sorted(int leaf, boolean descending) implements Serializable {
@@ -34,6 +36,6 @@ record ParquetWriters(List<Column> columns, Codec codec, List<Sorted> order)
 
   @Override
   public void concatenate(Storage storage, List<Path> pieces, Path whole) throws IOException {
-    Concatenation.write(storage, pieces, whole, OutputSchema.of(columns));
+    Concatenation.write(storage, pieces, whole, new FileTail(OutputSchema.of(columns), notes));
   }
 }

@@ -39,7 +39,7 @@ final class Pruning {
     // type.
     boolean sound =
         switch (leaf.form()) {
-          case SIGNED -> Calendar.of(footer.metadata(), leaf) == Calendar.GREGORIAN;
+          case SIGNED -> !footer.provenance().calendar(leaf).legacy();
           case UNSIGNED_32, UNSIGNED_64, TEXT, BYTES, UUID_BYTES -> ordered;
           default -> false;
         };
@@ -61,7 +61,7 @@ final class Pruning {
     }
     Values values = new Values();
     new PlainDecoder(leaf).reset(bytes).read(values, 1);
-    new ValueDecoder(leaf, Calendar.GREGORIAN).decode(values);
+    new ValueDecoder(leaf, Calendar.PLAIN).decode(values);
     ByteSink out = new ByteSink();
     ValueDecoder.put(leaf.form(), values, 0, out);
     return out.slice();

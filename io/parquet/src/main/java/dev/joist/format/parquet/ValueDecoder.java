@@ -2,7 +2,6 @@ package dev.joist.format.parquet;
 
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Moment;
 import dev.joist.core.row.Packed;
 import java.util.HexFormat;
@@ -25,11 +24,7 @@ final class ValueDecoder {
   /** The values are valid until the next call. */
   void decode(Values values) {
     switch (leaf.form()) {
-      case SIGNED -> {
-        if (calendar == Calendar.LEGACY) {
-          legacy(values);
-        }
-      }
+      case SIGNED -> calendar.correct(values, leaf.type());
       case UNSIGNED_32 -> {
         for (int i = 0; i < values.count; i++) {
           values.words[i] &= 0xFFFFFFFFL;
@@ -58,17 +53,6 @@ final class ValueDecoder {
       Packed.putLong(word, to);
     } else {
       to.write(values.array, Values.start(word), Values.length(word));
-    }
-  }
-
-  private void legacy(Values values) {
-    long perDay = Moment.NANOS_PER_DAY / Moment.nanosPerUnit(leaf.type());
-    for (int i = 0; i < values.count; i++) {
-      if (leaf.type() == Plain.DATE) {
-        values.words[i] = Calendar.rebase(values.words[i]);
-      } else {
-        Calendar.checkTimestamp(Math.floorDiv(values.words[i], perDay));
-      }
     }
   }
 
@@ -126,9 +110,9 @@ final class ValueDecoder {
     } else {
       moment.set(day, nanos);
     }
-    if (calendar == Calendar.LEGACY) {
-      Calendar.checkTimestamp(moment.day());
+    calendar.correct(moment);
+    if (!moment.put(leaf.type(), to)) {
+      throw Unreadable.damaged("a value has more decimals than its type, " + leaf.type());
     }
-    moment.put(leaf.type(), to);
   }
 }

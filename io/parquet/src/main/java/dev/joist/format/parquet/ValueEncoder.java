@@ -30,6 +30,11 @@ final class ValueEncoder {
 
   /** The values are valid until the next call. */
   void encode(Values values) {
+    if (values.count > 0 && LeafTypes.isNullType(leaf.element())) {
+      throw new BadDataException(
+          "column %s has a value, but its type in Parquet holds only nulls; give it one with --types"
+              .formatted(Slice.of(leaf.name()).quoted()));
+    }
     switch (leaf.form()) {
       case SIGNED, FLOAT, DOUBLE -> numbers(values);
       case UNSIGNED_32, UNSIGNED_64 -> unsigned(values);

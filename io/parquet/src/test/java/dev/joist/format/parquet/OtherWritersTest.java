@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.joist.BadDataException;
 import dev.joist.codec.Codec;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -97,13 +96,7 @@ class OtherWritersTest {
                 1735599600000000L,
                 null,
                 9089380393200000000L)
-            .map(
-                micros ->
-                    Table.field(
-                        micros == null
-                            ? null
-                            : Table.integer(
-                                BigInteger.valueOf(micros).multiply(BigInteger.valueOf(1000)))))
+            .map(micros -> Table.field(micros == null ? null : Table.integer(micros)))
             .toList();
     assertThat(table.rows()).containsExactlyElementsOf(expected);
     assertThat(Table.read(table.write(scratch.resolve("copy.parquet"))).rows())
