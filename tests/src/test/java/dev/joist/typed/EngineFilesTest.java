@@ -10,12 +10,20 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
@@ -107,6 +115,36 @@ class EngineFilesTest {
   private static FileMetaData footer(Path file) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     return Util.readFileMetaData(new ByteArrayInputStream(bytes, footerStart(bytes), bytes.length));
+  }
+
+  /** Arrow's negative nanoseconds, and Spark's local timestamp in a bigint. */
+  @Test
+  void orcsOtherTimestampsRead() throws IOException {
+    TypeDescription schema = TypeDescription.fromString("struct<t:timestamp,n:bigint>");
+    schema.findSubtype("n").setAttribute("spark.sql.catalyst.type", "timestamp_ntz");
+    VectorizedRowBatch batch = schema.createRowBatch();
+    batch.size = 1;
+    TimestampColumnVector times = (TimestampColumnVector) batch.cols[0];
+    times.time[0] = Instant.parse("1955-07-04T01:02:03.5Z").toEpochMilli();
+    times.nanos[0] = -500_000_000;
+    ((LongColumnVector) batch.cols[1]).vector[0] = 1_000_001;
+    Path file = folder.resolve("a.orc");
+    try (Writer writer =
+        OrcFile.createWriter(
+            new org.apache.hadoop.fs.Path(file.toUri()),
+            OrcFile.writerOptions(new Configuration()).setSchema(schema).useUTCTimestamp(true))) {
+      writer.addRowBatch(batch);
+    }
+    assertThat(rows(file)).containsExactly("1955-07-04T01:02:03.5,1970-01-01T00:00:01.000001");
+  }
+
+  @Test
+  void avrosNullTypeTakesAnotherFilesType() throws IOException {
+    Path nulls =
+        avro("a.avro", "{'name':'id','type':'int'},{'name':'v','type':'null'}", Map.of(), 1);
+    Path numbers =
+        avro("b.avro", "{'name':'id','type':'int'},{'name':'v','type':'long'}", Map.of(), 2, 5L);
+    assertThat(rows(nulls, numbers)).containsExactly("1,", "2,5");
   }
 
   private Path avro(String name, String fields, Map<String, String> metadata, Object... values)
