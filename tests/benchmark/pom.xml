@@ -16,6 +16,7 @@
   <modules>
     <!-- Built here too, so that the library's rows time this checkout with nothing installed. -->
     <module>../../transforms</module>
+    <module>../../pipelines/local</module>
     <module>harness</module>
     <module>beam</module>
     <module>duckdb</module>

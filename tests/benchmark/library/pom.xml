@@ -14,8 +14,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.joist</groupId>
-      <artifactId>joist-transforms</artifactId>
+      <artifactId>joist-runner-local</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-direct-java</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.joist</groupId>

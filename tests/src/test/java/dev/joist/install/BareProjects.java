@@ -2,7 +2,9 @@ package dev.joist.install;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joist.testing.Joist;
 import java.io.File;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -58,6 +60,27 @@ final class BareProjects {
       classpaths.put(artifact, Stream.of(jars.split(File.pathSeparator)).map(Path::of).toList());
     }
     return classpaths;
+  }
+
+  /** Runs a main class that has no nested ones, with nothing but these jars beside it. */
+  static Joist.Result run(Class<?> main, List<Path> jars, Path folder, String argument)
+      throws Exception {
+    String name = main.getName().replace('.', '/') + ".class";
+    Files.createDirectories(folder.resolve(name).getParent());
+    try (InputStream in = main.getResourceAsStream("/" + name)) {
+      Files.copy(in, folder.resolve(name));
+    }
+    return Joist.finish(
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx512m",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            Stream.concat(Stream.of(folder), jars.stream())
+                .map(Path::toString)
+                .collect(joining(File.pathSeparator)),
+            main.getName(),
+            argument));
   }
 
   /**

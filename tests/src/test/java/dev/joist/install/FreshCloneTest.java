@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FreshCloneTest {
   private static final List<String> ARTIFACTS =
-      List.of("transforms", "io", "hbase", "parquet", "avro", "orc", "pipelines");
+      List.of("transforms", "io", "hbase", "parquet", "avro", "orc", "runner-local", "pipelines");
 
   private static final List<String> PUBLIC_PACKAGES =
       List.of(
@@ -42,6 +42,7 @@ class FreshCloneTest {
           "dev.joist.writable",
           "dev.joist.codec",
           "dev.joist.hbase",
+          "dev.joist.runner.local",
           "dev.joist.beam");
 
   @TempDir static Path folder;
@@ -129,6 +130,18 @@ class FreshCloneTest {
                 .map(Path::toString)
                 .collect(joining(File.pathSeparator)));
     FirstJob.check(Joist.finish(joist));
+
+    assertThat(classpaths.get("runner-local"))
+        .noneMatch(jar -> jar.getFileName().toString().matches(".*(flink|hadoop|direct).*"));
+    assertThat(
+            BareProjects.run(
+                    OutsideProgram.class,
+                    classpaths.get("runner-local"),
+                    folder.resolve("outside"),
+                    "--runner=LocalRunner")
+                .ok()
+                .lines())
+        .containsExactlyInAnyOrderElementsOf(OutsideProgram.PRINTED);
   }
 
   @Test

@@ -16,6 +16,7 @@ import org.apache.beam.runners.core.StateInternals;
 import org.apache.beam.runners.core.StepContext;
 import org.apache.beam.runners.core.TimerInternals;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.metrics.MetricsEnvironment;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.DoFnSchemaInformation;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -101,7 +102,10 @@ final class DoFnStep<InT, OutT> implements Bundle.Reader<InT>, Closeable {
 
   @Override
   public void close() throws IOException {
-    teardowns.close();
+    Closeable scope = MetricsEnvironment.scopedMetricsContainer(step.metrics());
+    try (scope) {
+      teardowns.close();
+    }
   }
 
   private enum Stateless implements StepContext {

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.metrics.MetricsEnvironment;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
@@ -140,7 +141,11 @@ final class SortShuffle<K, V> implements Bundle.Reader<KV<K, V>>, Graph.Root, Cl
   }
 
   private void group(SpillStore<Block>.Buffer partition, Bundle bundle) throws IOException {
-    if (partition.bytes() > 0) {
+    if (partition.bytes() == 0) {
+      return;
+    }
+    Closeable scope = MetricsEnvironment.scopedMetricsContainer(step.metrics());
+    try (scope) {
       new PartitionSorter(RecordOrder.BYTES, BlockCompression.NONE)
           .sort(partition, sorted -> emitGroups(sorted, bundle));
     }

@@ -12,6 +12,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineRunner;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.testing.TestPipeline;
 import org.apache.beam.sdk.testing.UsesBundleFinalizer;
 import org.apache.beam.sdk.testing.UsesExternalService;
@@ -22,12 +26,13 @@ import org.apache.beam.sdk.testing.UsesStatefulParDo;
 import org.apache.beam.sdk.testing.UsesTestStream;
 import org.apache.beam.sdk.testing.UsesTimerMap;
 import org.apache.beam.sdk.testing.UsesTimersInParDo;
+import org.apache.beam.sdk.testing.UsesTriggeredSideInputs;
 import org.apache.beam.sdk.testing.UsesUnboundedPCollections;
 import org.apache.beam.sdk.testing.UsesUnboundedSplittableParDo;
 import org.apache.beam.sdk.testing.ValidatesRunner;
 import org.junit.experimental.categories.Categories;
+import org.junit.experimental.categories.Category;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,12 +62,13 @@ class ValidatesRunnerSlowTest {
   private static final Filter SUPPORTED =
       Categories.CategoryFilter.categoryFilter(true, Set.of(ValidatesRunner.class), true, REFUSED);
 
-  @BeforeAll
-  static void chooseTheRunner(@TempDir Path folder) {
+  @TempDir static Path folder;
+
+  private static void choose(Class<?> runner) {
     System.setProperty(
         TestPipeline.PROPERTY_BEAM_TEST_PIPELINE_OPTIONS,
-        "[\"--runner=LocalRunner\", \"--tempRoot=%1$s\", \"--tempLocation=%1$s\"]"
-            .formatted(folder));
+        "[\"--runner=%s\", \"--tempRoot=%2$s\", \"--tempLocation=%2$s\"]"
+            .formatted(runner.getName(), folder));
   }
 
   @AfterAll
@@ -85,9 +91,25 @@ class ValidatesRunnerSlowTest {
   }
 
   private static void run(Class<?> type, Description test) throws Throwable {
+    Category category = test.getAnnotation(Category.class);
+    boolean sleeps =
+        category != null && List.of(category.value()).contains(UsesTriggeredSideInputs.class);
+    choose(sleeps ? ManyThreads.class : LocalRunner.class);
     Result result = new JUnitCore().run(Request.aClass(type).filterWith(test));
     if (!result.wasSuccessful()) {
       throw result.getFailures().get(0).getException();
+    }
+  }
+
+  /** For a test whose source has a hundred shards, each of which waits for ten seconds. */
+  public static final class ManyThreads extends PipelineRunner<PipelineResult> {
+    public static ManyThreads fromOptions(PipelineOptions unused) {
+      return new ManyThreads();
+    }
+
+    @Override
+    public PipelineResult run(Pipeline pipeline) {
+      return new LocalRunner(100, Runtime.getRuntime().maxMemory()).run(pipeline);
     }
   }
 

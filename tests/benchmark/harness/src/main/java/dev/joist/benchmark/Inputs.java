@@ -140,6 +140,10 @@ final class Inputs {
     return Math.max(SMALL_ROWS, Math.round(scale * ELEMENTS));
   }
 
+  Lazy<Path> prose() {
+    return kept("prose.txt", path -> Prose.write(elementCount(), path));
+  }
+
   long pairCount() {
     return Math.max(1, Math.round(scale * PAIRS));
   }

@@ -38,6 +38,7 @@ enum Row {
   SCALING("TeraSort, 2 GB and 10 GB, with -Xmx2g"),
   LIBRARY_JOIN("The library on embedded Flink: a join of 10 million elements"),
   LIBRARY_SORT("The library on embedded Flink: a sort of 10 million elements"),
+  WORD_COUNT("A stock Beam word count with windows: 10 million words"),
   LOOKUP("10 million rows in MapFiles: 100,000 random lookups in a warm process"),
   SERVER("10 million rows in MapFiles: 100,000 random lookups over HTTP, on 64 connections"),
   GET("10 million rows in MapFiles: one lookup as a whole process"),
@@ -92,6 +93,7 @@ enum Row {
       case FIRST -> first(inputs);
       case LIBRARY_JOIN -> libraryJoin(inputs.elementCount());
       case LIBRARY_SORT -> librarySort(inputs.elementCount());
+      case WORD_COUNT -> wordCount(inputs);
       case SCALE_OUT ->
           List.of(
               onCluster(inputs, "two TaskManagers", 2), onCluster(inputs, "one TaskManager", 1));
@@ -316,6 +318,17 @@ enum Row {
         Entrant.of(LIBRARY, "Joist's TotalSort", "sort-elements " + elements, List.of(), check),
         Entrant.of(
             BEAM, "GroupByKey and SortValues", "sort-elements " + elements, List.of(), check));
+  }
+
+  private static List<Entrant> wordCount(Inputs inputs) {
+    Lazy<Path> prose = inputs.prose();
+    Lazy<Check> check =
+        inputs.answered("counts", prose, Layout.TEXT, () -> Prose.counts(prose.get()));
+    return List.of(
+        Entrant.of(
+            LIBRARY, "Joist's local runner", "word-count LocalRunner", List.of(prose), check),
+        Entrant.of(
+            LIBRARY, "Beam's direct runner", "word-count DirectRunner", List.of(prose), check));
   }
 
   private static Entrant onCluster(Inputs inputs, String label, int workers) {

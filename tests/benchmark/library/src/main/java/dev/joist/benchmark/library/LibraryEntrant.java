@@ -16,7 +16,7 @@ import org.apache.beam.sdk.values.KV;
 
 /**
  * Runs {@code WORK ELEMENTS OUTPUT} on the same embedded Flink as plain Beam, with the library's
- * defaults.
+ * defaults; or {@code word-count RUNNER INPUT OUTPUT}.
  */
 public final class LibraryEntrant {
   private static final KeyType<KV<Long, String>> KEY = Keys.of(KV::getKey, Keys.int64());
@@ -24,6 +24,10 @@ public final class LibraryEntrant {
   private LibraryEntrant() {}
 
   public static void main(String[] args) throws IOException {
+    if (args[0].equals("word-count")) {
+      WordCount.run(args[1], args[2], args[3]);
+      return;
+    }
     Pipeline pipeline = Pipeline.create(BeamPeer.tuned());
     long elements = Long.parseLong(args[1]);
     String output = Files.createDirectory(Path.of(args[2])).toString();
