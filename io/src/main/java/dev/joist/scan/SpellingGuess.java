@@ -89,6 +89,9 @@ record SpellingGuess(
       throw new BadDataException(holds(verdict.problem()));
     }
     KeyParser right = verdict.spelling();
+    if (right == null) {
+      refuseMixture(new Census(id, tally));
+    }
     if (wordOf(right).equals(wordOf(spelling)) && tally.count(CensusStep.withheld(id)) == 0) {
       return;
     }
@@ -111,6 +114,25 @@ record SpellingGuess(
                     KeyColumn.of(field.column().name()),
                     type)),
         new Learnt(id, wordOf(right), verdict.example()));
+  }
+
+  /** A bound of 100 would rank below $5, if too few values are spelled so to be read by value. */
+  private void refuseMixture(Census census) {
+    if (bound == null || !field.isUntyped() || Verdict.onlyKind(census).isPresent()) {
+      return;
+    }
+    ValueCategory.Kind kind = ValueShape.categoryOf(Slice.of(bound)).kind;
+    Optional<Tally.Example> spelled =
+        census.first(category -> category.kind == kind && category.isSpelled());
+    if (spelled.isPresent()) {
+      throw new BadDataException(
+          holds(
+              "%s among other kinds of value, so it would be compared with %s as text; leave the others out with --null or another --where, or say %s:text"
+                  .formatted(
+                      Slice.of(spelled.get().text()).quoted(),
+                      Slice.of(bound).quoted(),
+                      KeyColumn.of(field.column().name()))));
+    }
   }
 
   /** Refuses numbers, dates or times among which a word for null would count as the greatest. */

@@ -240,4 +240,12 @@ class EqualityTest {
                 .err())
         .contains("1 left out by " + option + ",");
   }
+
+  @Test
+  void aBoundIsNotComparedWithAmountsAsText() throws IOException {
+    Path prices = file("prices.csv", "id,price", "1,$5", "2,free", "3,ask", "4,$500");
+    Joist.run("cat", prices, "--where", "price < 100").fails(1, "'$5'", "as text", "price:text");
+    assertThat(rows("cat", prices, "--null", "free", "--null", "ask", "--where", "price < 100"))
+        .containsExactly("1,$5");
+  }
 }

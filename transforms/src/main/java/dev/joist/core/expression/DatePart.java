@@ -2,8 +2,8 @@ package dev.joist.core.expression;
 
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.Days;
 import dev.joist.core.row.ColumnType;
-import dev.joist.core.row.Days;
 import dev.joist.core.row.Moment;
 import java.util.Arrays;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.joist.core.expression;
 
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.Days;
+import dev.joist.core.key.Days;
 import dev.joist.core.row.Moment;
 import java.time.LocalDate;
 import java.util.Arrays;

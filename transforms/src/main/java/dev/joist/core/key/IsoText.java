@@ -1,9 +1,5 @@
 package dev.joist.core.key;
 
-import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
-
 /**
  * The one grammar of ISO 8601 for keys, casts and expressions: a date, perhaps followed by {@code
  * T} or a space, a time and an offset. Each method reads the bytes from one place up to another.
@@ -57,12 +53,8 @@ public final class IsoText {
     int month = TimeOfDay.pair(from, yearEnd + 1, end);
     int day = TimeOfDay.pair(from, yearEnd + 4, end);
     boolean exists =
-        year != NONE
-            && month >= 1
-            && month <= 12
-            && day >= 1
-            && day <= Month.of(month).length(Year.isLeap(year));
-    return exists ? LocalDate.of((int) year, month, day).toEpochDay() : NONE;
+        year != NONE && month >= 1 && month <= 12 && day >= 1 && day <= Days.inMonth(year, month);
+    return exists ? Days.of(year, month, day) : NONE;
   }
 
   private static long year(byte[] from, int start, int end) {

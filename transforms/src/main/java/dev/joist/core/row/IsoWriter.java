@@ -3,6 +3,7 @@ package dev.joist.core.row;
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.Days;
 
 /** Writes dates and times as ISO 8601: always with seconds, and with no needless decimals. */
 final class IsoWriter {

@@ -4,7 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.UsageException;
+import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.IsoReader;
+import dev.joist.core.row.Moment;
+import java.text.ParsePosition;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,5 +127,40 @@ class DateParserTest {
 
   private static DateParser parser(String pattern) {
     return pattern == null ? DateParser.iso() : DateParser.of(pattern);
+  }
+
+  @Test
+  void keysAndCastsReadTheIsoThatJavaReads() {
+    DateTimeFormatter java =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .appendPattern("uuuu-MM-dd")
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[ ][XXX][XX][X]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+    for (String day :
+        "2024-02-29 2023-02-29 0000-01-01 -0001-12-31 -00001-12-31 -0000-01-01 +2024-01-01 +12024-01-01 +02024-01-01 12024-01-01 2024-1-01 2024"
+            .split(" ", -1)) {
+      for (String time :
+          ",T,T10,T10:30,t10:30:15,T10:30:15.,T10:30:15.25,T10:30:15.1234567890,T24:00,T9:30,T10:60"
+              .split(",", -1)) {
+        for (String zone :
+            ",Z,z, Z,+02,-0230,+02:30,+18:01,+2,+00:00Z,+01:00Z,ZZ, PM".split(",", -1)) {
+          String text = day + time + zone;
+          ParsePosition end = new ParsePosition(0);
+          boolean fits =
+              java.toFormat().parseObject(text, end) != null && end.getIndex() == text.length();
+          assertThat(DateParser.iso().parse(Slice.of(text), new ByteSink()))
+              .as(text)
+              .isEqualTo(fits);
+          assertThat(new IsoReader().readDateTime(Slice.of(text), new Moment()))
+              .as(text)
+              .isEqualTo(fits);
+        }
+      }
+    }
   }
 }

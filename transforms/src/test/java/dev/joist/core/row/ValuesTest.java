@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.Days;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.NumberSyntax;
 import dev.joist.core.key.ValueParser;

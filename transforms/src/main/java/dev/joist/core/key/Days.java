@@ -1,4 +1,4 @@
-package dev.joist.core.row;
+package dev.joist.core.key;
 
 import java.time.Month;
 import java.time.Year;
@@ -37,7 +37,7 @@ public final class Days {
   }
 
   /** The year, then 4 bits of month and 5 bits of day. */
-  static long civil(long day) {
+  public static long civil(long day) {
     long era = Math.floorDiv(day + BEFORE_1970, PER_400_YEARS);
     int ofEra = Math.floorMod(day + BEFORE_1970, PER_400_YEARS);
     int century = Math.min(ofEra / 36_524, 3);
