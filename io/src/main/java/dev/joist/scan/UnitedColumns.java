@@ -10,6 +10,7 @@ import dev.joist.format.Formats;
 import dev.joist.format.StatedType;
 import dev.joist.options.ReadOptions;
 import dev.joist.schema.Column;
+import dev.joist.schema.Interner;
 import dev.joist.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ final class UnitedColumns {
   /** Takes in a file, and returns the place in the table of each of its columns. */
   List<Integer> add(Schema file) {
     if (file.columns().equals(columns)) {
-      return IntStream.range(0, columns.size()).boxed().toList();
+      return Interner.intern(IntStream.range(0, columns.size()).boxed().toList());
     }
     int[] places = match(file);
     BitSet present = new BitSet();
@@ -79,7 +80,7 @@ final class UnitedColumns {
       throw new BadDataException(
           differs(file, owners.get(0)) + "; keys and values can be read only with their like");
     }
-    return IntStream.of(places).boxed().toList();
+    return Interner.intern(IntStream.of(places).boxed().toList());
   }
 
   /**

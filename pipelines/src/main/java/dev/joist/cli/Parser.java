@@ -64,7 +64,7 @@ final class Parser {
       refuseContradictions(parsed);
       return parsed;
     } catch (ParameterException e) {
-      throw new UsageException(wrongCall(e).replace(END_OF_OPTIONS, "--"), e);
+      throw new UsageException(wrongCall(e, List.of(words)).replace(END_OF_OPTIONS, "--"), e);
     }
   }
 
@@ -98,7 +98,7 @@ final class Parser {
     }
   }
 
-  private static String wrongCall(ParameterException failure) {
+  private static String wrongCall(ParameterException failure, List<String> words) {
     if (JoistException.behind(failure).isPresent()) {
       return Failures.describe(failure);
     }
@@ -107,7 +107,17 @@ final class Parser {
             .matcher(String.valueOf(failure.getMessage()))
             .replaceAll(choices -> choices.group(1).toLowerCase(Locale.ROOT));
     Optional<String> near = Optional.empty();
-    if (failure instanceof UnmatchedArgumentException unmatched
+    CommandSpec command = failure.getCommandLine().getCommandSpec();
+    Optional<String> unknown = unknownOption(words, command);
+    if (unknown.isPresent()) {
+      boolean early = words.indexOf(unknown.get()) < words.indexOf(command.name());
+      message =
+          (early
+                  ? "there is no option '%s' before the command; options follow it"
+                  : "there is no option '%s'")
+              .formatted(unknown.get());
+      near = early ? Optional.empty() : nearest(unknown.get(), command);
+    } else if (failure instanceof UnmatchedArgumentException unmatched
         && !unmatched.getUnmatched().isEmpty()) {
       String word = unmatched.getUnmatched().get(0);
       boolean wantsCommand = !failure.getCommandLine().getSubcommands().isEmpty();
@@ -123,6 +133,22 @@ final class Parser {
             message,
             near.map(name -> " did you mean " + name + "? If not,").orElse(""),
             failure.getCommandLine().getCommandSpec().qualifiedName());
+  }
+
+  /** The words after an unknown option are misread too, and picocli may complain of those. */
+  private static Optional<String> unknownOption(List<String> words, CommandSpec command) {
+    for (int i = 0; i < words.size() && !words.get(i).equals(END_OF_OPTIONS); i++) {
+      String word = words.get(i);
+      OptionSpec option = command.optionsMap().get(word);
+      if (option != null) {
+        i += option.arity().min();
+      } else if (word.matches("(?s)--?\\p{L}.*")
+          && !command.optionsMap().containsKey(word.replaceFirst("(?s)=.*", ""))
+          && !command.optionsMap().containsKey(word.substring(0, 2))) {
+        return Optional.of(word);
+      }
+    }
+    return Optional.empty();
   }
 
   private static Optional<String> nearest(String word, CommandSpec command) {

@@ -140,7 +140,7 @@ class JsonTest {
 
   @Test
   void aFileOfNothingButBadLinesIsNotTakenForEmpty() throws IOException {
-    Joist.run("cat", file("a.json", "{\n  \"a\": 1\n}\n")).fails(1, "line 1", "jq -c");
+    Joist.run("cat", file("a.json", "{\n  \"a\": 1,\n}\n")).fails(1, "line 1", "jq -c");
     Joist.run("cat", file("b.json", "{}\n")).fails(1, "no fields");
   }
 

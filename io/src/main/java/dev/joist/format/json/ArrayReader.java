@@ -14,8 +14,9 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /**
- * Cuts an array into its elements, each as one line: it drops line breaks and the indentation after
- * them. It follows only quotes and brackets, and leaves the rest to whoever parses an element.
+ * Cuts an array into its elements, or a series of objects into those, each as one line: it drops
+ * line breaks and the indentation after them. It follows only quotes and brackets, and leaves the
+ * rest to whoever parses an element.
  */
 class ArrayReader implements RowReader {
   private static final int END = -1;
@@ -33,6 +34,7 @@ class ArrayReader implements RowReader {
   private long line = 1;
   private long elementLine = 1;
   private boolean entered;
+  private boolean inArray;
   private boolean closed;
 
   ArrayReader(ArrayFile file, FSDataInputStream stored) throws IOException {
@@ -44,7 +46,8 @@ class ArrayReader implements RowReader {
   /** Moves into the array, if that is what the file starts with. */
   boolean enter() {
     entered = true;
-    return skipSpace() == '[' && take() == '[';
+    inArray = skipSpace() == '[' && take() == '[';
+    return inArray;
   }
 
   @Override
@@ -55,7 +58,7 @@ class ArrayReader implements RowReader {
     int first = skipSpace();
     offset = passed + at;
     elementLine = line;
-    if (closed) {
+    if (closed || (!inArray && first == END)) {
       if (first != END) {
         throw damaged(
             "more text follows the array; a file holds one array, or an object on each line");
@@ -67,7 +70,9 @@ class ArrayReader implements RowReader {
       throw damaged("a comma in the array has no element beside it; remove it");
     }
     if (!Utf8Check.accepts(element.slice())) {
-      throw fault(element.slice().quoted() + " is not valid UTF-8, as an array must be");
+      throw fault(
+          element.slice().quoted()
+              + " is not valid UTF-8, as an array or an object of several lines must be");
     }
     return true;
   }
@@ -76,7 +81,7 @@ class ArrayReader implements RowReader {
     element.clear();
     int content = 0;
     for (int depth = 0, next = take(); ; next = take()) {
-      if (depth == 0 && (next == ',' || next == ']')) {
+      if (inArray && depth == 0 && (next == ',' || next == ']')) {
         closed = next == ']';
         element.setSize(content);
         return;
@@ -100,6 +105,11 @@ class ArrayReader implements RowReader {
         depth = Math.max(0, depth - 1);
       }
       content = ObjectParser.isSpace(next) ? content : element.size();
+      if (!inArray
+          && depth == 0
+          && (next == '}' || peek() == END || peek() == '\n' || peek() == '\r')) {
+        return;
+      }
     }
   }
 
@@ -117,7 +127,9 @@ class ArrayReader implements RowReader {
 
   private int keep(int next) {
     if (next == END) {
-      throw damaged("the file ends before its array does; get a whole copy of it");
+      throw damaged(
+          "the file ends before its %s does; get a whole copy of it"
+              .formatted(inArray ? "array" : "last object"));
     }
     if (element.size() == Limits.RECORD_BYTES) {
       throw damaged(

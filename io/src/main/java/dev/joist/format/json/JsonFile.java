@@ -119,16 +119,22 @@ record JsonFile(DataFile objects, List<Field> fields, @Nullable Guess guess) imp
       throw fault(ObjectParser.problem(row.line(), failure));
     }
 
+    private String surpriseIn(String field) {
+      int place = columns().indexOf(field);
+      if (place < 0) {
+        return "is in none of the first rows";
+      }
+      return fields.get(place).shape().hasDoubles()
+          ? "has NaN or Infinity in some rows, and here a value that no double holds"
+          : "holds a kind of value that it does not in the first rows";
+    }
+
     private BadDataException wrongGuess(String field) throws IOException {
       String name = field.matches("\\w+") ? field : '"' + field.replace("\"", "\"\"") + '"';
       String problem =
           "the field %s %s; give it a type with --types, such as %s"
               .formatted(
-                  Slice.of(field).quoted(),
-                  columns().contains(field)
-                      ? "holds a kind of value that it does not in the first rows"
-                      : "is in none of the first rows",
-                  Slice.of(name + ":json").quoted());
+                  Slice.of(field).quoted(), surpriseIn(field), Slice.of(name + ":json").quoted());
       String message = String.valueOf(fault(problem).getMessage());
       // Rows that have been printed would be printed again.
       return guess != null && guess.purpose() == ReadRequest.Purpose.JOB

@@ -155,13 +155,15 @@ public enum JsonFormat implements Format {
   private static DataFile objects(Storage storage, Path file, long length, ReadOptions options)
       throws IOException {
     ArrayFile array = new ArrayFile(file, length, Codec.ofName(file.getName()));
-    if (length == 0 || options.skipLines() != null || !array.isArray(storage)) {
+    if (length == 0
+        || options.skipLines() != null
+        || !(array.isArray(storage) || array.hasSpreadObjects(storage))) {
       return TextFormat.LINES.open(storage, file, length, new ReadRequest(options)).data();
     }
     if (!requireNonNullElse(options.encoding(), "utf-8").matches("(?i)utf-?8")) {
       throw new UsageException(
           Storage.display(file)
-              + " is one JSON array, which is read as UTF-8; leave out --encoding");
+              + " is one JSON array or has objects of several lines, so it is read as UTF-8; leave out --encoding");
     }
     return array;
   }

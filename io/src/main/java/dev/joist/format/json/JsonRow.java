@@ -147,7 +147,8 @@ final class JsonRow implements Row {
     ColumnType type = fields[column].type();
     Slice source = source(column);
     byte first = source.array()[source.start()];
-    if (type == Plain.JSON || (type == Plain.NUMBER && first != '"' && first <= '9')) {
+    byte last = source.array()[source.end() - 1];
+    if (type == Plain.JSON || (type == Plain.NUMBER && last >= '0' && last <= '9')) {
       return source;
     }
     if (type == Plain.STRING && first == '"' && !escaped) {

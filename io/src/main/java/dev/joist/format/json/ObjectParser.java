@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.joist.Limits;
 import dev.joist.core.bytes.Slice;
 import java.io.IOException;
@@ -55,7 +56,7 @@ final class ObjectParser {
   /** The parser, at the brace that opens a row. */
   JsonParser start(Slice row) throws IOException {
     if (parser == null || inRow || fed > LIFETIME_BYTES) {
-      parser = newParser();
+      parser = newParser(feed);
       fed = 0;
     }
     inRow = true;
@@ -94,8 +95,10 @@ final class ObjectParser {
         .formatted(row.quoted(), Slice.of(cause).quoted().replaceAll("^'|'$", ""));
   }
 
-  private JsonParser newParser() throws IOException {
+  /** It takes {@code NaN} and {@code Infinity}, which Python writes bare. */
+  static JsonParser newParser(InputStream text) throws IOException {
     return JsonFactory.builder()
+        .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
         .disable(JsonFactory.Feature.CHARSET_DETECTION)
         .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
         .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
@@ -107,7 +110,7 @@ final class ObjectParser {
                 .maxNameLength(Limits.RECORD_BYTES)
                 .build())
         .build()
-        .createParser(feed);
+        .createParser(text);
   }
 
   /** The current row. The parser sees its end only if the object is not closed. */

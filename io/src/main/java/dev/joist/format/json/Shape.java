@@ -9,6 +9,10 @@ import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,16 +30,19 @@ final class Shape implements Serializable {
     NULL,
     STRING,
     NUMBER,
+    /** Numbers, of which some are NaN or infinite. */
+    DOUBLE,
     BOOLEAN,
     ARRAY,
     OBJECT,
     /** Values of several kinds, or too intricate ones. They stay JSON. */
     ANY;
 
-    static Kind of(JsonToken token) {
-      return switch (token) {
+    static Kind of(JsonParser value) throws IOException {
+      return switch (value.currentToken()) {
         case VALUE_STRING -> STRING;
-        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> NUMBER;
+        case VALUE_NUMBER_INT -> NUMBER;
+        case VALUE_NUMBER_FLOAT -> value.isNaN() ? DOUBLE : NUMBER;
         case VALUE_TRUE, VALUE_FALSE -> BOOLEAN;
         case START_ARRAY -> ARRAY;
         case START_OBJECT -> OBJECT;
@@ -46,6 +53,8 @@ final class Shape implements Serializable {
 
   /** The name under which an array keeps the shape of its elements. */
   static final String ELEMENT = "";
+
+  private static final int MAX_DOUBLE_CHARS = 400;
 
   private Kind kind = Kind.NULL;
   private Map<String, Shape> members = Map.of();
@@ -68,7 +77,9 @@ final class Shape implements Serializable {
 
   /** Takes in a value of some kind. */
   void admit(Kind other) {
-    if (other != kind && other != Kind.NULL) {
+    if (other != kind && EnumSet.of(kind, other).equals(EnumSet.of(Kind.NUMBER, Kind.DOUBLE))) {
+      kind = Kind.DOUBLE;
+    } else if (other != kind && other != Kind.NULL) {
       kind = kind == Kind.NULL ? other : Kind.ANY;
       members = kind == Kind.OBJECT || kind == Kind.ARRAY ? new LinkedHashMap<>() : Map.of();
       if (kind == Kind.ARRAY) {
@@ -85,10 +96,12 @@ final class Shape implements Serializable {
    * Whether the value at the parser fits. Either way, the parser moves to the value's last token.
    */
   boolean fits(JsonParser parser) throws IOException {
-    Kind found = Kind.of(parser.currentToken());
+    Kind found = Kind.of(parser);
     if (found != kind) {
       parser.skipChildren();
-      return found == Kind.NULL || kind == Kind.ANY;
+      return found == Kind.NULL
+          || kind == Kind.ANY
+          || (kind == Kind.DOUBLE && found == Kind.NUMBER && isDouble(parser.getText()));
     }
     boolean fits = true;
     if (kind == Kind.ARRAY) {
@@ -109,11 +122,32 @@ final class Shape implements Serializable {
     return fits;
   }
 
+  /** Whether the nearest double has all of a number's digits. */
+  private static boolean isDouble(String number) {
+    double nearest = Double.parseDouble(number);
+    if (Double.isInfinite(nearest) || number.length() > MAX_DOUBLE_CHARS) {
+      return false;
+    }
+    try {
+      BigDecimal written = new BigDecimal(number).stripTrailingZeros();
+      MathContext digits = new MathContext(written.precision(), RoundingMode.HALF_EVEN);
+      return new BigDecimal(nearest).round(digits).compareTo(written) == 0;
+    } catch (NumberFormatException hugeExponent) {
+      return false;
+    }
+  }
+
+  /** Whether some place in it holds doubles. */
+  boolean hasDoubles() {
+    return kind == Kind.DOUBLE || members.values().stream().anyMatch(Shape::hasDoubles);
+  }
+
   /** The type of a column of this shape. A struct needs a member, so empty objects stay JSON. */
   ColumnType type() {
     return switch (kind) {
       case NULL, STRING -> Plain.STRING;
       case NUMBER -> Plain.NUMBER;
+      case DOUBLE -> Plain.DOUBLE;
       case BOOLEAN -> Plain.BOOLEAN;
       case ANY -> Plain.JSON;
       case ARRAY -> new ColumnType.ListOf(element().type());

@@ -89,7 +89,7 @@ final class Survey {
   }
 
   private void addValue(Shape shape, JsonParser value, int depth) throws IOException {
-    Kind kind = Kind.of(value.currentToken());
+    Kind kind = Kind.of(value);
     boolean tooDeep = depth > ColumnTypes.MAX_DEPTH && value.currentToken().isStructStart();
     shape.admit(tooDeep ? Kind.ANY : kind);
     if (shape.kind() != kind) {
@@ -121,6 +121,7 @@ final class Survey {
   }
 
   /** The member of this name, which is added if there is room. If not, the object stays JSON. */
+  @SuppressWarnings("ReferenceEquality") // A nested object may have the same shape as the row.
   private Shape member(Shape object, String name) {
     Shape known = object.members().get(name);
     if (known != null) {

@@ -42,6 +42,7 @@ final class HeadReader {
   private final List<String> notes = new ArrayList<>();
   private final Set<RowMender.Leniency> leniency = EnumSet.noneOf(RowMender.Leniency.class);
   private long lines;
+  private int unnamed;
   private Head.Top top = new Head.Top(0, 0, false, false);
   private @Nullable Suspects suspects;
 
@@ -82,10 +83,11 @@ final class HeadReader {
       notes.add(dialect.words() + " separate the fields");
     }
     if (reading.title() == Interpretation.Title.DOUBTFUL) {
+      long above = lines + reading.header().linesAbove();
       throw fault(
           "cannot tell whether this is the header or a title above it;"
-              + " say how many lines are above the header with --skip-lines (%d if this is it)"
-                  .formatted(lines));
+              + " say --skip-lines %d if line %d is the header, or --skip-lines %d if this is"
+                  .formatted(above, above + 1, lines));
     }
     return head(dialect, options.hasHeader() ? readHeader(reading) : unnamed(reading));
   }
@@ -99,7 +101,8 @@ final class HeadReader {
         List.copyOf(notes),
         top,
         Set.copyOf(leniency),
-        suspects);
+        suspects,
+        unnamed);
   }
 
   private void skipLines() throws IOException {
@@ -183,7 +186,7 @@ final class HeadReader {
     row.scan(window.array, window.position, window.limit);
     FieldRow meant = requireNonNullElse(RowMender.withoutSpacesBeforeQuotes(row), row);
     checkHeader(meant);
-    top = new Head.Top(window.offset(), lines, !reading.headerEndsWithDelimiter(), row.quoted);
+    top = new Head.Top(window.offset(), lines, !reading.header().endsWithDelimiter(), row.quoted);
     List<String> names =
         IntStream.range(0, meant.fields - (reading.headerEndsWithDelimiter() ? 1 : 0))
             .mapToObj(i -> SampleRow.trim(meant.text(i)))
@@ -198,11 +201,37 @@ final class HeadReader {
     window.position = Bytes.afterBreak(window.array, row.end, window.limit);
     lines += 1 + row.innerBreaks;
     if (reading.hasSecondHeader() && reading.unitsRow().isEmpty()) {
+      refuseSecondHeader(reading);
       notes.add(
           "the row below the header has words where the others have numbers, and is read as data; if it is the real header, say --skip-lines "
               + lines);
     }
-    return renamed(names);
+    if (mayDropUnnamed(names.size())
+        && !reading.headerEndsWithDelimiter()
+        && !reading.rowsEndWithDelimiter()) {
+      unnamed = reading.emptyUnnamedColumns();
+    }
+    return renamed(names.subList(0, names.size() - unnamed));
+  }
+
+  private void refuseSecondHeader(Interpretation reading) {
+    if (reading.secondHeaderNamesNumbers()
+        && options.header() == TextOptions.Header.UNSTATED
+        && options.given().skipLines() == null
+        && !options.showsRowsAsTheyAre()) {
+      throw fault(
+          "this row has names where those below have numbers; if it is the header, say --skip-lines %d, and if it is data, say --header"
+              .formatted(lines));
+    }
+  }
+
+  /** Not if the call names the last column, or the file is a program's, which has no stray ends. */
+  private boolean mayDropUnnamed(int width) {
+    return options.columns().size() != width
+        && !options.wantedColumns().contains(Integer.toString(width))
+        && !options.wantedColumns().contains("")
+        && options.given().escape() == null
+        && !options.namesProgram();
   }
 
   private @Nullable Suspects suspects(Interpretation reading, FieldRow header) {

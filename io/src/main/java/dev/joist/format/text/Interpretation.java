@@ -32,12 +32,13 @@ final class Interpretation {
     NONE,
     /** The call names a column of the header, or a gap or {@code #} sets the title apart. */
     SURE,
-    /** A row of words stands between a caption and rows with numbers. */
+    /** Captions stand above a row of names. */
     LIKELY,
     /** It could as well be a header over rows that do not fit it. */
     DOUBTFUL
   }
 
+  private final Window window;
   private final Dialect dialect;
   private final List<SampleRow> rows;
   private final TextOptions options;
@@ -46,6 +47,7 @@ final class Interpretation {
   private Title title = Title.NONE;
 
   Interpretation(Window window, Dialect dialect, TextOptions options) {
+    this.window = window;
     this.dialect = dialect;
     this.options = options;
     this.rows = SampleRow.read(window, dialect);
@@ -141,6 +143,24 @@ final class Interpretation {
         && rows.get(header + 1).filled() == width();
   }
 
+  /** Whether that row has several different words over numbers, as one word for null would not. */
+  boolean secondHeaderNamesNumbers() {
+    return Set.copyOf(wordsOverNumbers(header + 1)).size() > 1;
+  }
+
+  /** How many columns with no name end the header, if no row here has a value in any of them. */
+  int emptyUnnamedColumns() {
+    List<String> names = header().cells();
+    int named =
+        IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0) + 1;
+    boolean empty =
+        below().stream()
+            .filter(row -> row.width() <= width())
+            .flatMap(row -> row.cells().stream().skip(named))
+            .allMatch(String::isEmpty);
+    return empty && names.size() == width() ? width() - named : 0;
+  }
+
   /** Whether every row below the header has one field more, which is empty. */
   boolean rowsEndWithDelimiter() {
     return allBelowHeader(row -> row.width() == width() + 1 && row.endsWithDelimiter());
@@ -192,10 +212,39 @@ final class Interpretation {
     if ((comments || row.afterGap()) && (captions || overNumbers)) {
       return row.hasNumber() && above.size() == 1 ? Title.DOUBTFUL : Title.SURE;
     }
-    if (!captions || row.hasNumber()) {
-      return Title.NONE;
+    if (!captions) {
+      return isWiderThanTable(index) ? Title.DOUBTFUL : Title.NONE;
     }
-    return overNumbers && (padded || index == 1) ? Title.LIKELY : Title.DOUBTFUL;
+    if (row.hasNumber()) {
+      // A header may have years for names, but then the first row could as well be one.
+      return row.width() > 2 && row.filled() == row.width() ? Title.DOUBTFUL : Title.NONE;
+    }
+    return (overNumbers && (padded || index == 1)) || isFullHeader(index)
+        ? Title.LIKELY
+        : Title.DOUBTFUL;
+  }
+
+  /** Whether the first row has too many fields for all others, as a title with commas has. */
+  private boolean isWiderThanTable(int index) {
+    SampleRow first = rows.get(0);
+    return first.filled() > rows.get(index).width()
+        && fitFrom(index) == rows.size() - index
+        && !rows.get(index).hasNumber()
+        && !options.given().ragged();
+  }
+
+  /**
+   * Whether a row below captions names every column. It is no evidence below {@code id,}, which may
+   * be a header, or if it is prose such as {@code Smith, Jo}, which may be a value of one column.
+   */
+  private boolean isFullHeader(int index) {
+    SampleRow row = rows.get(index);
+    boolean belowHeader =
+        index == 1 && rows.get(0).width() == 2 && !rows.get(0).cells().get(0).contains(" ");
+    return row.filled() == row.width()
+        && Set.copyOf(row.cells()).size() == row.width()
+        && !belowHeader
+        && Padding.count(window, dialect, List.of(row)).spaced() == 0;
   }
 
   private long wantedIn(SampleRow row) {

@@ -30,15 +30,23 @@ final class RowMender {
   private static final byte[] END_MARK = {'\\', '.'};
 
   private final Set<Leniency> allowed;
-  private final boolean lastDelimiter;
+
+  /** How many empty fields may follow the columns. */
+  private final int spareFields;
+
   private final byte[] missing;
   private final FieldRow mended;
   private final @Nullable Padding padding;
   private ByteSink text = new ByteSink();
 
   RowMender(Dialect dialect, int columns, Set<Leniency> allowed) {
+    this(dialect, columns, allowed, 0);
+  }
+
+  /** The header has so many {@code unnamed} fields after the columns. */
+  RowMender(Dialect dialect, int columns, Set<Leniency> allowed, int unnamed) {
     this.allowed = allowed;
-    this.lastDelimiter = allowed.contains(Leniency.LAST_DELIMITER);
+    this.spareFields = allowed.contains(Leniency.LAST_DELIMITER) ? 1 : unnamed;
     this.missing = requireNonNullElse(dialect.nullWord(), "").getBytes(UTF_8);
     this.mended = FieldRow.of(dialect, columns);
     this.padding = allowed.contains(Leniency.PADDING) ? new Padding(dialect, columns) : null;
@@ -51,7 +59,7 @@ final class RowMender {
 
   /** Whether every row must be mended, even one that fits. */
   boolean mendsAll() {
-    return lastDelimiter || padding != null;
+    return spareFields > 0 || padding != null;
   }
 
   /** Whether a row can be taken as it is. */
@@ -95,14 +103,19 @@ final class RowMender {
     if (!row.isWellQuoted()) {
       return null;
     }
-    boolean spare = lastDelimiter && row.endsWithDelimiter();
-    int fields = row.fields - (spare ? 1 : 0);
-    if (fields == mended.columns() && !spare) {
+    int spare = spareFields > 0 && row.endsWithDelimiter() ? 1 : 0;
+    while (spare > 0
+        && spare < Math.min(spareFields, row.fields - 1)
+        && row.array[row.end - 1 - spare] == row.delimiter) {
+      spare++;
+    }
+    int fields = row.fields - spare;
+    if (fields == mended.columns() && spare == 0) {
       return row;
     }
     boolean fills = fields < mended.columns() && allowed.contains(Leniency.SHORT_ROWS);
     return fields == mended.columns() || fills
-        ? fill(row.view.set(row.array, row.start, row.end - row.start - (spare ? 1 : 0)), fields)
+        ? fill(row.view.set(row.array, row.start, row.end - row.start - spare), fields)
         : null;
   }
 

@@ -186,6 +186,10 @@ public final class TextFile implements DataFile {
     return quotes;
   }
 
+  TextFile withUnnamedColumns() {
+    return new TextFile(source, format, layout, head.withUnnamedColumns(), firstCut, quotes);
+  }
+
   TextFile with(Quotes other) {
     return new TextFile(source, format, layout, head, firstCut, other);
   }

@@ -17,7 +17,9 @@ import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -125,6 +127,31 @@ public enum TextFormat implements Format {
       schema = schema(text, options);
     }
     return new OpenedFile(text, codec, schema, text.notes(), doubt);
+  }
+
+  /** If one file has values in a last column with no name, the others have that column too. */
+  @Override
+  public List<OpenedFile> reconcile(List<OpenedFile> files) {
+    boolean used =
+        files.stream()
+            .map(file -> file.schema().columns())
+            .anyMatch(
+                columns -> !columns.isEmpty() && columns.get(columns.size() - 1).name().isEmpty());
+    return used ? files.stream().map(TextFormat::withUnnamedColumns).toList() : files;
+  }
+
+  private static OpenedFile withUnnamedColumns(OpenedFile file) {
+    if (!(file.data() instanceof TextFile text) || text.head().unnamed() == 0) {
+      return file;
+    }
+    List<Column> columns = new ArrayList<>(file.schema().columns());
+    columns.addAll(Collections.nCopies(text.head().unnamed(), Column.of("")));
+    return new OpenedFile(
+        text.withUnnamedColumns(),
+        file.codec(),
+        file.schema().withColumns(columns),
+        file.notes(),
+        file.doubt());
   }
 
   /** A name that tells nothing, such as a pipe's, may hide gzip. No text starts as that does. */

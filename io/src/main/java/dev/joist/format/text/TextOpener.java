@@ -31,7 +31,8 @@ record TextOpener(Storage storage, TextSource source, TextFormat format, FixedLa
         format == TextFormat.TERA
             ? teraSource(path, length, codec, options)
             : new TextSource(path, length, codec, options.encoding(), options.footerLines());
-    return new TextOpener(storage, source, format, layout).open(options);
+    TextFile file = new TextOpener(storage, source, format, layout).open(options);
+    return UnnamedColumns.settle(storage, file, options.request());
   }
 
   private static FixedLayout requiredLayout(TextOptions options) {

@@ -59,7 +59,7 @@ final class TextReader implements RowReader {
     row = scanner;
     mender =
         foreign && scanner instanceof FieldRow fields
-            ? new RowMender(fields.dialect, fields.columns(), head.leniency())
+            ? new RowMender(fields.dialect, fields.columns(), head.leniency(), head.unnamed())
             : null;
     allIrregular = mender != null && mender.mendsAll();
   }
@@ -132,6 +132,7 @@ final class TextReader implements RowReader {
     if (!mender.isRegular(fields)) {
       mended = mender.mend(fields);
       if (mended == null) {
+        UnnamedColumns.refuseValue(head, fields, window.file);
         throw fault(mender.problem(fields));
       }
     }
