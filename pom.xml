@@ -54,6 +54,10 @@
 
     <!-- What mvn test leaves to mvn verify. A module may list more. -->
     <slow-tests>**/*SlowTest.java</slow-tests>
+
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencyManagement>
