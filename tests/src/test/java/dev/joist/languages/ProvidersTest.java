@@ -226,6 +226,38 @@ class ProvidersTest {
   }
 
   @Test
+  void changesMayHaveOtherColumns() {
+    Map<String, PCollection<Row>> versions =
+        Map.of("old", rows("n", "a 1"), "new", rows("m", "a 2"));
+    expect(
+        apply("diff", Map.of("key", "k", "ignore", "m", "with_old", true), versions),
+        "changed a 2 null 1 n");
+    expect(
+        apply(
+            "merge",
+            Map.of("key", "k", "new_columns", "add", "absent", "keep"),
+            Map.of("base", rows("n", "a 1", "b 1"), "changes", rows("m", "b 2", "c 3"))),
+        "a 1 null",
+        "b 1 2",
+        "c null 3");
+    run();
+  }
+
+  @Test
+  void mergeKeepsAHistory() throws IOException {
+    Path file = Files.writeString(folder.resolve("base.csv"), "k,since,until\na,1,\n");
+    PCollection<Row> base = apply("read", Map.of("path", file.toString()), Map.of()).get("output");
+    expect(
+        apply(
+            "merge",
+            Map.of("key", "k", "order", "n", "delete_if", "n = 5", "history", "since,until"),
+            Map.of("base", base, "changes", rows("n", "a 5", "b 6"))),
+        "a 1 5",
+        "b 6 null");
+    run();
+  }
+
+  @Test
   void aWrongCallSaysWhatToGive() {
     Map<String, PCollection<Row>> one = sales();
     Map<String, PCollection<Row>> two = Map.of("left", one.get("input"), "right", one.get("input"));

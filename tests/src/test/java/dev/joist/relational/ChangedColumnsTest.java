@@ -138,6 +138,13 @@ class ChangedColumnsTest {
   }
 
   @Test
+  void aTypeOfTheBaseTakesNoValueThatItWouldAlter() throws IOException {
+    Path base = folder.resolve("base.parquet");
+    Joist.run("convert", file("base.csv", "id,zip / 1,94105"), "-o", base).ok();
+    merge(base, file("log.csv", "id,zip / 2,02134")).fails(1, "log.csv", "02134");
+  }
+
+  @Test
   void missingPartsOfAKeyAreEqual() throws IOException {
     assertRows(
         merge(

@@ -135,6 +135,11 @@ class ChangesTest {
     assertThat(Joist.run("inspect", next).ok().out()).contains("IntWritable");
     assertThat(Joist.run("diff", base, next).ok().lines())
         .containsExactly("changed\t2\tB\tvalue", "added\t4\td\t");
+    Path keys = file("keys.csv", "key", "2", "5");
+    assertThat(Joist.run("merge", base, keys, "--absent", "keep").ok().lines())
+        .containsExactly("1\ta", "2\tb", "5\t", "30\tc");
+    Joist.run("merge", base, file("wide.csv", "key,value,more", "2,B,x"), "--new-columns", "add")
+        .fails(1, "'more'", "cannot gain");
     Joist.run(
             "merge",
             base,
@@ -198,6 +203,11 @@ class ChangesTest {
     assertThat(Joist.run("diff", blank, rows, "--key", "k").ok().lines())
         .containsExactly("change,k,v,changed_columns", "added,a,1,");
     assertThat(Joist.run("merge", rows, blank, "--key", "k").ok().lines())
+        .containsExactly("k,v", "a,1");
+    assertThat(
+            Joist.run("merge", rows, blank, "--key", "k", "--order", "v", "--delete-if", "op = 'D'")
+                .ok()
+                .lines())
         .containsExactly("k,v", "a,1");
     Joist.run("merge", blank, rows, "--key", "k").fails(1, "blank.csv has no bytes");
   }

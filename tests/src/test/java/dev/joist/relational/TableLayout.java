@@ -1,0 +1,79 @@
+package dev.joist.relational;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+
+/** One way to keep a table that changes night after night, as {@link NightsTest} drives it. */
+interface TableLayout {
+  /** The column whose values are the folders of a layout that has any. */
+  String FOLDER = "day";
+
+  /** What a command calls the table, which is kept in this folder. */
+  default String nameIn(Path folder) {
+    return folder.resolve("table").toString();
+  }
+
+  /** The command, without input and output, that stores rows in this layout. */
+  List<String> arranging(String key, Random random);
+
+  /** The options with which a command replaces all rows of the table. */
+  default List<String> replacing() {
+    return List.of("--overwrite");
+  }
+
+  /** Those with which it replaces only the folders that get rows; none if it has no folders. */
+  default List<String> replacingFolders() {
+    return List.of();
+  }
+
+  /** One file. */
+  record SingleFile(String extension) implements TableLayout {
+    @Override
+    public String nameIn(Path folder) {
+      return folder.resolve("table." + extension).toString();
+    }
+
+    @Override
+    public List<String> arranging(String key, Random random) {
+      return List.of("sort", "--key", Rows.pick(random, List.of(key, "name")));
+    }
+  }
+
+  /** A dataset of ranges, which is now and then sorted by another column than the key. */
+  record Sorted(String format) implements TableLayout {
+    @Override
+    public List<String> arranging(String key, Random random) {
+      String by = Rows.pick(random, List.of(key, key, "name"));
+      String parts = Integer.toString(1 + random.nextInt(4));
+      return List.of("sort", "--key", by, "--partitions", parts, "--format", format);
+    }
+  }
+
+  /** A dataset of hash buckets. */
+  record Buckets(String format) implements TableLayout {
+    @Override
+    public List<String> arranging(String key, Random random) {
+      String buckets = Integer.toString(1 + random.nextInt(4));
+      return List.of("bucket", "--key", key, "--buckets", buckets, "--format", format);
+    }
+  }
+
+  /** Partition folders. */
+  record Folders(String format) implements TableLayout {
+    @Override
+    public List<String> arranging(String key, Random random) {
+      return List.of("sort", "--key", Rows.pick(random, List.of(key, "name")), "--format", format);
+    }
+
+    @Override
+    public List<String> replacing() {
+      return List.of("--partition-by", FOLDER, "--overwrite");
+    }
+
+    @Override
+    public List<String> replacingFolders() {
+      return List.of("--partition-by", FOLDER, "--overwrite-partitions");
+    }
+  }
+}
