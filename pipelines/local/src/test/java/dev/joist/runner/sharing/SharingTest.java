@@ -49,9 +49,16 @@ class SharingTest {
   @Test
   void anotherPipelineSharesNothing() {
     try (Sharing sharing = Sharing.open(0)) {
-      assertThat(Shipping.of(sharing.newPipeline(PipelineOptionsFactory.create())))
+      assertThat(
+              Shipping.of(
+                  sharing.newPipeline(
+                      PipelineOptionsFactory.fromArgs("--runner=LocalRunner").create())))
           .isSameAs(sharing);
-      assertThat(Shipping.of(Pipeline.create())).isSameAs(Shipping.USUAL);
+      assertThat(
+              Shipping.of(
+                  Pipeline.create(
+                      PipelineOptionsFactory.fromArgs("--runner=LocalRunner").create())))
+          .isSameAs(Shipping.USUAL);
     }
   }
 

@@ -141,7 +141,7 @@ final class Inputs {
   }
 
   Lazy<Path> prose() {
-    return kept("prose.txt", path -> Prose.write(elementCount(), path));
+    return kept("prose.txt", path -> Prose.write(elementCount() / 2, path));
   }
 
   long pairCount() {

@@ -8,10 +8,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 
-/** The input of the word count: lines of a minute and ten words, of which a few are common. */
+/** The input of the word count: lines of a minute and ten words. */
 final class Prose {
   private static final int WORDS_A_LINE = 10;
-  private static final int VOCABULARY = 10_000;
+
+  /** Small, since the direct runner takes minutes for some thousands of groups. */
+  private static final int VOCABULARY = 100;
+
   private static final int MINUTES = 6 * 60;
 
   private Prose() {}

@@ -38,7 +38,7 @@ enum Row {
   SCALING("TeraSort, 2 GB and 10 GB, with -Xmx2g"),
   LIBRARY_JOIN("The library on embedded Flink: a join of 10 million elements"),
   LIBRARY_SORT("The library on embedded Flink: a sort of 10 million elements"),
-  WORD_COUNT("A stock Beam word count with windows: 10 million words"),
+  WORD_COUNT("A stock Beam word count with windows: 5 million words"),
   LOOKUP("10 million rows in MapFiles: 100,000 random lookups in a warm process"),
   SERVER("10 million rows in MapFiles: 100,000 random lookups over HTTP, on 64 connections"),
   GET("10 million rows in MapFiles: one lookup as a whole process"),
