@@ -22,7 +22,7 @@ public interface Origin extends Serializable {
 
   /** Whether it has typed strings but no type for times, which it therefore holds as strings. */
   default boolean holdsTimesAsStrings() {
-    return word().equals("jsonl");
+    return false;
   }
 
   /** Whether the last column is the row's whole line, of which the others are parts. */

@@ -68,6 +68,11 @@ public enum JsonFormat implements Format {
   }
 
   @Override
+  public boolean holdsTimesAsStrings() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".jsonl", ".ndjson", ".json");
   }
