@@ -19,6 +19,11 @@ public interface RowReader extends Closeable {
   /** The current row, valid until the reader moves. */
   Row row();
 
+  /** The same rows in batches, for a reader that has not moved. Use either that or this. */
+  default BatchReader batches() {
+    return new SingleRowBatches(this);
+  }
+
   /**
    * Why the current row may not be data, if there is a reason. It is a bad row unless a filter
    * leaves it out.

@@ -1,0 +1,45 @@
+package dev.joist.format;
+
+import dev.joist.core.batch.Batch;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of one range of a file in batches, in order. It reuses its {@link Batch}. */
+public interface BatchReader extends Closeable {
+  /**
+   * The next batch, which has at least one row; null at the end. It is valid until the next call.
+   *
+   * @throws BadRowException for a row that cannot be read, once all rows before it have been given;
+   *     the next call goes on after it
+   * @throws dev.joist.BadDataException if the file is damaged, so that reading cannot go on
+   * @throws MisplacedSplitException if this range does not join up with its neighbours
+   */
+  @Nullable Batch next() throws IOException;
+
+  /**
+   * {@link RowReader#offset} for a row of the current batch. After the last batch, ask for row 0.
+   */
+  long offset(int row);
+
+  /** See {@link RowReader#storedPosition}. */
+  long storedPosition() throws IOException;
+
+  /** {@link RowReader#fault} for a row of the current batch, which may no longer be selected. */
+  BadRowException fault(int row, String problem) throws IOException;
+
+  /** See {@link RowReader#suspicion}. A suspect row has a batch to itself. */
+  default @Nullable String suspicion() {
+    return null;
+  }
+
+  /** The empty rows that it has passed over. */
+  default long emptyRows() {
+    return 0;
+  }
+
+  /** The same rows one by one. Use either that or this. */
+  default RowReader rows() {
+    return new RowsOfBatches(this);
+  }
+}
