@@ -170,11 +170,11 @@ public final class BlockOutputFormat extends OutputFormat<Integer, Block> {
       try {
         receipts = write.receipts();
       } catch (IOException | JoistException e) {
-        if (!write.output().isAtTarget()) {
+        if (!write.output().staging.isPublished()) {
           throw e;
         }
         // An earlier try has published, and removed the receipts. Only its clearing up can be left.
-        write.output().commit(List.of());
+        write.output().staging.tidy();
         return;
       }
       Commit.run(

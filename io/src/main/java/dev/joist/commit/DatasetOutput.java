@@ -4,12 +4,14 @@ import dev.joist.format.Part;
 import dev.joist.format.PartIndex;
 import dev.joist.format.RowFormat;
 import dev.joist.manifest.Manifest;
-import dev.joist.storage.ObjectStore;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 
 /** A folder of parts, with their indexes, a manifest and {@code _SUCCESS}. */
@@ -26,12 +28,25 @@ public final class DatasetOutput extends StagedFiles {
 
   @Override
   PartWriter open(int partition, Path attempt) throws IOException {
+    String name = name(partition, partition + 1, attempt.getName());
     return writing(
-        format.files().whole(staging.storage(), attempt, format.layout()),
+        format.files().whole(storageFor(attempt, name), attempt, format.layout()),
         written -> {
-          staging.write(attempt.suffix(INDEX_SUFFIX), written.index().toArray());
+          Path index = attempt.suffix(INDEX_SUFFIX);
+          try (OutputStream out = storageFor(index, indexOf(name)).create(index)) {
+            out.write(written.index().toArray());
+          }
           return Receipt.of(partition, written.part());
         });
+  }
+
+  private String name(int partition, int partitions, String attempt) throws IOException {
+    return partName(
+        partition, partitions, attempt, all -> format.layout().partName(partition, all));
+  }
+
+  private static String indexOf(String part) {
+    return PartIndex.FOLDER + "/" + part;
   }
 
   @Override
@@ -40,39 +55,23 @@ public final class DatasetOutput extends StagedFiles {
   }
 
   @Override
-  Protocol on(ObjectStore store) {
-    return new ObjectDataset(new ObjectFolder(staging, store), format, extras);
+  public void commit(List<Receipt> receipts) throws IOException {
+    staging.publish(() -> draft(receipts));
   }
 
-  @Override
-  public boolean isAtTarget() throws IOException {
-    return files().exists(new Path(staging.target(), Manifest.FILE))
-        && Manifest.read(staging.storage(), staging.target())
-            .filter(found -> found.job().equals(staging.job()))
-            .isPresent();
-  }
-
-  @Override
-  void assemble(List<Receipt> receipts) throws IOException {
-    Path draft = staging.draft();
-    Path indexes = new Path(draft, PartIndex.FOLDER);
-    makeFolder(indexes);
+  private Draft draft(List<Receipt> receipts) throws IOException {
+    SortedMap<String, Path> staged = new TreeMap<>();
     List<Part> parts = new ArrayList<>();
     for (Receipt receipt : receipts) {
-      Part part =
-          receipt.part().named(format.layout().partName(receipt.partition(), receipts.size()));
       Path attempt = staged(receipt.part().name());
-      move(attempt, new Path(draft, part.name()));
-      move(attempt.suffix(INDEX_SUFFIX), new Path(indexes, part.name()));
-      checkLength(files(), format.layout().dataOf(new Path(draft, part.name())), part.bytes());
-      parts.add(part);
+      String name = name(receipt.partition(), receipts.size(), attempt.getName());
+      checkLength(format.layout().dataOf(attempt), receipt.part().bytes());
+      staged.put(name, attempt);
+      staged.put(indexOf(name), attempt.suffix(INDEX_SUFFIX));
+      parts.add(receipt.part().named(name));
     }
-    for (Map.Entry<String, byte[]> extra : extras.entrySet()) {
-      staging.write(new Path(draft, extra.getKey()), extra.getValue());
-    }
-    staging.write(
-        new Path(draft, Manifest.FILE),
-        new Manifest(staging.job(), format.layout(), parts).toJson());
-    staging.write(new Path(draft, Manifest.SUCCESS), new byte[0]);
+    Map<String, byte[]> notes = new HashMap<>(extras);
+    notes.put(Manifest.FILE, new Manifest(staging.job(), format.layout(), parts).toJson());
+    return new Draft(staged, notes, Manifest.FILE, null);
   }
 }

@@ -2,7 +2,6 @@ package dev.joist.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.joist.UsageException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.block.Tally;
@@ -13,13 +12,15 @@ import dev.joist.format.Part;
 import dev.joist.format.RowFormat;
 import dev.joist.manifest.FolderManifest;
 import dev.joist.manifest.FolderPart;
-import dev.joist.manifest.Manifest;
-import dev.joist.storage.ObjectStore;
-import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -28,11 +29,26 @@ import org.apache.hadoop.fs.Path;
  */
 public final class FolderOutput extends StagedFiles {
   private final FolderManifest manifest;
+  private final FolderChoice choice;
+  private final FolderEscapes escapes;
 
   /** The format's payloads are {@link FolderPayloads}. */
-  public FolderOutput(Staging staging, RowFormat format, FolderManifest manifest) {
+  public FolderOutput(Staging staging, RowFormat format, FolderManifest manifest)
+      throws IOException {
+    this(staging, format, manifest, FolderChoice.NONE);
+  }
+
+  /** The choice is asked for what is removed only if the job replaces some folders of a table. */
+  public FolderOutput(
+      Staging staging, RowFormat format, FolderManifest manifest, FolderChoice choice)
+      throws IOException {
     super(staging, format);
     this.manifest = manifest;
+    this.choice = choice;
+    this.escapes =
+        new FolderEscapes(
+            Storage.display(staging.target()),
+            staging.replacesFolders() ? staging.foundFolders() : Set.of());
   }
 
   @Override
@@ -41,15 +57,8 @@ public final class FolderOutput extends StagedFiles {
   }
 
   @Override
-  Protocol on(ObjectStore store) {
-    throw new UsageException(
-        staging.target()
-            + " is on an object store, where partition folders cannot appear whole; write them to a disk or HDFS, and copy the files");
-  }
-
-  @Override
   PartWriter open(int partition, Path attempt) throws IOException {
-    makeFolder(attempt);
+    staging.storage().makeFolder(attempt);
     return new PartWriter() {
       private final StableSort rows = new StableSort();
       private final Slice payload = new Slice();
@@ -64,7 +73,10 @@ public final class FolderOutput extends StagedFiles {
 
       @Override
       public Receipt finish() throws IOException {
-        return new Receipt(partition, write(rows.sorted(), attempt), new Tally());
+        return new Receipt(
+            partition,
+            write(rows.sorted(), attempt, name(partition, partition + 1, attempt.getName())),
+            new Tally());
       }
 
       @Override
@@ -75,20 +87,20 @@ public final class FolderOutput extends StagedFiles {
   }
 
   /** The files are numbered. Each part is named {@code ATTEMPT/NUMBER/FOLDER}. */
-  private List<Part> write(RecordCursor rows, Path attempt) throws IOException {
+  private List<Part> write(RecordCursor rows, Path attempt, String name) throws IOException {
     List<Part> parts = new ArrayList<>();
     Slice view = new Slice();
     KeyedRecord keyless = new KeyedRecord();
     for (boolean more = rows.next(); more; ) {
       byte[] folder = rows.record().key(view).toArray();
       Path file = new Path(attempt, Integer.toString(parts.size()));
+      String path = escapes.place(new String(folder, UTF_8).replaceFirst("/+$", ""));
       try (FileWriters.Writer writer =
-          format.files().whole(staging.storage(), file, format.layout())) {
+          format.files().whole(storageFor(file, path + "/" + name), file, format.layout())) {
         do {
           writer.add(keyless.setValue(rows.record().value(view)));
           more = rows.next();
         } while (more && rows.record().key(view).contentEquals(folder));
-        String path = new String(folder, UTF_8);
         parts.add(
             writer
                 .finish()
@@ -99,35 +111,39 @@ public final class FolderOutput extends StagedFiles {
     return parts;
   }
 
-  @Override
-  boolean isAtTarget() throws IOException {
-    return FolderManifest.read(staging.storage(), staging.target())
-        .filter(found -> found.job().equals(staging.job()))
-        .isPresent();
+  private String name(int partition, int partitions, String attempt) throws IOException {
+    return partName(
+        partition, partitions, attempt, all -> FolderPart.name(format.layout(), partition, all));
   }
 
   @Override
-  void assemble(List<Receipt> receipts) throws IOException {
-    Path draft = staging.draft();
-    makeFolder(draft);
+  public void commit(List<Receipt> receipts) throws IOException {
+    staging.publish(() -> draft(receipts));
+  }
+
+  private Draft draft(List<Receipt> receipts) throws IOException {
+    SortedMap<String, Path> staged = new TreeMap<>();
     for (Receipt receipt : receipts) {
-      String name = FolderPart.name(format.layout(), receipt.partition(), receipts.size());
-      Parallel.map(receipt.files(), part -> place(part, name));
+      for (Part part : receipt.files()) {
+        String[] steps = part.name().split("/", 3);
+        Path file = new Path(staged(steps[0]), steps[1]);
+        checkLength(format.layout().dataOf(file), part.bytes());
+        String path = steps[2] + "/" + name(receipt.partition(), receipts.size(), steps[0]);
+        if (staged.put(path, file) != null) {
+          throw new IllegalStateException("Two folders of one part were placed at " + path);
+        }
+      }
     }
-    staging.write(new Path(draft, FolderManifest.FILE), manifest.toJson());
-    staging.write(new Path(draft, Manifest.SUCCESS), new byte[0]);
+    return new Draft(
+        staged,
+        Map.of(FolderManifest.FILE, manifest.toJson()),
+        FolderManifest.FILE,
+        staging.replacesFolders() ? this::removed : null);
   }
 
-  private Path place(Part part, String name) throws IOException {
-    List<String> steps = List.of(part.name().split("/", 0));
-    Path folder = staging.draft();
-    for (String step : steps.subList(2, steps.size())) {
-      folder = Storage.child(folder, step);
-    }
-    makeFolder(folder);
-    Path file = new Path(folder, name);
-    move(new Path(staged(steps.get(0)), steps.get(1)), file);
-    checkLength(files(), format.layout().dataOf(file), part.bytes());
-    return file;
+  private Set<String> removed(Set<String> written, Set<String> existing) {
+    Set<String> removed = new HashSet<>(escapes.twins(written, existing));
+    removed.addAll(choice.removed(written, existing));
+    return removed;
   }
 }

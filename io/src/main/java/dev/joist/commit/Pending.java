@@ -20,7 +20,8 @@ public interface Pending {
   void abort() throws IOException;
 
   /**
-   * The same, but it writes nothing: for a pipeline that is only being built, and may never run.
+   * In place of {@link #prepare}, for a pipeline that is only being built and may never run: it
+   * makes no room.
    */
   void prepareLater() throws IOException;
 }

@@ -1,7 +1,6 @@
 package dev.joist.commit;
 
 import dev.joist.format.RowFormat;
-import dev.joist.storage.ObjectStore;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
@@ -20,10 +19,8 @@ public final class SingleFileOutput extends StagedFiles {
   }
 
   @Override
-  void assemble(List<Receipt> receipts) throws IOException {
-    // The draft appears only when it is whole, so that a repeat never publishes half of it.
-    move(joined(receipts), staging.draft());
-    staging.sign();
+  public void commit(List<Receipt> receipts) throws IOException {
+    staging.publishFile(() -> joined(receipts));
   }
 
   @Override
@@ -31,32 +28,12 @@ public final class SingleFileOutput extends StagedFiles {
     return false;
   }
 
-  @Override
-  Protocol on(ObjectStore store) {
-    return new Protocol() {
-      @Override
-      public PartWriter open(int partition) throws IOException {
-        return openStaged(partition);
-      }
-
-      @Override
-      public void commit(List<Receipt> receipts) throws IOException {
-        new ObjectFile(staging, store).publish(() -> joined(receipts));
-      }
-
-      @Override
-      public void abort() throws IOException {
-        staging.abort();
-      }
-    };
-  }
-
   /** A staged file with all the rows. */
   private Path joined(List<Receipt> receipts) throws IOException {
     List<Path> pieces = receipts.stream().map(receipt -> staged(receipt.part().name())).toList();
     for (Receipt receipt : receipts) {
       if (files().exists(staged(receipt.part().name()))) {
-        checkLength(files(), staged(receipt.part().name()), receipt.part().bytes());
+        checkLength(staged(receipt.part().name()), receipt.part().bytes());
       }
     }
     if (pieces.size() == 1) {

@@ -4,11 +4,11 @@ import dev.joist.UsageException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.format.FileWriters;
 import dev.joist.format.RowFormat;
-import dev.joist.storage.ObjectStore;
+import dev.joist.manifest.PartTag;
 import dev.joist.storage.Parallel;
+import dev.joist.storage.Storage;
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
+import java.util.function.IntFunction;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -22,37 +22,16 @@ abstract class StagedFiles implements Destination {
     this.format = format;
   }
 
-  /** Puts the attempts' files together at the staging folder's draft. Must be safe to repeat. */
-  abstract void assemble(List<Receipt> receipts) throws IOException;
-
-  /**
-   * Whether the target shows that it is this job's output: unless its content can, by its
-   * signature.
-   */
-  boolean isAtTarget() throws IOException {
-    return staging.isSigned();
-  }
-
   /** Starts an attempt whose file or folder is {@code attempt}. */
   abstract PartWriter open(int partition, Path attempt) throws IOException;
 
   /** Whether the output is a folder, rather than one file. */
   abstract boolean isFolder();
 
-  /** The protocol for a file system that cannot rename in one step. */
-  abstract Protocol on(ObjectStore store);
-
-  /**
-   * @throws UsageException if this kind of output cannot be published on its file system
-   */
-  private Protocol protocol() throws IOException {
-    Optional<ObjectStore> store = staging.objectStore();
-    return store.isPresent() ? on(store.get()) : new Renaming();
-  }
-
-  private void checkKind() throws IOException {
+  /** Refuses an output that its file system cannot publish. */
+  void check() throws IOException {
     Path target = staging.target();
-    if (!(protocol() instanceof Renaming)
+    if (staging.objectStore().isPresent()
         && files().exists(target)
         && files().getFileStatus(target).isDirectory() != isFolder()) {
       throw new UsageException(
@@ -61,47 +40,39 @@ abstract class StagedFiles implements Destination {
     }
   }
 
-  /** The output is put together in the staging folder, and renamed. */
-  private final class Renaming implements Protocol {
-    @Override
-    public PartWriter open(int partition) throws IOException {
-      resumeIfPublished();
-      return openStaged(partition);
-    }
-
-    @Override
-    public void commit(List<Receipt> receipts) throws IOException {
-      resumeIfPublished();
-      if (!staging.isReady()) {
-        assemble(receipts);
-      }
-      staging.publish();
-    }
-
-    @Override
-    public void abort() throws IOException {
-      staging.abort();
-    }
-  }
-
-  final PartWriter openStaged(int partition) throws IOException {
-    staging.enter();
-    return open(partition, staged(Staging.attemptName(partition)));
-  }
-
   @Override
   public final void prepare() throws IOException {
-    checkKind();
+    check();
     staging.prepare();
   }
 
   @Override
   public final PartWriter open(int partition) throws IOException {
     try {
-      return new Explained(protocol().open(partition));
+      staging.enter();
+      return new Explained(open(partition, staged(Staging.attemptName(partition))));
     } catch (IOException e) {
       throw staging.explain(e);
     }
+  }
+
+  /**
+   * The name under which an attempt's part is published. On an object store it is fixed before the
+   * part is written, when the number of partitions may not be known.
+   */
+  final String partName(int partition, int partitions, String attempt, IntFunction<String> among)
+      throws IOException {
+    return staging.objectStore().isPresent()
+        ? new PartTag(staging.job(), attempt.substring(attempt.lastIndexOf('-') + 1))
+            .addTo(among.apply(partition + 1))
+        : among.apply(partitions);
+  }
+
+  /** What to write a staged file with, that will be published at this path of the target. */
+  final Storage storageFor(Path file, String path) throws IOException {
+    return staging.objectStore().isPresent()
+        ? staging.storage().deferring(file, Storage.below(staging.target(), path))
+        : staging.storage();
   }
 
   /** A file system's "no space left" does not say where. */
@@ -137,19 +108,8 @@ abstract class StagedFiles implements Destination {
   }
 
   @Override
-  public final void commit(List<Receipt> receipts) throws IOException {
-    try {
-      protocol().commit(receipts);
-    } catch (IOException e) {
-      throw staging.explain(e);
-    }
-  }
-
-  @Override
   public final void abort() throws IOException {
-    if (staging.isClaimed()) {
-      protocol().abort();
-    }
+    staging.abort();
   }
 
   @Override
@@ -162,13 +122,6 @@ abstract class StagedFiles implements Destination {
     staging.disown();
   }
 
-  /** A runner may run any step again after the commit, if it has lost the news of it. */
-  private void resumeIfPublished() throws IOException {
-    if (!files().exists(staging.folder()) && isAtTarget()) {
-      staging.markPublished();
-    }
-  }
-
   final Path staged(String name) {
     return new Path(staging.folder(), name);
   }
@@ -177,22 +130,9 @@ abstract class StagedFiles implements Destination {
     return staging.storage().fileSystem(staging.folder());
   }
 
-  /** Fails if the staging folder is gone, which making a folder in it would bring back. */
-  final void makeFolder(Path folder) throws IOException {
-    files().getFileStatus(staging.folder());
-    files().mkdirs(folder);
-  }
-
-  /** Moves an attempt's file into the draft, unless an earlier try at the commit did. */
-  final void move(Path from, Path to) throws IOException {
-    if (files().exists(from) || !files().exists(to)) {
-      files().delete(to, true);
-      staging.storage().rename(from, to);
-    }
-  }
-
-  static void checkLength(FileSystem files, Path file, long length) throws IOException {
-    long found = files.getFileStatus(file).getLen();
+  /** Refuses a staged file that was cut. An upload has a record only if it is whole. */
+  final void checkLength(Path file, long length) throws IOException {
+    long found = staging.objectStore().isPresent() ? length : files().getFileStatus(file).getLen();
     if (found != length) {
       throw new IOException("%s has %d bytes, but %d were written".formatted(file, found, length));
     }
@@ -221,7 +161,7 @@ abstract class StagedFiles implements Destination {
 
   @Override
   public final void prepareLater() throws IOException {
-    checkKind();
+    check();
     staging.prepareLater();
   }
 }

@@ -20,7 +20,6 @@ final class TargetRules {
 
   /** Refuses a target that may not be written. It changes nothing. */
   static void check(Storage storage, Path target, Staging.Existing existing) throws IOException {
-    ObjectStore.requireSafeCommit(storage, target);
     FileSystem files = storage.fileSystem(target);
     String name = Storage.display(target);
     for (Path above = Storage.real(target.getParent()); above != null; above = above.getParent()) {
@@ -69,11 +68,14 @@ final class TargetRules {
     }
   }
 
-  /** Whether a folder on an object store has only parts of jobs that are running or have died. */
+  /**
+   * Whether a folder on an object store has no more than a lock, and parts that no manifest names.
+   */
   private static boolean isUnpublished(Storage storage, Path target) throws IOException {
     return ObjectStore.of(storage, target).isPresent()
-        && ObjectFolder.entries(storage.fileSystem(target), target).stream()
-            .allMatch(entry -> PartTag.of(entry.getName()).isPresent());
+        && Survey.of(storage, target).versions().keySet().stream()
+            .map(file -> file.replaceFirst("^" + PartIndex.FOLDER + "/", "").split("/", -1)[0])
+            .allMatch(name -> PartTag.of(name).isPresent());
   }
 
   private static boolean isDataset(FileSystem files, Path folder) throws IOException {
@@ -86,8 +88,8 @@ final class TargetRules {
     }
   }
 
-  static boolean isJobs(String name) {
+  private static boolean isJobs(String name) {
     return name.matches(
-        "part-.*|\\..*\\.crc|_(SUCCESS|(manifest|folders)\\.json|index|partitions?(\\.lst)?|logs|temporary|(common_)?metadata|(started|committed)_.*)");
+        "part-.*|\\..*\\.crc|_(SUCCESS|commit|(manifest|folders)\\.json|index|partitions?(\\.lst)?|logs|temporary|(common_)?metadata|(started|committed)_.*)");
   }
 }

@@ -10,7 +10,6 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.format.Part;
 import dev.joist.format.RowFormat;
 import dev.joist.format.sequence.SequenceContainer;
-import dev.joist.storage.ObjectStore;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -58,10 +58,12 @@ public final class UnpackedOutput extends StagedFiles {
   }
 
   @Override
-  Protocol on(ObjectStore store) {
-    throw new UsageException(
-        staging.target()
-            + " is on an object store, where a folder of plain files cannot appear whole; unpack to a disk or HDFS, and copy the files");
+  void check() throws IOException {
+    if (staging.objectStore().isPresent()) {
+      throw new UsageException(
+          staging.target()
+              + " is on an object store, where a folder of plain files cannot appear whole; unpack to a disk or HDFS, and copy the files");
+    }
   }
 
   private static List<String> steps(String name) {
@@ -70,7 +72,7 @@ public final class UnpackedOutput extends StagedFiles {
 
   @Override
   PartWriter open(int partition, Path attempt) throws IOException {
-    makeFolder(attempt);
+    staging.storage().makeFolder(attempt);
     return new PartWriter() {
       private long count;
       private long bytes;
@@ -99,9 +101,7 @@ public final class UnpackedOutput extends StagedFiles {
     Path file = root;
     for (String step : steps(name)) {
       if (!files().exists(file)) {
-        // Once the job is aborted, making a folder would bring the staging folder back.
-        files().getFileStatus(root);
-        files().mkdirs(file);
+        staging.storage().makeFolder(file);
       } else if (!files().getFileStatus(file).isDirectory()) {
         throw clash(name);
       }
@@ -116,18 +116,19 @@ public final class UnpackedOutput extends StagedFiles {
   }
 
   @Override
-  void assemble(List<Receipt> receipts) throws IOException {
-    List<Path> attempts = receipts.stream().map(receipt -> staged(receipt.part().name())).toList();
-    refuseClashes(attempts, "");
-    makeFolder(staging.draft());
-    for (Path attempt : attempts) {
-      merge(attempt, staging.draft());
-    }
-    staging.sign();
+  public void commit(List<Receipt> receipts) throws IOException {
+    staging.publish(
+        () -> {
+          SortedMap<String, Path> staged = new TreeMap<>();
+          gather(
+              receipts.stream().map(receipt -> staged(receipt.part().name())).toList(), "", staged);
+          return new Draft(staged, Map.of(), null, null);
+        });
   }
 
-  /** Only a folder may be in several attempts. It is checked before anything is moved. */
-  private void refuseClashes(List<Path> folders, String prefix) throws IOException {
+  /** Notes the entries of one folder, which is in several attempts. Only a folder may be. */
+  private void gather(List<Path> folders, String prefix, Map<String, Path> staged)
+      throws IOException {
     Map<String, List<FileStatus>> claims = new TreeMap<>();
     for (Path folder : folders) {
       for (FileStatus entry : files().listStatus(folder)) {
@@ -136,24 +137,13 @@ public final class UnpackedOutput extends StagedFiles {
     }
     for (Map.Entry<String, List<FileStatus>> claim : claims.entrySet()) {
       List<FileStatus> entries = claim.getValue();
-      if (entries.size() > 1) {
-        if (!entries.stream().allMatch(FileStatus::isDirectory)) {
-          throw clash(prefix + claim.getKey());
-        }
-        refuseClashes(
-            entries.stream().map(FileStatus::getPath).toList(), prefix + claim.getKey() + "/");
-      }
-    }
-  }
-
-  /** A file that is there already is the same one, which an earlier try at the commit moved. */
-  private void merge(Path from, Path into) throws IOException {
-    for (FileStatus entry : files().listStatus(from)) {
-      Path place = Storage.child(into, entry.getPath().getName());
-      if (!files().exists(place)) {
-        staging.storage().rename(entry.getPath(), place);
-      } else if (entry.isDirectory()) {
-        merge(entry.getPath(), place);
+      String path = prefix + claim.getKey();
+      if (entries.size() == 1) {
+        staged.put(path, entries.get(0).getPath());
+      } else if (entries.stream().allMatch(FileStatus::isDirectory)) {
+        gather(entries.stream().map(FileStatus::getPath).toList(), path + "/", staged);
+      } else {
+        throw clash(path);
       }
     }
   }

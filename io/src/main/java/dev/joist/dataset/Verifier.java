@@ -2,6 +2,7 @@ package dev.joist.dataset;
 
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
+import dev.joist.commit.Snapshot;
 import dev.joist.format.DataFile;
 import dev.joist.format.PartIndex;
 import dev.joist.format.Range;
@@ -9,6 +10,7 @@ import dev.joist.format.RowReader;
 import dev.joist.format.sequence.MapFiles;
 import dev.joist.manifest.FolderName;
 import dev.joist.manifest.InputPaths;
+import dev.joist.manifest.Listing;
 import dev.joist.manifest.Manifest;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.FolderAgreement;
@@ -40,31 +42,36 @@ public final class Verifier {
   private static final Pattern PART = Pattern.compile("part-(?:[rm]-)?(\\d{5,7})(?:\\D.*)?");
 
   private final Storage storage;
-  private final InputPaths paths;
   private final Parallel.Work<String, FileTable> opener;
+
+  /** One pass through an input. */
+  private record Walk(InputPaths paths, Listing listing) {}
 
   /** Files that no manifest describes are read as {@code opener} opens them, one at a time. */
   public Verifier(Storage storage, Parallel.Work<String, FileTable> opener) {
     this.storage = storage;
-    this.paths = new InputPaths(storage);
     this.opener = opener;
   }
 
   /** Checks a dataset, a file, a folder or a glob. */
   public Findings verify(String input) throws IOException {
     Findings found =
-        storage.isSpecial(storage.resolve(input)) ? Findings.NONE : named(paths.matching(input));
+        storage.isSpecial(storage.resolve(input))
+            ? Findings.NONE
+            : Snapshot.read(
+                storage,
+                snapshot -> named(new Walk(new InputPaths(storage, snapshot), snapshot), input));
     // With nothing to check, the opener says whether that is a stream, an empty output or a
     // mistake.
     return found.files() == 0 && found.problems().isEmpty() ? table(opener.apply(input)) : found;
   }
 
   /** A part that is named on its own is still checked against its dataset's manifest. */
-  private Findings named(List<FileStatus> entries) throws IOException {
+  private Findings named(Walk walk, String input) throws IOException {
     List<PartCheck> parts = new ArrayList<>();
     List<FileStatus> others = new ArrayList<>();
-    for (FileStatus entry : entries) {
-      paths
+    for (FileStatus entry : walk.paths().matching(input)) {
+      walk.paths()
           .partAt(entry.getPath())
           .ifPresentOrElse(
               part ->
@@ -72,10 +79,10 @@ public final class Verifier {
               () -> others.add(entry));
     }
     return Findings.sum(
-        List.of(Findings.sum(Parallel.map(parts, PartCheck::run)), entries(others, 0)));
+        List.of(Findings.sum(Parallel.map(parts, PartCheck::run)), entries(walk, others, 0)));
   }
 
-  private Findings entries(List<FileStatus> entries, int depth) throws IOException {
+  private Findings entries(Walk walk, List<FileStatus> entries, int depth) throws IOException {
     List<Findings> all = new ArrayList<>();
     List<FileTable> tables = new ArrayList<>();
     List<UsageException> unknown = new ArrayList<>();
@@ -86,9 +93,9 @@ public final class Verifier {
             Findings.of(
                 path,
                 () -> {
-                  paths.reach(path);
+                  walk.paths().reach(path);
                   if (entry.isDirectory()) {
-                    return folder(path, depth);
+                    return folder(walk, path, depth);
                   }
                   // With its scheme, since a bare path would be on the default file system.
                   tables.add(opener.apply(path.toString()));
@@ -107,13 +114,13 @@ public final class Verifier {
     return Findings.sum(all);
   }
 
-  private Findings folder(Path folder, int depth) throws IOException {
-    Optional<Manifest> manifest = paths.manifest(folder, depth);
+  private Findings folder(Walk walk, Path folder, int depth) throws IOException {
+    Optional<Manifest> manifest = walk.paths().manifest(folder, depth);
     if (manifest.isPresent()) {
       return new DatasetCheck(storage, folder, manifest.get()).run();
     }
     String name = Storage.display(folder);
-    FileStatus[] listed = storage.fileSystem(folder).listStatus(folder);
+    FileStatus[] listed = walk.listing().list(folder);
     Set<String> names =
         Arrays.stream(listed).map(entry -> entry.getPath().getName()).collect(Collectors.toSet());
     if (names.contains(PartIndex.FOLDER)) {
@@ -126,7 +133,7 @@ public final class Verifier {
             List.of(
                 MapFiles.isMapFile(storage, visible)
                     ? new MapFileCheck(storage, folder).run()
-                    : entries(visible, depth + 1),
+                    : entries(walk, visible, depth + 1),
                 lostFiles(folder, names),
                 // A task writes only to the partition folders that it has rows for.
                 isPartition ? Findings.NONE : gaps(name, names)));

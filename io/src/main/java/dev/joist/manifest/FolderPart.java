@@ -36,7 +36,9 @@ public record FolderPart(DataFile rows, Layout layout) implements DataFile {
 
   /** Whether a file has the name that this layout gives its parts. */
   public static boolean isOf(Layout layout, Path file) {
-    return file.getName().replaceFirst("^part-r-[0-9]+", "part-r-00000").equals(name(layout, 0, 1));
+    return PartTag.without(file.getName())
+        .replaceFirst("^part-r-[0-9]+", "part-r-00000")
+        .equals(name(layout, 0, 1));
   }
 
   /** This reads nothing. */

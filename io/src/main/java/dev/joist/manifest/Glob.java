@@ -23,7 +23,7 @@ final class Glob {
   private Glob() {}
 
   /** In name order. */
-  static List<FileStatus> matches(FileSystem files, Path glob) throws IOException {
+  static List<FileStatus> matches(FileSystem files, Listing listing, Path glob) throws IOException {
     Path base = glob;
     Deque<String> steps = new ArrayDeque<>();
     while (!base.isRoot() && (steps.isEmpty() || !files.exists(base))) {
@@ -34,25 +34,26 @@ final class Glob {
     for (String pattern : GlobExpander.expand(String.join("/", steps))) {
       List<FileStatus> level = List.of(files.getFileStatus(base));
       for (String step : pattern.split("/+", -1)) {
-        level = below(files, level, step);
+        level = below(files, listing, level, step);
       }
       level.forEach(match -> found.put(match.getPath().toUri().getPath(), match));
     }
     return List.copyOf(found.values());
   }
 
-  private static List<FileStatus> below(FileSystem files, List<FileStatus> parents, String step)
-      throws IOException {
+  private static List<FileStatus> below(
+      FileSystem files, Listing listing, List<FileStatus> parents, String step) throws IOException {
     GlobFilter filter = new GlobFilter(step);
     List<FileStatus> matches = new ArrayList<>();
     for (FileStatus parent : parents.stream().filter(FileStatus::isDirectory).toList()) {
       if (filter.hasPattern()) {
-        InputPaths.visible(files.listStatus(parent.getPath())).stream()
+        InputPaths.visible(listing.list(parent.getPath())).stream()
             .filter(entry -> filter.accept(entry.getPath()))
             .forEach(matches::add);
       } else {
         Path named = Storage.child(parent.getPath(), step.replaceAll("\\\\(.)", "$1"));
-        if (files.exists(named)) {
+        listing.watch(named);
+        if (files.exists(named) && !listing.hides(named)) {
           matches.add(files.getFileStatus(named));
         }
       }

@@ -35,6 +35,7 @@ public final class InputPaths {
   }
 
   private final Storage storage;
+  private final Listing listing;
   private final GovernedFolders governed;
   private final Map<Path, Optional<Manifest>> manifests = new HashMap<>();
 
@@ -42,7 +43,8 @@ public final class InputPaths {
   private final Map<Path, Path> reached = new HashMap<>();
 
   /** For one thread. Each manifest is read once. */
-  public InputPaths(Storage storage) {
+  public InputPaths(Storage storage, Listing listing) {
+    this.listing = listing;
     this.storage = storage;
     this.governed = new GovernedFolders(storage);
   }
@@ -56,24 +58,36 @@ public final class InputPaths {
     reached.clear();
     Path path = storage.resolve(name);
     FileSystem files = storage.fileSystem(path);
-    List<FileStatus> matches;
-    try {
-      matches = List.of(files.getFileStatus(path));
-      if (!matches.get(0).isDirectory()) {
-        return matches;
+    Optional<FileStatus> named = status(files, path);
+    if (named.filter(FileStatus::isFile).isPresent()) {
+      if (FolderName.parse(path.getParent().getName()).isPresent()) {
+        listing.watch(path.getParent());
       }
-    } catch (FileNotFoundException e) {
-      matches = isGlob(name) ? Glob.matches(files, path) : List.of();
+      return List.of(named.get());
     }
+    listing.watch(path);
+    named = named.isPresent() ? named : status(files, path);
+    List<FileStatus> matches =
+        named.isEmpty() && isGlob(name)
+            ? Glob.matches(files, listing, path)
+            : named.stream().toList();
     for (FileStatus match : matches) {
       refuse(governed.around(match.isDirectory() ? match.getPath() : match.getPath().getParent()));
     }
     return matches;
   }
 
+  private static Optional<FileStatus> status(FileSystem files, Path path) throws IOException {
+    try {
+      return Optional.of(files.getFileStatus(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
   /** The visible entries of a folder that is about to be read, in name order. */
   public List<FileStatus> entries(Path folder) throws IOException {
-    FileStatus[] all = storage.fileSystem(folder).listStatus(folder);
+    FileStatus[] all = listing.list(folder);
     refuse(governed.among(all));
     return visible(all);
   }
@@ -145,12 +159,16 @@ public final class InputPaths {
     }
     Optional<Manifest> manifest = manifests.get(folder);
     if (manifest == null) {
+      listing.watch(folder);
       if (storage.fileSystem(folder).exists(new Path(folder, "_temporary"))) {
         throw new BadDataException(
             Storage.display(folder)
                 + " holds _temporary: a job is still writing it, or died; wait for the job or run it again");
       }
-      manifest = Manifest.read(storage, folder);
+      manifest =
+          listing.hides(new Path(folder, Manifest.FILE))
+              ? Optional.empty()
+              : Manifest.read(storage, folder);
       manifests.put(folder, manifest);
     }
     return manifest;

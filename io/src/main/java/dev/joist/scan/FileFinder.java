@@ -6,8 +6,10 @@ import dev.joist.format.Formats;
 import dev.joist.format.Layout;
 import dev.joist.format.OpenedFile;
 import dev.joist.manifest.Dataset;
+import dev.joist.manifest.FolderName;
 import dev.joist.manifest.InputPaths;
 import dev.joist.manifest.InputPaths.NamedPart;
+import dev.joist.manifest.Listing;
 import dev.joist.manifest.Manifest;
 import dev.joist.manifest.PartFile;
 import dev.joist.manifest.PartTag;
@@ -51,10 +53,10 @@ final class FileFinder {
   private final ReadOptions options;
   private final InputPaths paths;
 
-  FileFinder(Storage storage, ReadOptions options) {
+  FileFinder(Storage storage, Listing listing, ReadOptions options) {
     this.options = options;
     this.storage = storage;
-    this.paths = new InputPaths(storage);
+    this.paths = new InputPaths(storage, listing);
   }
 
   List<Found> find(String name) throws IOException {
@@ -68,7 +70,7 @@ final class FileFinder {
       Path folder = match.isDirectory() ? match.getPath() : match.getPath().getParent();
       if (options.requireSuccess()
           && (match.isDirectory() || InputPaths.isGlob(name))
-          && !hasSucceeded(folder)) {
+          && !hasSucceeded(storage, folder)) {
         throw new BadDataException(
             "%s holds no %s, which --require-success asks for; wait for the job that writes it"
                 .formatted(Storage.display(folder), Manifest.SUCCESS));
@@ -81,7 +83,7 @@ final class FileFinder {
         walk(match, 0, found);
       }
     }
-    if (found.isEmpty() && !hasSucceeded(storage.resolve(name))) {
+    if (found.isEmpty() && !hasSucceeded(storage, storage.resolve(name))) {
       throw new BadDataException(
           name + " holds no files, apart from any whose names start with _ or a dot");
     }
@@ -115,8 +117,9 @@ final class FileFinder {
     Path path = status.getPath();
     paths.reach(path);
     if (PartTag.of(path.getName()).isPresent()
+        && FolderName.parse(path.getParent().getName()).isEmpty()
         && ObjectStore.of(storage, path).isPresent()
-        && !hasSucceeded(path.getParent())) {
+        && !hasSucceeded(storage, path.getParent())) {
       throw new BadDataException(
           path
               + " is in no manifest: a job is still writing its folder, or died; wait for the job or run it again");
@@ -144,7 +147,7 @@ final class FileFinder {
   }
 
   /** Whether a job has marked a folder as complete. */
-  boolean hasSucceeded(Path folder) throws IOException {
+  static boolean hasSucceeded(Storage storage, Path folder) throws IOException {
     return storage.fileSystem(folder).exists(new Path(folder, Manifest.SUCCESS));
   }
 }

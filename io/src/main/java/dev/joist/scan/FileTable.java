@@ -8,7 +8,6 @@ import dev.joist.format.RowReader;
 import dev.joist.manifest.Dataset;
 import dev.joist.manifest.InputPaths;
 import dev.joist.options.Input;
-import dev.joist.options.ReadOptions;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
 import java.io.IOException;
@@ -145,8 +144,8 @@ public record FileTable(
       }
     }
     Path named = storage.resolve(schema.name());
-    FileFinder finder = new FileFinder(storage, ReadOptions.DEFAULT);
-    return !finder.hasSucceeded(named)
-        && !(InputPaths.isGlob(named.getName()) && finder.hasSucceeded(named.getParent()));
+    return !FileFinder.hasSucceeded(storage, named)
+        && !(InputPaths.isGlob(named.getName())
+            && FileFinder.hasSucceeded(storage, named.getParent()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
+import dev.joist.commit.Snapshot;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.DataFile;
 import dev.joist.format.Format;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOBiFunction;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +91,7 @@ public final class TableOpener {
 
   /** Adds the files of the next input, with the columns that they have by themselves. */
   void add(String path, ReadRequest request) throws IOException {
-    add(new InputFiles(storage, path, request).openAlone(find(path, request)), request.options());
+    add(open(path, request, InputFiles::openAlone).files(), request.options());
   }
 
   /**
@@ -98,11 +100,10 @@ public final class TableOpener {
    */
   public void add(String path, ReadRequest request, List<FolderCondition> conditions)
       throws IOException {
-    InputFiles files = new InputFiles(storage, path, request);
-    List<InputFiles.Opened> opened = files.open(find(path, request), conditions);
-    checkNew(path, opened);
-    add(opened, request.options());
-    prunedBy.addAll(files.prunedBy());
+    Opening opened = open(path, request, (files, found) -> files.open(found, conditions));
+    checkNew(path, opened.files());
+    add(opened.files(), request.options());
+    prunedBy.addAll(opened.prunedBy());
   }
 
   /** Only a path that is itself given twice may give its rows twice. */
@@ -117,16 +118,36 @@ public final class TableOpener {
     }
   }
 
-  private List<FileFinder.Found> find(String path, ReadRequest request) throws IOException {
-    List<FileFinder.Found> found = new FileFinder(storage, request.options()).find(path);
+  private record Opening(
+      List<FileFinder.Found> found, List<InputFiles.Opened> files, Set<Column> prunedBy) {}
+
+  /** Finds and opens the files of one version of an input. A later change fails their readers. */
+  private Opening open(
+      String path,
+      ReadRequest request,
+      IOBiFunction<InputFiles, List<FileFinder.Found>, List<InputFiles.Opened>> how)
+      throws IOException {
+    Opening opened =
+        Snapshot.read(
+            storage,
+            snapshot -> {
+              List<FileFinder.Found> found =
+                  new FileFinder(storage, snapshot, request.options()).find(path);
+              checkUngoverned(found);
+              InputFiles files = new InputFiles(storage, path, request);
+              return new Opening(found, how.apply(files, found), files.prunedBy());
+            });
+    all.addAll(opened.found());
+    return opened;
+  }
+
+  private void checkUngoverned(List<FileFinder.Found> found) throws IOException {
     if (!all.isEmpty()) {
       checkUngoverned(all.get(0));
       for (FileFinder.Found each : found) {
         checkUngoverned(each);
       }
     }
-    all.addAll(found);
-    return found;
   }
 
   /** A glob that the shell has expanded names a governed table's files one by one. */

@@ -27,11 +27,18 @@ public record FileVersion(FileStatus status, String version) {
       return ofLocal(file);
     }
     FileStatus now = storage.fileSystem(file).getFileStatus(file);
-    return new FileVersion(
-        now,
-        now.getLen()
-            + " "
-            + (now instanceof EtagSource object ? object.getEtag() : now.getModificationTime()));
+    return new FileVersion(now, ofRemote(now));
+  }
+
+  /** The version of a file that has just been listed. Only the local disk is asked again. */
+  public static String ofListed(Storage storage, FileStatus file) throws IOException {
+    return Storage.isLocal(file.getPath()) ? storage.versionOf(file.getPath()) : ofRemote(file);
+  }
+
+  private static String ofRemote(FileStatus file) {
+    return file.getLen()
+        + " "
+        + (file instanceof EtagSource object ? object.getEtag() : file.getModificationTime());
   }
 
   private static FileVersion ofLocal(Path file) throws IOException {

@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Does the client's own reading on all cores. */
 public final class Parallel {
@@ -18,6 +19,16 @@ public final class Parallel {
   }
 
   private Parallel() {}
+
+  /** Does something with every item, or throws the failure of the first item that has one. */
+  public static <T> void each(List<T> items, IOConsumer<T> action) throws IOException {
+    map(
+        items,
+        item -> {
+          action.accept(item);
+          return item;
+        });
+  }
 
   /** The results in the items' order, or the failure of the first item that has one. */
   public static <T, R> List<R> map(List<T> items, Work<T, R> work) throws IOException {

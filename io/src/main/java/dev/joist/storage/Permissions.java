@@ -19,8 +19,7 @@ public abstract sealed class Permissions permits LocalPermissions, HadoopPermiss
    */
   public static void keep(Storage storage, Path old, List<FileStatus> tree) throws IOException {
     FileSystem files = storage.fileSystem(old);
-    Permissions permissions =
-        Storage.isLocal(old) ? new LocalPermissions() : new HadoopPermissions(files);
+    Permissions permissions = of(storage, old);
     FileStatus top = files.getFileStatus(old);
     Optional<Path> data = firstFile(files, top);
     List<Path> newFiles =
@@ -37,6 +36,31 @@ public abstract sealed class Permissions permits LocalPermissions, HadoopPermiss
     } else if (top.isDirectory()) {
       permissions.copy(old, newFolders);
     }
+  }
+
+  /** Opens some folders to the group and the others that may use a model, with no ACL. */
+  public static void share(Storage storage, Path model, List<Path> folders) throws IOException {
+    Permissions permissions = of(storage, model);
+    permissions.copyModes(model, folders);
+    for (Path folder : folders) {
+      FsPermission mode = permissions.mode(folder);
+      if (mode.getUserAction() != FsAction.ALL) {
+        permissions.setMode(
+            folder, new FsPermission(FsAction.ALL, mode.getGroupAction(), mode.getOtherAction()));
+      }
+    }
+  }
+
+  /** Closes a folder to all other users. */
+  public static void makePrivate(Storage storage, Path folder) throws IOException {
+    of(storage, folder)
+        .setMode(folder, new FsPermission(FsAction.ALL, FsAction.NONE, FsAction.NONE));
+  }
+
+  private static Permissions of(Storage storage, Path path) throws IOException {
+    return Storage.isLocal(path)
+        ? new LocalPermissions()
+        : new HadoopPermissions(storage.fileSystem(path));
   }
 
   private static Optional<Path> firstFile(FileSystem files, FileStatus entry) throws IOException {
@@ -61,8 +85,12 @@ public abstract sealed class Permissions permits LocalPermissions, HadoopPermiss
    * access.
    */
   private void copy(Path model, List<Path> entries) throws IOException {
-    FsPermission mode = mode(model);
     copyAcl(model, entries);
+    copyModes(model, entries);
+  }
+
+  private void copyModes(Path model, List<Path> entries) throws IOException {
+    FsPermission mode = mode(model);
     for (Path entry : entries) {
       setMode(
           entry,

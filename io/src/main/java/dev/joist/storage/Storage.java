@@ -8,11 +8,15 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.net.URI;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -47,7 +51,7 @@ public final class Storage implements Serializable {
 
   private final HadoopSettings settings;
   private final Durability durability;
-  private final transient @Nullable Gate gate;
+  private final transient @Nullable UnaryOperator<Path> objects;
   private transient Identity identity;
 
   static {
@@ -57,14 +61,14 @@ public final class Storage implements Serializable {
   private Storage(HadoopSettings settings) {
     this.settings = settings;
     this.durability = Durability.LAZY;
-    this.gate = null;
+    this.objects = null;
     this.identity = new Submitter();
   }
 
-  private Storage(Storage other, Durability durability, @Nullable Gate gate) {
+  private Storage(Storage other, Durability durability, @Nullable UnaryOperator<Path> objects) {
     this.settings = other.settings;
     this.durability = durability;
-    this.gate = gate;
+    this.objects = objects;
     this.identity = other.identity;
   }
 
@@ -139,9 +143,26 @@ public final class Storage implements Serializable {
         : path;
   }
 
+  /**
+   * The same for all names of one file, and ending in a slash. The port is left out, since a name
+   * may leave it out.
+   */
+  public static String place(Path path) throws IOException {
+    URI real = real(path).toUri();
+    return real.getScheme()
+        + "://"
+        + String.valueOf(real.getAuthority()).replaceFirst(":[0-9]+$", "")
+        + real.getPath().replaceFirst("/?$", "/");
+  }
+
   /** Whether a path is itself a symbolic link. */
   public static boolean isLink(Path path) {
     return isLocal(path) && Files.isSymbolicLink(LocalDisk.local(path));
+  }
+
+  /** What a relative path leads to from a folder, whatever characters its names have. */
+  public static Path below(Path folder, String path) {
+    return path.isEmpty() ? folder : child(folder, path);
   }
 
   /** An entry of a folder, whatever characters its name has. */
@@ -192,13 +213,61 @@ public final class Storage implements Serializable {
     if (isLocal(file)) {
       return LocalDisk.createNew(file);
     }
+    if (objects != null) {
+      return new FSDataOutputStream(
+          new UploadStream(fileSystem(file), objects.apply(file), Upload.recordOf(file)), null);
+    }
     FSDataOutputStreamBuilder<?, ?> builder = fileSystem(file).createFile(file).overwrite(false);
     if (durability == Durability.ON_CLOSE
         && builder instanceof DistributedFileSystem.HdfsDataOutputStreamBuilder hdfs) {
       hdfs.syncBlock();
     }
-    FSDataOutputStream out = Clients.as(user(), builder::build);
-    return gate == null ? out : new GatedStream(out, gate);
+    return Clients.as(user(), builder::build);
+  }
+
+  /**
+   * Makes a folder in one that must exist, so that it cannot bring back one that was taken away.
+   */
+  public void makeFolder(Path folder) throws IOException {
+    if (isLocal(folder)) {
+      Files.createDirectory(LocalDisk.local(folder));
+    } else if (fileSystem(folder) instanceof DistributedFileSystem hdfs) {
+      hdfs.mkdir(folder, FsPermission.getDirDefault());
+    } else if (ObjectStore.of(this, folder).isEmpty()) {
+      context(folder).mkdir(folder, FsPermission.getDirDefault(), false);
+    }
+  }
+
+  /** Removes a folder if it is there and has no entries. */
+  public void removeIfEmpty(Path folder) throws IOException {
+    try {
+      if (isLocal(folder)) {
+        Files.deleteIfExists(LocalDisk.local(folder));
+      } else {
+        fileSystem(folder).delete(folder, false);
+      }
+    } catch (IOException e) {
+      if (!(e instanceof DirectoryNotEmptyException) && !hasEntriesOrIsGone(folder)) {
+        throw e;
+      }
+    }
+  }
+
+  private boolean hasEntriesOrIsGone(Path folder) throws IOException {
+    try {
+      return fileSystem(folder).listStatus(folder).length > 0;
+    } catch (FileNotFoundException e) {
+      return true;
+    }
+  }
+
+  /** The entries of a folder; none if it is not there. */
+  public List<FileStatus> entries(Path folder) throws IOException {
+    try {
+      return List.of(fileSystem(folder).listStatus(folder));
+    } catch (FileNotFoundException | NoSuchFileException e) {
+      return List.of();
+    }
   }
 
   /**
@@ -218,12 +287,16 @@ public final class Storage implements Serializable {
    * These file systems, for files that will be given to {@link #sync}: HDFS must know beforehand.
    */
   public Storage durable() {
-    return new Storage(this, Durability.ON_CLOSE, gate);
+    return new Storage(this, Durability.ON_CLOSE, objects);
   }
 
-  /** These file systems, for one task that creates files on an {@link ObjectStore}. */
-  public Storage through(Gate other) {
-    return new Storage(this, durability, other);
+  /**
+   * These file systems, for one task on an {@link ObjectStore}: what it creates at or below {@code
+   * staged} is an {@link Upload} to the same place at or below {@code object}.
+   */
+  public Storage deferring(Path staged, Path object) {
+    return new Storage(
+        this, durability, file -> file.equals(staged) ? object : child(object, file.getName()));
   }
 
   /**
@@ -285,10 +358,10 @@ public final class Storage implements Serializable {
    * copy it.
    */
   public void replace(Path from, Path to) throws IOException {
-    Optional<ObjectStore> objects = ObjectStore.of(this, from);
-    if (objects.isPresent()) {
+    Optional<ObjectStore> store = ObjectStore.of(this, from);
+    if (store.isPresent()) {
       try (InputStream in = open(from)) {
-        objects.get().put(to, in);
+        store.get().put(to, in);
       }
       fileSystem(from).delete(from, false);
     } else if (isLocal(from)) {
@@ -303,9 +376,12 @@ public final class Storage implements Serializable {
     if (fileSystem(from) instanceof DistributedFileSystem hdfs) {
       hdfs.rename(from, to, existing);
     } else {
-      Clients.as(user(), () -> FileContext.getFileContext(from.toUri(), configuration()))
-          .rename(from, to, existing);
+      context(from).rename(from, to, existing);
     }
+  }
+
+  private FileContext context(Path path) throws IOException {
+    return Clients.as(user(), () -> FileContext.getFileContext(path.toUri(), configuration()));
   }
 
   /** Whether Hadoop would pass over this name in a folder of data. */

@@ -128,7 +128,15 @@ class LocalFaultsTest {
     wire.await(point, slow);
 
     Path stores = Files.write(folder.resolve("stores.csv"), Sales.stores());
-    Joist.run("sort", stores, "--key", "store:int", "--overwrite", "-o", outputs.resolve("out"))
+    Joist.run(
+            "sort",
+            stores,
+            "--key",
+            "store:int",
+            "--overwrite",
+            "-o",
+            outputs.resolve("out"),
+            "-Djoist.lock.lease.seconds=0")
         .ok();
     wire.release(point);
 

@@ -161,7 +161,8 @@ class RepeatedCommitTest {
     race(kind, outputs.resolve("out").toString());
     assertThat(outputs.toFile().listFiles((parent, name) -> !name.equals("out")))
         .singleElement()
-        .satisfies(left -> assertThat(left.list()).containsExactlyInAnyOrder("attended", "ready"));
+        .satisfies(
+            left -> assertThat(left.list()).containsExactlyInAnyOrder("attended", "published"));
   }
 
   private static Rejects detachedRejects(String target) throws IOException {
@@ -206,18 +207,10 @@ class RepeatedCommitTest {
   }
 
   @Test
-  void unpackingGoesOnFromAHalfMadeDraft() throws IOException {
-    Staging staging = staging("out");
-    Destination output = new UnpackedOutput(staging, format);
+  void unpackingJoinsTheFoldersOfItsPartitions() throws IOException {
+    Destination output = new UnpackedOutput(staging("out"), format);
     output.prepare();
-    List<Receipt> first = unpack(output, "a d/b", "d/c e");
-    // The commit moved the first attempt's files, and died. Only that partition is run again.
-    Path draft = Files.createDirectory(Path.of(staging.draft().toUri()));
-    for (String name : List.of("a", "d")) {
-      Files.move(
-          draft.resolveSibling(first.get(0).part().name()).resolve(name), draft.resolve(name));
-    }
-    output.commit(List.of(unpack(output, "a d/b").get(0), first.get(1)));
+    output.commit(unpack(output, "a d/b", "d/c e"));
     for (String name : List.of("a", "d/b", "d/c", "e")) {
       assertThat(outputs.resolve("out").resolve(name)).hasContent(name);
     }
@@ -234,16 +227,5 @@ class RepeatedCommitTest {
           .hasMessageContaining("more than one record");
     }
     assertThat(outputs.resolve("out")).doesNotExist();
-  }
-
-  @Test
-  void anOldOutputSurvivesACrashInTheClearingUp() throws IOException {
-    Path old =
-        Files.createDirectories(outputs.resolve(".out.joist-0123456789abcdef-discarded/old"));
-    Files.writeString(old.resolve("part-r-00000"), "kept");
-
-    assertThatThrownBy(staging("out")::prepare).hasMessageContaining("exists");
-
-    assertThat(outputs.resolve("out/part-r-00000")).hasContent("kept");
   }
 }

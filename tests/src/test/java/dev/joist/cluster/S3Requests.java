@@ -1,6 +1,8 @@
 package dev.joist.cluster;
 
+import java.io.IOException;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configured;
 import software.amazon.awssdk.core.SdkRequest;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
@@ -31,6 +33,26 @@ public final class S3Requests implements ExecutionInterceptor {
         (request.firstMatchingHeader("x-amz-copy-source").isPresent() ? "COPY" : request.method())
             + " "
             + request.encodedPath());
+  }
+
+  /** Reports each request to {@link Operations}. */
+  public static final class Reporting extends Configured implements ExecutionInterceptor {
+    @Override
+    public void beforeTransmission(
+        Context.BeforeTransmission context, ExecutionAttributes attributes) {
+      SdkHttpRequest request = context.httpRequest();
+      String verb = request.method().name();
+      try {
+        if (verb.equals("GET") || verb.equals("HEAD")) {
+          Operations.look(getConf(), verb, request.encodedPath());
+        } else {
+          Operations.change(getConf(), verb, request.encodedPath());
+        }
+      } catch (IOException e) {
+        // The client would send it again after an IOException.
+        throw new IllegalStateException(e.getMessage());
+      }
+    }
   }
 
   /** Makes the server seem one that does not know conditions. */

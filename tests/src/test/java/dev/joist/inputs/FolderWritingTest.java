@@ -339,24 +339,6 @@ class FolderWritingTest extends InFolder {
   }
 
   @Test
-  void aFolderThatAKilledJobMovedAsideComesBack() throws IOException {
-    Joist.run("convert", sales(), "--partition-by", "day", "-o", path("t")).ok();
-    Path aside = Files.createDirectories(path(".t.joist-0123456789abcdef-discarded/replaced"));
-    Files.move(path("t/day=2024-05-01"), aside.resolve("day=2024-05-01"));
-    Joist.run(
-            "convert",
-            file("new.csv", "id,day,price\n4,2024-05-03,1.00\n"),
-            "--partition-by",
-            "day",
-            "-o",
-            path("t"),
-            "--overwrite-partitions")
-        .ok();
-    assertThat(Joist.run("sort", path("t"), "--key", "id", "--select", "id").ok().lines())
-        .containsExactly("id", "1", "2", "3", "4");
-  }
-
-  @Test
   void theLibraryWritesAndReplacesFolders() throws IOException {
     Table sales = Table.read(sales().toString());
     for (Table rows : List.of(sales, sales.where("id = 3").add("price = price * 2"))) {

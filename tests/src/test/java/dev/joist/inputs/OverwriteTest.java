@@ -140,7 +140,7 @@ class OverwriteTest extends InFolder {
     for (String synced :
         List.of("/new>", "/new/_index>", "/new/part-r-00000>", "/new/_manifest.json>")) {
       assertThat(calls)
-          .containsSubsequence(synced, "/old\"", "<" + folder + ">", "/old/part-r-00000\"");
+          .containsSubsequence(synced, "/old-0\"", "<" + folder + ">", "/old-0/part-r-00000\"");
     }
   }
 }

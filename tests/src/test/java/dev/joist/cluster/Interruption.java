@@ -1,0 +1,74 @@
+package dev.joist.cluster;
+
+import java.io.IOException;
+import org.apache.commons.io.function.IORunnable;
+
+/** What befalls an actor just before one of its operations, which are counted from 0. */
+final class Interruption implements Operations.Watcher, AutoCloseable {
+  private final String actor;
+  private final boolean countsLooks;
+  private final IORunnable event;
+  private int left;
+  private volatile boolean dead;
+  private volatile String reached;
+  private volatile Throwable failure;
+
+  private Interruption(String actor, int step, boolean countsLooks, IORunnable event) {
+    this.actor = actor;
+    this.left = step;
+    this.countsLooks = countsLooks;
+    this.event = event;
+    Operations.watch(actor, this);
+  }
+
+  /** From this change on, no operation of the actor is made, as if its process were gone. */
+  static Interruption kill(String actor, int step) {
+    return new Interruption(actor, step, false, null);
+  }
+
+  /** The operation is held up while something else happens. */
+  static Interruption hold(String actor, int step, boolean countsLooks, IORunnable event) {
+    return new Interruption(actor, step, countsLooks, event);
+  }
+
+  @Override
+  public void before(String operation, boolean changes) throws IOException {
+    if (isDue(operation, changes) && event != null) {
+      try {
+        event.run();
+      } catch (IOException | RuntimeException | AssertionError e) {
+        failure = e;
+      }
+    }
+    if (dead) {
+      throw new IOException("killed");
+    }
+  }
+
+  private synchronized boolean isDue(String operation, boolean changes) {
+    boolean due = (changes || countsLooks) && left-- == 0;
+    if (due) {
+      reached = operation;
+      dead = event == null;
+    }
+    return due;
+  }
+
+  /** Whether the actor got so far. */
+  boolean happened() {
+    return reached != null;
+  }
+
+  @Override
+  public String toString() {
+    return "before " + reached;
+  }
+
+  @Override
+  public void close() {
+    Operations.forget(actor);
+    if (failure != null) {
+      throw new AssertionError(toString(), failure);
+    }
+  }
+}
