@@ -11,9 +11,8 @@ import dev.joist.core.key.Tolerance;
 import dev.joist.core.operator.AsOfMerge;
 import dev.joist.core.operator.AsOfOrder;
 import dev.joist.core.operator.AsOfRouting;
-import dev.joist.core.partition.Routing;
-import dev.joist.core.planning.BundleSamples;
 import dev.joist.core.planning.JoinRules;
+import dev.joist.core.planning.PartitionBlocks;
 import dev.joist.core.planning.RangeRules;
 import dev.joist.core.planning.Statistics;
 import dev.joist.key.KeyEncoder;
@@ -64,12 +63,13 @@ record AsOfSteps<L, R>(
         new AsOfLayout<>(order, right.getCoder(), by == null ? null : by.right(), at.right());
     AsOfMerge merge =
         new AsOfMerge(order, type, tolerance == null ? null : fit(tolerance, at.left().kinds()));
-    return tuning.merge(
-        EncodeBlocks.sides(left, lefts::writeLeft, right, rights::writeRight, tuning.compression())
-            .apply(
-                "Partition",
-                tuning.partition(RangeRules.Cuts.ANYWHERE, samples -> plan(samples, tuning))),
-        (partition, sorted, out) -> pack(merge, sorted, out));
+    return tuning
+        .route(
+            EncodeBlocks.sides(
+                left, lefts::writeLeft, right, rights::writeRight, tuning.compression()),
+            RangeRules.Cuts.ANYWHERE,
+            planner(tuning))
+        .apply("Merge", tuning.merge((partition, sorted, out) -> pack(merge, sorted, out)));
   }
 
   /** The tolerance for positions of these kinds. A number serves for doubles too. */
@@ -86,10 +86,11 @@ record AsOfSteps<L, R>(
     return asked;
   }
 
-  private static Routing plan(BundleSamples samples, Tuning tuning) {
-    return AsOfRouting.of(
-        samples.inputs().stream().map(Statistics::keys).toList(),
-        tuning.ranges().partitions(JoinRules.bytes(samples.inputs())));
+  private static PartitionBlocks.Planner planner(Tuning tuning) {
+    return samples ->
+        AsOfRouting.of(
+            samples.inputs().stream().map(Statistics::keys).toList(),
+            tuning.ranges().partitions(JoinRules.bytes(samples.inputs())));
   }
 
   private static void pack(AsOfMerge merge, RecordCursor sorted, Consumer<Block> out)

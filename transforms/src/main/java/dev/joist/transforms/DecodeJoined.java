@@ -4,6 +4,7 @@ import dev.joist.Counting;
 import dev.joist.core.block.Block;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.step.Step;
 import java.io.IOException;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
@@ -55,6 +56,7 @@ final class DecodeJoined<L, R, OutT> extends DoFn<Block, OutT> {
     Slice bytes = new Slice();
     Slice lastRight = new Slice();
     Instant blockTime = context.timestamp();
+    Step.Output<OutT> out = new Step.Output<>(context);
     RecordCursor pairs = context.element().cursor();
     while (pairs.next()) {
       left.moveTo(pairs.record().key(bytes));
@@ -64,9 +66,9 @@ final class DecodeJoined<L, R, OutT> extends DoFn<Block, OutT> {
       }
       Stamp stamp = (left.isPresent() ? left : right).stamp();
       if (stamp.isGlobalAt(blockTime)) {
-        context.output(result.read(left, right));
+        out.accept(result.read(left, right));
       } else {
-        stamp.output(result.read(left, right), context);
+        stamp.output(result.read(left, right), out);
       }
     }
     Counting.add("results", context.element().records());

@@ -16,7 +16,6 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.display.DisplayData;
-import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.jspecify.annotations.Nullable;
@@ -84,16 +83,18 @@ public final class Diff<T> extends PTransform<PCollection<T>, PCollection<Change
     }
     KeyEncoder<T> keys = key.encoder(coder);
     DiffElements<T> diff = new DiffElements<>(coder, Stamp.windowCoder(current));
-    PCollectionList<KV<Integer, Block>> routed =
+    PCollectionList<Block> blocks =
         EncodeBlocks.sides(
-                current,
-                diff.layout(keys, DiffMerge.NEW),
-                old,
-                diff.layout(keys, DiffMerge.OLD),
-                tuning.compression())
-            .apply("Partition", tuning.partition(RangeRules.Cuts.BETWEEN_KEYS, byHash(tuning)));
-    return DecodeJoined.results(
-        tuning.merge(routed, diff), new JoinResult.Versions<>(), current, old);
+            current,
+            diff.layout(keys, DiffMerge.NEW),
+            old,
+            diff.layout(keys, DiffMerge.OLD),
+            tuning.compression());
+    PCollection<Block> changes =
+        tuning
+            .route(blocks, RangeRules.Cuts.BETWEEN_KEYS, byHash(tuning))
+            .apply("Merge", tuning.merge(diff));
+    return DecodeJoined.results(changes, new JoinResult.Versions<>(), current, old);
   }
 
   private static PartitionBlocks.Planner byHash(Tuning tuning) {

@@ -1,11 +1,27 @@
 package dev.joist.transforms;
 
+import dev.joist.UsageException;
 import dev.joist.block.BlockCompression;
 import dev.joist.core.block.Block;
+import dev.joist.core.block.BlockCursor;
+import dev.joist.core.block.RecordSink;
+import dev.joist.core.block.Tally;
+import dev.joist.core.join.BroadcastJoin;
+import dev.joist.core.join.CoGroupJoin;
+import dev.joist.core.join.JoinShape;
 import dev.joist.core.join.JoinType;
+import dev.joist.core.join.MergeJoin;
+import dev.joist.core.planning.JoinRules;
+import dev.joist.core.planning.PartitionBlocks;
+import dev.joist.core.planning.RangeRules;
+import dev.joist.core.planning.SizeGuard;
+import dev.joist.core.sort.RecordOrder;
+import dev.joist.core.step.HoldWatermark;
 import dev.joist.key.KeyType;
 import dev.joist.key.Keys;
 import dev.joist.partition.Sizing;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -104,14 +120,77 @@ public final class Join<L, R, OutT> extends PTransform<PCollection<L>, PCollecti
   @Override
   public PCollection<OutT> expand(PCollection<L> left) {
     PCollectionList<Block> blocks = sides.encode(left, tuning.compression());
-    JoinSteps steps = new JoinSteps(sides.shape(), tuning);
+    JoinShape shape = sides.shape();
     PCollection<Block> joined =
         switch (strategy) {
-          case TAGGED -> steps.tagged(blocks);
-          case COGROUP -> steps.cogroup(blocks);
-          case BROADCAST -> steps.broadcast(blocks.get(0), blocks.get(1));
+          case TAGGED ->
+              tuning
+                  .route(blocks, RangeRules.Cuts.BETWEEN_KEYS, partitions(shape, tuning))
+                  .apply(
+                      "Merge",
+                      tuning.merge(new MergeJoin<>(shape, RecordOrder.BYTES, JoinedBlocks::pack)));
+          case COGROUP ->
+              tuning
+                  .route(blocks, RangeRules.Cuts.BETWEEN_KEYS, groups(shape, tuning))
+                  .apply(
+                      "Cogroup", new CoGroupJoin<>(shape, JoinedBlocks::pack, JoinedBlocks.CODER));
+          case BROADCAST -> broadcast(blocks.get(0), blocks.get(1));
         };
     return sides.decode(joined, left);
+  }
+
+  private PCollection<Block> broadcast(PCollection<Block> left, PCollection<Block> right) {
+    PCollection<Block> held = right.apply("Check size", new SizeGuard(broadcastLimit(tuning)));
+    PCollection<Block> joined =
+        PartitionBlocks.seed(left)
+            .apply(
+                "Broadcast",
+                new BroadcastJoin<>(
+                    sides.shape(),
+                    held,
+                    new BlockFeed(),
+                    0,
+                    JoinedBlocks::pack,
+                    JoinedBlocks.CODER));
+    // Right elements with no match come from a last step, which runs at the end of time.
+    return sides.type().keepsUnmatched(1) ? HoldWatermark.untilLast(joined) : joined;
+  }
+
+  private static PartitionBlocks.Planner partitions(JoinShape shape, Tuning tuning) {
+    return samples ->
+        new JoinRules(shape, tuning.sizing(), tuning.partitions()).tagged(samples.inputs());
+  }
+
+  /** The number of partitions that was asked for is only the least. */
+  private static PartitionBlocks.Planner groups(JoinShape shape, Tuning tuning) {
+    return samples -> {
+      JoinRules.Groups groups =
+          new JoinRules(shape, tuning.sizing(), tuning.partitions())
+              .cogroup(samples.inputs(), count -> samples.bundles());
+      if (groups.objection().isPresent()) {
+        groups =
+            new JoinRules(shape, tuning.sizing(), null)
+                .cogroup(samples.inputs(), count -> samples.bundles());
+      }
+      if (groups.objection().isPresent()) {
+        throw new UsageException(
+            "this join is too large for CoGroupByKey, because "
+                + groups.objection().get()
+                + "; use the TAGGED strategy");
+      }
+      return groups.plan();
+    };
+  }
+
+  private static SizeGuard.Limit broadcastLimit(Tuning tuning) {
+    return bytes -> {
+      long limit = JoinRules.broadcastLimit(tuning.sizing());
+      if (bytes > limit) {
+        throw new UsageException(
+            "the right side takes %d bytes, and a broadcast may take %d; use the TAGGED strategy"
+                .formatted(bytes, limit));
+      }
+    };
   }
 
   @Override
@@ -122,6 +201,20 @@ public final class Join<L, R, OutT> extends PTransform<PCollection<L>, PCollecti
         .add(DisplayData.item("rightKey", sides.keys().right().toString()))
         .add(DisplayData.item("strategy", strategy.name()));
     tuning.display(builder);
+  }
+
+  /** Streams the left side past a broadcast, a block at a time. */
+  private static final class BlockFeed implements BroadcastJoin.Feed<Block> {
+    @Override
+    public int partition(Block block) {
+      return 0;
+    }
+
+    @Override
+    public Tally feed(Block block, RecordSink out) throws IOException {
+      BlockCursor.feed(List.of(block), out);
+      return new Tally();
+    }
   }
 
   /** The right side of a join that gives pairs, and how it appears in them. */

@@ -1,11 +1,13 @@
 package dev.joist.transforms;
 
+import dev.joist.Counting;
 import dev.joist.block.BlockCompression;
 import dev.joist.core.block.Block;
 import dev.joist.core.block.BlockBuilder;
 import dev.joist.core.block.BlockCoder;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.join.JoinConsumer;
 import dev.joist.core.join.JoinedRows;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -31,6 +33,13 @@ final class JoinedBlocks implements JoinedRows {
 
   JoinedBlocks(Consumer<Block> out) {
     blocks = new BlockBuilder(Block.FULL_SIZE, out::accept);
+  }
+
+  /** Packs the rows of one partition of a join, and counts them. It is a {@link JoinConsumer}. */
+  static void pack(int partition, JoinConsumer.Run run, Consumer<Block> out) throws IOException {
+    JoinedBlocks blocks = new JoinedBlocks(out);
+    run.into(blocks).forEach(Counting::add);
+    blocks.flush();
   }
 
   @Override

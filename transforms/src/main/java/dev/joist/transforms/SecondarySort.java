@@ -51,17 +51,17 @@ public final class SecondarySort<K, T> {
   }
 
   private final SerializableFunction<T, @Nullable K> key;
-  private final Sorting<T> sorting;
+  private final SortSettings<T> settings;
 
-  private SecondarySort(SerializableFunction<T, @Nullable K> key, Sorting<T> sorting) {
+  private SecondarySort(SerializableFunction<T, @Nullable K> key, SortSettings<T> settings) {
     this.key = key;
-    this.sorting = sorting;
+    this.settings = settings;
   }
 
   /** Groups by what {@code key} gives. */
   public static <K, T> SecondarySort<K, T> groupBy(
       SerializableFunction<T, @Nullable K> key, KeyType<K> type) {
-    return new SecondarySort<>(key, groupBy(Keys.of(key, type)).sorting);
+    return new SecondarySort<>(key, groupBy(Keys.of(key, type)).settings);
   }
 
   /**
@@ -71,12 +71,12 @@ public final class SecondarySort<K, T> {
   public static <T> SecondarySort<T, T> groupBy(KeyType<T> key) {
     return new SecondarySort<>(
         element -> element,
-        Sorting.by(key, AllowedWindows.NON_MERGING, RangeRules.Cuts.BETWEEN_KEYS));
+        SortSettings.by(key, AllowedWindows.NON_MERGING, RangeRules.Cuts.BETWEEN_KEYS));
   }
 
   /** Orders each group by a type of the elements themselves. A further call breaks its ties. */
   public SecondarySort<K, T> orderBy(KeyType<T> order) {
-    return with(sorting.thenBy(order));
+    return with(settings.thenBy(order));
   }
 
   /** Orders each group by what {@code order} gives. A further call breaks its ties. */
@@ -91,22 +91,22 @@ public final class SecondarySort<K, T> {
       throw new UsageException(
           "the first " + count + " of each group were asked for; give 1 or more");
     }
-    return with(sorting.withLimit(count));
+    return with(settings.withLimit(count));
   }
 
   /** Makes exactly so many partitions. By default their number follows from the data's size. */
   public SecondarySort<K, T> withPartitions(int partitions) {
-    return with(sorting.with(sorting.tuning().withPartitions(partitions)));
+    return with(settings.with(settings.tuning().withPartitions(partitions)));
   }
 
   /** Plans for these workers. By default the plan is for one worker like that which makes it. */
   public SecondarySort<K, T> withWorkers(Sizing workers) {
-    return with(sorting.with(sorting.tuning().withWorkers(workers)));
+    return with(settings.with(settings.tuning().withWorkers(workers)));
   }
 
   /** Compresses the shuffle and spill files. By default they are not compressed. */
   public SecondarySort<K, T> withCompression(BlockCompression compression) {
-    return with(sorting.with(sorting.tuning().withCompression(compression)));
+    return with(settings.with(settings.tuning().withCompression(compression)));
   }
 
   /** Keeps the first {@code count} elements of each group, each with its own event time. */
@@ -121,7 +121,7 @@ public final class SecondarySort<K, T> {
     TypeDescriptor<OutT> type =
         TypeDescriptors.extractFromTypeParameters(
             reducer, Reducer.class, new TypeVariableExtractor<Reducer<K, T, OutT>, OutT>() {});
-    return transform(reducer, Sorting.Typing.inferred(type));
+    return transform(reducer, SortSettings.Typing.inferred(type));
   }
 
   /** Hands each group to a reducer whose results have this coder. */
@@ -130,18 +130,18 @@ public final class SecondarySort<K, T> {
     return transform(reducer, (results, elements) -> results.setCoder(coder));
   }
 
-  private SecondarySort<K, T> with(Sorting<T> changed) {
+  private SecondarySort<K, T> with(SortSettings<T> changed) {
     return new SecondarySort<>(key, changed);
   }
 
   private <OutT> PTransform<PCollection<T>, PCollection<OutT>> transform(
-      Reducer<K, T, OutT> reducer, Sorting.Typing<T, OutT> typing) {
-    Integer limit = sorting.limit();
-    return sorting.transform(
+      Reducer<K, T, OutT> reducer, SortSettings.Typing<T, OutT> typing) {
+    Integer limit = settings.limit();
+    return settings.transform(
         NAME, byGroup(key, limit == null ? Long.MAX_VALUE : limit, reducer), typing);
   }
 
-  private static <K, T, OutT> Sorting.Use<T, OutT> byGroup(
+  private static <K, T, OutT> SortSettings.Use<T, OutT> byGroup(
       SerializableFunction<T, @Nullable K> key, long limit, Reducer<K, T, OutT> reducer) {
     return (partition, elements, out) -> {
       while (elements.hasMore()) {

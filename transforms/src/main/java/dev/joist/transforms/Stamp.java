@@ -1,13 +1,12 @@
 package dev.joist.transforms;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.step.Step;
 import java.io.IOException;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
-import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.PCollection;
 import org.joda.time.Instant;
 
@@ -80,10 +79,10 @@ final class Stamp {
   }
 
   /** Emits a result at this time and in this window, whatever those of the step's input are. */
-  <OutT> void output(OutT result, DoFn<?, OutT>.ProcessContext context) {
+  <OutT> void output(OutT result, Step.Output<OutT> out) {
     if (!windows.get(0).equals(window)) {
       windows = List.of(window);
     }
-    context.outputWindowedValue(result, time, windows, PaneInfo.NO_FIRING);
+    out.accept(result, time, windows);
   }
 }

@@ -46,15 +46,15 @@ public final class TotalSort<T> extends PTransform<PCollection<T>, PCollection<S
     void apply(int partition, Iterator<T> inOrder, Consumer<OutT> out) throws IOException;
   }
 
-  private final Sorting<T> sorting;
+  private final SortSettings<T> settings;
 
-  private TotalSort(Sorting<T> sorting) {
-    this.sorting = sorting;
+  private TotalSort(SortSettings<T> settings) {
+    this.settings = settings;
   }
 
   /** Sorts by a type of the elements themselves, such as a composite key or {@link Keys#fields}. */
   public static <T> TotalSort<T> by(KeyType<T> key) {
-    return new TotalSort<>(Sorting.by(key, AllowedWindows.GLOBAL, RangeRules.Cuts.ANYWHERE));
+    return new TotalSort<>(SortSettings.by(key, AllowedWindows.GLOBAL, RangeRules.Cuts.ANYWHERE));
   }
 
   /** Sorts by what {@code key} gives. */
@@ -64,22 +64,22 @@ public final class TotalSort<T> extends PTransform<PCollection<T>, PCollection<S
 
   /** Makes exactly so many partitions. By default their number follows from the data's size. */
   public TotalSort<T> withPartitions(int partitions) {
-    return new TotalSort<>(sorting.with(sorting.tuning().withPartitions(partitions)));
+    return new TotalSort<>(settings.with(settings.tuning().withPartitions(partitions)));
   }
 
   /** Keeps each key in one partition, even if that makes the partitions uneven. */
   public TotalSort<T> withWholeKeys() {
-    return new TotalSort<>(sorting.with(RangeRules.Cuts.BETWEEN_KEYS));
+    return new TotalSort<>(settings.with(RangeRules.Cuts.BETWEEN_KEYS));
   }
 
   /** Plans for these workers. By default the plan is for one worker like that which makes it. */
   public TotalSort<T> withWorkers(Sizing workers) {
-    return new TotalSort<>(sorting.with(sorting.tuning().withWorkers(workers)));
+    return new TotalSort<>(settings.with(settings.tuning().withWorkers(workers)));
   }
 
   /** Compresses the shuffle and spill files. By default they are not compressed. */
   public TotalSort<T> withCompression(BlockCompression compression) {
-    return new TotalSort<>(sorting.with(sorting.tuning().withCompression(compression)));
+    return new TotalSort<>(settings.with(settings.tuning().withCompression(compression)));
   }
 
   /**
@@ -92,35 +92,35 @@ public final class TotalSort<T> extends PTransform<PCollection<T>, PCollection<S
             function,
             PartitionFunction.class,
             new TypeVariableExtractor<PartitionFunction<T, OutT>, OutT>() {});
-    return sorting.transform(getName(), lendTo(function), Sorting.Typing.inferred(type));
+    return settings.transform(getName(), lendTo(function), SortSettings.Typing.inferred(type));
   }
 
   /** Hands each partition to a function whose results have this coder. */
   public <OutT> PTransform<PCollection<T>, PCollection<OutT>> forEachPartition(
       Coder<OutT> coder, PartitionFunction<T, OutT> function) {
-    return sorting.transform(
+    return settings.transform(
         getName(), lendTo(function), (results, elements) -> results.setCoder(coder));
   }
 
   /** Writes each partition to a sink, and commits. The receipts appear after the commit. */
   public <ReceiptT> PTransform<PCollection<T>, PCollection<ReceiptT>> into(
       SortedSink<T, ReceiptT> sink) {
-    return new WriteSorted<>(sorting, sink);
+    return new WriteSorted<>(settings, sink);
   }
 
   @Override
   public PCollection<SortedChunk<T>> expand(PCollection<T> input) {
-    return sorting
+    return settings
         .<SortedChunk<T>>sort(input, TotalSort::chunk)
         .setCoder(SortedChunk.coder(input.getCoder()));
   }
 
   @Override
   public void populateDisplayData(DisplayData.Builder builder) {
-    sorting.display(builder);
+    settings.display(builder);
   }
 
-  private static <T, OutT> Sorting.Use<T, OutT> lendTo(PartitionFunction<T, OutT> function) {
+  private static <T, OutT> SortSettings.Use<T, OutT> lendTo(PartitionFunction<T, OutT> function) {
     return (partition, elements, out) -> {
       try (SortedElements<T>.Run all = elements.rest()) {
         function.apply(partition, all, out);

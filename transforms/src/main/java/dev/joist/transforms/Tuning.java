@@ -16,7 +16,6 @@ import java.io.Serializable;
 import java.util.Objects;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
-import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.jspecify.annotations.Nullable;
 
@@ -57,16 +56,17 @@ record Tuning(@Nullable Integer partitions, @Nullable Sizing workers, BlockCompr
         Router.coder(compression));
   }
 
+  /** Partitions blocks for a shuffle after which the results get their event times back. */
+  PCollectionList<KV<Integer, Block>> route(
+      PCollectionList<Block> blocks, RangeRules.Cuts cuts, PartitionBlocks.Planner planner) {
+    return HoldWatermark.inShuffle(blocks.apply("Partition", partition(cuts, planner)));
+  }
+
   /**
-   * Shuffles and sorts the routed sides of a join, and has each partition made into {@link
-   * JoinedBlocks}.
+   * The step that sorts the routed sides of a join, and makes each partition {@link JoinedBlocks}.
    */
-  PCollection<Block> merge(
-      PCollectionList<KV<Integer, Block>> routed, PartitionConsumer<Block> merge) {
-    return HoldWatermark.inShuffle(routed)
-        .apply(
-            "Merge",
-            new SortPartitions<>(RecordOrder.BYTES, compression, merge, JoinedBlocks.CODER));
+  SortPartitions<Block> merge(PartitionConsumer<Block> merge) {
+    return new SortPartitions<>(RecordOrder.BYTES, compression, merge, JoinedBlocks.CODER);
   }
 
   void display(DisplayData.Builder builder) {

@@ -13,25 +13,25 @@ import org.apache.beam.sdk.values.PCollection;
 
 /** Sorts into a sink, commits, and then gives the receipts. */
 final class WriteSorted<T, ReceiptT> extends PTransform<PCollection<T>, PCollection<ReceiptT>> {
-  private final Sorting<T> sorting;
+  private final SortSettings<T> settings;
   private final SortedSink<T, ReceiptT> sink;
 
-  WriteSorted(Sorting<T> sorting, SortedSink<T, ReceiptT> sink) {
-    this.sorting = sorting;
+  WriteSorted(SortSettings<T> settings, SortedSink<T, ReceiptT> sink) {
+    this.settings = settings;
     this.sink = sink;
   }
 
   @Override
   public PCollection<ReceiptT> expand(PCollection<T> input) {
     SortedSink<T, ReceiptT> own = sink.forJob();
-    return sorting
+    return settings
         .sort(input, writer(own))
         .setCoder(KvCoder.of(VarIntCoder.of(), KvCoder.of(VarIntCoder.of(), own.receiptCoder())))
         .apply("Commit", new Commit<>(new SinkPublisher<>(own), null, own.receiptCoder()));
   }
 
   /** Gives each receipt with its partition, all under one key. */
-  private static <T, ReceiptT> Sorting.Use<T, KV<Integer, KV<Integer, ReceiptT>>> writer(
+  private static <T, ReceiptT> SortSettings.Use<T, KV<Integer, KV<Integer, ReceiptT>>> writer(
       SortedSink<T, ReceiptT> sink) {
     return (partition, elements, out) -> {
       try (SortedElements<T>.Run all = elements.rest()) {
@@ -53,7 +53,7 @@ final class WriteSorted<T, ReceiptT> extends PTransform<PCollection<T>, PCollect
 
   @Override
   public void populateDisplayData(DisplayData.Builder builder) {
-    sorting.display(builder);
+    settings.display(builder);
     builder.add(DisplayData.item("sink", sink.getClass()));
   }
 

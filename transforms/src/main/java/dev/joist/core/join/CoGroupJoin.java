@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.join.CoGbkResult;
@@ -56,7 +55,7 @@ public final class CoGroupJoin<OutT>
   private record Joining<OutT>(JoinShape shape, JoinConsumer<OutT> consumer)
       implements Step.Work<KV<Integer, CoGbkResult>, OutT> {
     @Override
-    public void process(KV<Integer, CoGbkResult> group, Consumer<OutT> out) throws IOException {
+    public void process(KV<Integer, CoGbkResult> group, Step.Output<OutT> out) throws IOException {
       for (int input = 0; input < shape.inputs(); input++) {
         group.getValue().getAll(tag(input)).forEach(block -> consumer.carry(block, out));
       }

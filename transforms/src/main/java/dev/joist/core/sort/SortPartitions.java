@@ -2,9 +2,11 @@ package dev.joist.core.sort;
 
 import dev.joist.block.BlockCompression;
 import dev.joist.core.block.Block;
+import dev.joist.core.block.RecordCursor;
+import dev.joist.core.block.TallyCarrier;
 import dev.joist.core.step.Step;
 import java.io.IOException;
-import java.util.function.Consumer;
+import java.io.Serializable;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.GroupByKey;
@@ -18,8 +20,21 @@ import org.jspecify.annotations.Nullable;
 public final class SortPartitions<OutT>
     extends PTransform<PCollectionList<KV<Integer, Block>>, PCollection<OutT>> {
 
-  private final Sorting<OutT> sort;
+  /**
+   * Like a {@link PartitionConsumer}, for results that have event times and windows of their own.
+   */
+  @FunctionalInterface
+  public interface TimedConsumer<OutT> extends Serializable {
+    void consume(int partition, RecordCursor sorted, Step.Output<OutT> out) throws IOException;
+  }
+
+  private final SortAndConsume<OutT> sort;
   private final @Nullable Coder<OutT> coder;
+
+  private SortPartitions(SortAndConsume<OutT> sort, @Nullable Coder<OutT> coder) {
+    this.sort = sort;
+    this.coder = coder;
+  }
 
   /** With no {@code coder}, the caller sets one on the result. */
   public SortPartitions(
@@ -27,8 +42,13 @@ public final class SortPartitions<OutT>
       BlockCompression compression,
       PartitionConsumer<OutT> consumer,
       @Nullable Coder<OutT> coder) {
-    this.sort = new Sorting<>(order, compression, consumer);
-    this.coder = coder;
+    this(new SortAndConsume<>(order, compression, consumer::consume, consumer), coder);
+  }
+
+  /** Sorts blocks that carry no tallies. The caller sets the result's coder and windowing. */
+  public static <OutT> SortPartitions<OutT> timed(
+      RecordOrder order, BlockCompression compression, TimedConsumer<OutT> consumer) {
+    return new SortPartitions<>(new SortAndConsume<>(order, compression, consumer, null), null);
   }
 
   @Override
@@ -41,11 +61,14 @@ public final class SortPartitions<OutT>
     return coder == null ? results : results.setCoder(coder);
   }
 
-  private record Sorting<OutT>(
-      RecordOrder order, BlockCompression compression, PartitionConsumer<OutT> consumer)
+  private record SortAndConsume<OutT>(
+      RecordOrder order,
+      BlockCompression compression,
+      TimedConsumer<OutT> consumer,
+      @Nullable TallyCarrier<OutT> tallies)
       implements Step.Work<KV<Integer, Iterable<Block>>, OutT> {
     @Override
-    public void process(KV<Integer, Iterable<Block>> partition, Consumer<OutT> out)
+    public void process(KV<Integer, Iterable<Block>> partition, Step.Output<OutT> out)
         throws IOException {
       forOneThread().process(partition, out);
     }
@@ -56,7 +79,11 @@ public final class SortPartitions<OutT>
       return (partition, out) ->
           sorter.sort(
               partition.getValue(),
-              block -> consumer.carry(block, out),
+              block -> {
+                if (tallies != null) {
+                  tallies.carry(block, out);
+                }
+              },
               sorted -> consumer.consume(partition.getKey(), sorted, out));
     }
   }

@@ -3,11 +3,15 @@ package dev.joist.core.step;
 import dev.joist.engine.Shipping;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.PCollection;
+import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +22,31 @@ public final class Step<InT, OutT> extends DoFn<InT, OutT> {
   /** What is done with an element. */
   @FunctionalInterface
   public interface Work<InT, OutT> extends Serializable {
-    void process(InT element, Consumer<OutT> out) throws IOException;
+    void process(InT element, Output<OutT> out) throws IOException;
 
     /** The work as one thread does it, if that keeps anything from one element to the next. */
     default Work<InT, OutT> forOneThread() {
       return this;
+    }
+  }
+
+  /** Where the results of one element go. */
+  public static final class Output<OutT> implements Consumer<OutT> {
+    private final DoFn<?, OutT>.ProcessContext context;
+
+    public Output(DoFn<?, OutT>.ProcessContext context) {
+      this.context = context;
+    }
+
+    /** Emits a result with the event time and window of the element. */
+    @Override
+    public void accept(OutT result) {
+      context.output(result);
+    }
+
+    /** Emits a result with an event time and windows of its own. */
+    public void accept(OutT result, Instant time, List<BoundedWindow> windows) {
+      context.outputWindowedValue(result, time, windows, PaneInfo.NO_FIRING);
     }
   }
 
@@ -50,6 +74,6 @@ public final class Step<InT, OutT> extends DoFn<InT, OutT> {
     if (started == null) {
       started = work.open().forOneThread();
     }
-    started.process(context.element(), context::output);
+    started.process(context.element(), new Output<>(context));
   }
 }

@@ -1,34 +1,34 @@
 package dev.joist.transforms;
 
+import dev.joist.Counting;
 import dev.joist.core.block.Block;
 import dev.joist.core.block.Memory;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.planning.RangeRules;
 import dev.joist.core.sort.FirstRows;
-import dev.joist.core.step.HoldWatermark;
+import dev.joist.core.sort.RecordOrder;
+import dev.joist.core.sort.SortPartitions;
 import dev.joist.key.KeyType;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.display.DisplayData;
-import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a sort, and the pipeline that both sorting transforms expand to.
+ * What {@link TotalSort} or {@link SecondarySort} is asked for.
  *
  * @param rank the order within a key
  * @param limit how many elements of each key are wanted; null for all
  */
-record Sorting<T>(
+record SortSettings<T>(
     AllowedWindows windows,
     KeyType<T> key,
     @Nullable KeyType<T> rank,
@@ -54,25 +54,25 @@ record Sorting<T>(
   }
 
   /** By a key alone, with no limit and the default tuning. */
-  static <T> Sorting<T> by(KeyType<T> key, AllowedWindows windows, RangeRules.Cuts cuts) {
-    return new Sorting<>(windows, key, null, cuts, null, Tuning.DEFAULT);
+  static <T> SortSettings<T> by(KeyType<T> key, AllowedWindows windows, RangeRules.Cuts cuts) {
+    return new SortSettings<>(windows, key, null, cuts, null, Tuning.DEFAULT);
   }
 
-  Sorting<T> thenBy(KeyType<T> order) {
-    return new Sorting<>(
+  SortSettings<T> thenBy(KeyType<T> order) {
+    return new SortSettings<>(
         windows, key, rank == null ? order : rank.then(order), cuts, limit, tuning);
   }
 
-  Sorting<T> withLimit(int count) {
-    return new Sorting<>(windows, key, rank, cuts, count, tuning);
+  SortSettings<T> withLimit(int count) {
+    return new SortSettings<>(windows, key, rank, cuts, count, tuning);
   }
 
-  Sorting<T> with(RangeRules.Cuts changed) {
-    return new Sorting<>(windows, key, rank, changed, limit, tuning);
+  SortSettings<T> with(RangeRules.Cuts changed) {
+    return new SortSettings<>(windows, key, rank, changed, limit, tuning);
   }
 
-  Sorting<T> with(Tuning changed) {
-    return new Sorting<>(windows, key, rank, cuts, limit, changed);
+  SortSettings<T> with(Tuning changed) {
+    return new SortSettings<>(windows, key, rank, cuts, limit, changed);
   }
 
   <OutT> PTransform<PCollection<T>, PCollection<OutT>> transform(
@@ -95,23 +95,39 @@ record Sorting<T>(
     Coder<T> coder = input.getCoder();
     SortLayout<T> layout =
         new SortLayout<>(coder, key.encoder(coder), rank == null ? null : rank.encoder(coder));
-    PCollectionList<KV<Integer, Block>> routed =
-        PCollectionList.of(
-                input.apply(
-                    "Encode",
-                    new EncodeBlocks<>(windows, layout, this::filter, tuning.compression())))
-            .apply(
-                "Partition",
-                tuning.partition(
-                    cuts, samples -> tuning.ranges().splitPoints(samples.inputs().get(0), cuts)));
-    return HoldWatermark.inShuffle(routed)
-        .get(0)
-        .apply("Shuffle", GroupByKey.create())
+    PCollection<Block> blocks =
+        input.apply(
+            "Encode", new EncodeBlocks<>(windows, layout, this::filter, tuning.compression()));
+    return tuning
+        .route(
+            PCollectionList.of(blocks),
+            cuts,
+            samples -> tuning.ranges().splitPoints(samples.inputs().get(0), cuts))
         .apply(
             "Sort",
-            ParDo.of(
-                new SortElementsFn<>(layout, Stamp.windowCoder(input), tuning.compression(), use)))
+            SortPartitions.timed(
+                RecordOrder.BYTES,
+                tuning.compression(),
+                decoding(layout, Stamp.windowCoder(input), use)))
         .setWindowingStrategyInternal(input.getWindowingStrategy());
+  }
+
+  /** Lends out a partition's elements. A result has the time and window of the one read last. */
+  private static <T, OutT> SortPartitions.TimedConsumer<OutT> decoding(
+      SortLayout<T> layout, Coder<BoundedWindow> windows, Use<T, OutT> use) {
+    return (partition, sorted, out) -> {
+      Stamp stamp = new Stamp(windows);
+      long[] results = {0};
+      use.accept(
+          partition,
+          new SortedElements<>(new SortLayout.Reader<>(layout, stamp), sorted),
+          result -> {
+            results[0]++;
+            stamp.output(result, out);
+          });
+      // Once for all of them: a Beam counter is too slow to touch for each.
+      Counting.add("results", results[0]);
+    };
   }
 
   private RecordSink filter(RecordSink blocks) {
