@@ -8,12 +8,11 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A reader that shows each row of another in a new form. */
-public abstract class DerivedReader implements RowReader {
-  private final RowReader source;
+public abstract class DerivedReader extends ForwardingReader {
   private @Nullable Row row;
 
   protected DerivedReader(RowReader source) {
-    this.source = source;
+    super(source);
   }
 
   /**
@@ -39,25 +38,5 @@ public abstract class DerivedReader implements RowReader {
   @Override
   public final Row row() {
     return requireNonNull(row);
-  }
-
-  @Override
-  public final long offset() {
-    return source.offset();
-  }
-
-  @Override
-  public final long storedPosition() throws IOException {
-    return source.storedPosition();
-  }
-
-  @Override
-  public final BadRowException fault(String problem) throws IOException {
-    return source.fault(problem);
-  }
-
-  @Override
-  public final void close() throws IOException {
-    source.close();
   }
 }

@@ -1,19 +1,18 @@
 package dev.joist.scan;
 
-import dev.joist.core.row.Row;
 import dev.joist.format.BadRowException;
+import dev.joist.format.ForwardingReader;
 import dev.joist.format.RowReader;
 import java.io.IOException;
 
 /** Ends before the first row that a limit does not admit. */
-class LimitedReader implements RowReader {
+class LimitedReader extends ForwardingReader {
   /** Whether a row is wanted. */
   @FunctionalInterface
   interface Limit {
     boolean admits(long offset);
   }
 
-  private final RowReader reader;
   private final long base;
   private final Limit limit;
   private long stored;
@@ -22,7 +21,7 @@ class LimitedReader implements RowReader {
 
   /** Its offsets are the reader's plus {@code base}, but the limit sees the reader's own. */
   LimitedReader(RowReader reader, long base, Limit limit) {
-    this.reader = reader;
+    super(reader);
     this.base = base;
     this.limit = limit;
   }
@@ -31,7 +30,7 @@ class LimitedReader implements RowReader {
   public boolean next() throws IOException {
     boolean more;
     try {
-      more = reader.next();
+      more = source.next();
     } catch (BadRowException e) {
       if (advanced()) {
         throw e;
@@ -46,7 +45,7 @@ class LimitedReader implements RowReader {
   }
 
   private boolean advanced() throws IOException {
-    cut = !limit.admits(reader.offset());
+    cut = !limit.admits(source.offset());
     if (cut) {
       note();
     }
@@ -54,8 +53,8 @@ class LimitedReader implements RowReader {
   }
 
   private void note() throws IOException {
-    stored = reader.storedPosition();
-    decoded = reader.offset();
+    stored = source.storedPosition();
+    decoded = source.offset();
   }
 
   /** Whether the limit ended it, and not the end of the rows. */
@@ -74,27 +73,7 @@ class LimitedReader implements RowReader {
   }
 
   @Override
-  public Row row() {
-    return reader.row();
-  }
-
-  @Override
   public long offset() {
-    return base + reader.offset();
-  }
-
-  @Override
-  public long storedPosition() throws IOException {
-    return reader.storedPosition();
-  }
-
-  @Override
-  public BadRowException fault(String problem) throws IOException {
-    return reader.fault(problem);
-  }
-
-  @Override
-  public void close() throws IOException {
-    reader.close();
+    return base + source.offset();
   }
 }

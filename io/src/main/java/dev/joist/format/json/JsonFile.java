@@ -6,8 +6,8 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Row;
 import dev.joist.engine.PlanAgainException;
-import dev.joist.format.BadRowException;
 import dev.joist.format.DataFile;
+import dev.joist.format.ForwardingReader;
 import dev.joist.format.Range;
 import dev.joist.format.ReadRequest;
 import dev.joist.format.RowReader;
@@ -87,18 +87,17 @@ record JsonFile(DataFile objects, List<Field> fields, @Nullable Guess guess) imp
     return new Reader(objects.decode(chunks, range));
   }
 
-  private class Reader implements RowReader {
-    private final RowReader lines;
+  private class Reader extends ForwardingReader {
     private final JsonRow row = new JsonRow(JsonFile.this);
 
     Reader(RowReader lines) {
-      this.lines = lines;
+      super(lines);
     }
 
     @Override
     public boolean next() throws IOException {
-      while (lines.next()) {
-        Slice line = lines.row().text(0);
+      while (source.next()) {
+        Slice line = source.row().text(0);
         if (ObjectParser.isBlank(line)) {
           continue;
         }
@@ -145,26 +144,6 @@ record JsonFile(DataFile objects, List<Field> fields, @Nullable Guess guess) imp
     @Override
     public Row row() {
       return row;
-    }
-
-    @Override
-    public long offset() {
-      return lines.offset();
-    }
-
-    @Override
-    public long storedPosition() throws IOException {
-      return lines.storedPosition();
-    }
-
-    @Override
-    public BadRowException fault(String problem) throws IOException {
-      return lines.fault(problem);
-    }
-
-    @Override
-    public void close() throws IOException {
-      lines.close();
     }
   }
 }
