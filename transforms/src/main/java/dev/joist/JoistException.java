@@ -16,9 +16,21 @@ public abstract class JoistException extends RuntimeException {
   private static final int MAX_CAUSES = 64;
 
   private transient @Nullable Throwable marked;
+  private @Nullable String step;
 
   JoistException(String message, @Nullable Throwable cause) {
     super(message, cause);
+  }
+
+  /** Says which named step of a plan is at fault, unless that has been said. Returns this. */
+  public final JoistException blame(@Nullable String name) {
+    step = step == null ? name : step;
+    return this;
+  }
+
+  /** The named step of a plan that is at fault, if one is known. */
+  public final @Nullable String step() {
+    return step;
   }
 
   @Override

@@ -1,180 +1,155 @@
 package dev.joist.execution;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.joist.commit.DatasetOutput;
-import dev.joist.commit.Staging;
+import dev.joist.JoistException;
+import dev.joist.commit.Pending;
 import dev.joist.engine.Counters;
 import dev.joist.engine.Engine;
+import dev.joist.engine.PlanAgainException;
 import dev.joist.engine.Runner;
-import dev.joist.format.DataFile;
-import dev.joist.format.Layout;
 import dev.joist.format.LiveProgress;
-import dev.joist.format.OpenedFile;
-import dev.joist.manifest.Dataset;
-import dev.joist.manifest.Manifest;
-import dev.joist.options.JobOptions;
-import dev.joist.options.ReadOptions;
+import dev.joist.options.Explain;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.plan.logical.Shared;
+import dev.joist.planner.Assembly;
+import dev.joist.planner.Fragment;
 import dev.joist.planner.Job;
+import dev.joist.planner.JobGraph;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planned;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
+import dev.joist.planner.ScanOrigin;
 import dev.joist.planner.Source;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Guesses;
 import dev.joist.scan.Rejects;
-import dev.joist.scan.TableFile;
-import dev.joist.schema.Schema;
-import dev.joist.storage.Storage;
+import dev.joist.scan.Unusable;
 import dev.joist.workspace.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.hadoop.fs.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a plan on a runner. Where the client waits, each stage is a job of its own, planned from the
- * real size and keys of its inputs, and a wrong guess plans again. A detached plan is one pipeline.
+ * Runs the jobs of some outputs on a runner, each once. Where the client waits, a job is planned
+ * from the real size and keys of its inputs, and a wrong guess plans again. A detached plan is one
+ * pipeline.
  */
 public final class Execution {
   private final Workspace workspace;
   private final Runner runner;
-  private final Plan plan;
-  private final Output output;
-  private final JobOptions options;
-  private Summary summary = new Summary();
-  private @Nullable Planning planning;
-  private @Nullable Rejects rejects;
-  private boolean rejectsPrepared;
+  private final Summary summary = new Summary();
 
-  public Execution(Workspace workspace, Runner runner, Plan plan, Output output, JobOptions options)
-      throws IOException {
+  /** The outputs that are still to be published. */
+  private final List<Target> left = new ArrayList<>();
+
+  /** The kept rows of shared steps, as of the latest output that was published. */
+  private final IdentityHashMap<Plan, Node> done = new IdentityHashMap<>();
+
+  private final Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
+
+  /** The jobs that have ended since an output was last published, by what they rest on. */
+  private final Map<Fingerprint, Finished> finished = new HashMap<>();
+
+  private @Nullable Planning planning;
+
+  /** A job that has ended, and the rows that it left. */
+  private record Finished(JobRun run, FileTable rows) {}
+
+  /** Refuses options that do not go with their outputs. */
+  public Execution(Workspace workspace, Runner runner, List<Request> requests) throws IOException {
     this.workspace = workspace;
     this.runner = runner;
-    this.plan = plan;
-    this.output = output;
-    this.options = options;
-    workspace.serve(runner.reach(), options.tempLocation());
+    left.addAll(Target.allOf(workspace, runner.reach(), requests));
   }
 
-  /** What the latest attempt has done so far. */
+  /** What has been done so far. */
   public Summary summary() {
     return summary;
   }
 
   public List<String> notes() {
-    return planning == null ? List.of() : planning.guesses().notes();
+    return Stream.concat(
+            summary.notes().stream(),
+            planning == null ? Stream.empty() : planning.guesses().notes().stream())
+        .toList();
   }
 
-  /** Notes the plan, and runs nothing. */
-  public void explain() throws IOException {
-    Target target = new Target(workspace, output, options);
-    Guesses guesses = new Guesses(Set.of());
-    if (runner.reach() == Runner.Reach.DETACHED) {
-      OnePipeline jobs = new OnePipeline();
-      Planning detached = begin(target, guesses, jobs);
-      Planned last = target.plan(detached, target.bind(detached, plan));
-      summary.plan(last, engineFor(last.job()), jobs.earlier());
-      return;
+  /** Plans all that can be planned, and runs nothing. */
+  public Explained explain(Set<Explain> asked) throws IOException {
+    DryRun dry = new DryRun(workspace, summary, job -> engineFor(List.of(job)).describe());
+    boolean lacksInputs = asked.contains(Explain.AHEAD_OF_INPUTS) && dry.expectMissingInputs(left);
+    if (runner.reach() == Runner.Reach.DETACHED && !lacksInputs) {
+      OnePipeline pipeline = OnePipeline.of(workspace, left, this::freshPlanning);
+      summary.begin(new JobRun(pipeline.summary(), engineFor(pipeline.jobs()).describe()));
+      return pipeline.explain();
     }
-    Rehearsal rehearsal = new Rehearsal();
-    Planning tried = begin(target, guesses, rehearsal);
-    for (Planned each : rehearsal.endingWith(target.plan(tried, target.bind(tried, plan)))) {
-      if (each.job().inputs().stream().anyMatch(input -> input.kind() == Source.Kind.PENDING)) {
-        summary.add(
-            "then",
-            "that result is " + each.job().title() + ", by a plan made once its size is known");
-      } else {
-        summary.plan(each, engineFor(each.job()), List.of());
-      }
-    }
+    return dry.explain(left, this::freshPlanning);
   }
 
   /** Runs the plan to its end or, on a detached runner, submits it. */
   public void run(OutputStream standardOutput) throws IOException {
-    Target target = new Target(workspace, output, options);
-    target.checkFree();
+    for (Target target : left) {
+      target.checkFree();
+    }
     if (runner.reach() == Runner.Reach.DETACHED) {
-      OnePipeline jobs = new OnePipeline();
-      Planning detached = begin(target, new Guesses(Set.of()), jobs);
-      Planned last = target.plan(detached, target.bind(detached, plan));
-      submit(last, Guards.ofLastJob(detached, 0, rejects), jobs.earlier());
-      summary.add("state", "submitted; the output appears when the job has succeeded");
+      submitWhole();
       return;
     }
-    Attempts.untilRight(
-        guesses -> attempt(target, guesses),
-        lesson -> planning != null && planning.canHeed(lesson));
-    target.deliver(standardOutput);
+    while (!left.isEmpty()) {
+      Attempts.untilRight(
+          lessons,
+          () -> new Attempt(standardOutput).run(),
+          lesson -> planning != null && planning.canHeed(lesson));
+    }
   }
 
-  private Planning begin(Target target, Guesses guesses, Planning.Intermediates intermediates)
-      throws IOException {
-    summary = new Summary();
-    rejects = target.rejects();
-    rejectsPrepared = false;
+  private Planning freshPlanning() {
     planning =
         new Planning(
             workspace,
-            requireNonNullElse(options.workers(), runner.sizing()),
-            options,
-            guesses,
-            rejects,
-            intermediates);
+            runner.sizing(),
+            left.get(0).request().options(),
+            new Guesses(new LinkedHashSet<>(lessons)),
+            runner.reach() == Runner.Reach.DETACHED
+                ? Planning.Client.GONE
+                : Planning.Client.WAITING);
     return planning;
   }
 
-  /** Later jobs are first planned with no rows so far: what they refuse then, they always will. */
-  private void attempt(Target target, Guesses guesses) throws IOException {
-    Rehearsal rehearsal = new Rehearsal();
-    Planning attended = begin(target, guesses, rehearsal);
-    Relation rows = target.bind(attended, plan);
-    Planned last = target.plan(attended, rows);
-    if (rehearsal.endingWith(last).size() > 1) {
-      attended.use(new JobByJob());
-      last = target.plan(attended, rows);
-    }
-    await(attended, last, Guards.ofLastJob(attended, summary.rejected(), rejects));
-  }
-
-  private void await(Planning attended, Planned planned, Guards guards) throws IOException {
-    Counters counters = submit(planned, guards, List.of());
-    summary.count(
-        planned.job(),
-        counters,
-        guards.rejects() != null || Guards.rejected(counters.values()) > 0
-            ? options.rejects()
-            : null);
-    attended.guesses().noteCounts(counters.values());
-    planned.job().traits().epilogue().tell(counters, summary::add);
-  }
-
-  private Counters submit(Planned planned, Guards guards, List<Job> before) throws IOException {
-    Engine engine = engineFor(planned.job());
-    summary.plan(planned, engine, before);
+  private void submitWhole() throws IOException {
+    OnePipeline pipeline = OnePipeline.of(workspace, left, this::freshPlanning);
+    Engine engine = engineFor(pipeline.jobs());
+    JobRun run = new JobRun(pipeline.summary(), engine.describe());
+    summary.begin(run);
     Submission submission = new Submission(workspace, engine, runner.reach());
-    submission.prepare(planned.destination());
-    if (rejects != null && !rejectsPrepared) {
-      submission.prepare(rejects.staging());
-      rejectsPrepared = true;
+    for (Pending output : pipeline.pending()) {
+      submission.prepare(output);
     }
-    return submission.run(planned, guards, options.compression());
+    submission.run(pipeline.destinations(), pipeline::apply);
+    run.add("state", "submitted; the output appears when the job has succeeded");
   }
 
-  private Engine engineFor(Job job) {
-    int parts = requireNonNullElse(job.partitions(), 1);
-    long bytes = job.readBytes();
+  private Engine engineFor(List<Job> jobs) {
+    Job last = jobs.get(jobs.size() - 1);
+    int parts = requireNonNullElse(last.partitions(), 1);
+    long bytes = last.readBytes();
     long readBefore = LiveProgress.BYTES_READ.sum();
     long partsBefore = LiveProgress.PARTS_WRITTEN.sum();
     return runner.engineFor(
         new Runner.Demand(
-            job.heldBytes(),
+            last.heldBytes(),
             () ->
                 new Runner.Progress(
                     Math.min(bytes, LiveProgress.BYTES_READ.sum() - readBefore),
@@ -183,70 +158,127 @@ public final class Execution {
                     parts)));
   }
 
-  private Planned temporary(Job job, Path folder) {
-    return new Planned(
-        job,
-        new DatasetOutput(
-            new Staging(workspace.storage(), folder, Staging.Existing.REFUSE),
-            job.format(),
-            Map.of()),
-        "a temporary dataset");
-  }
+  /** One plan for the next round of outputs, and the run of its jobs. */
+  private final class Attempt {
+    private final OutputStream standardOutput;
+    private final PhysicalPlan plan;
+    private final TrialJobs trial;
+    private final Map<JobGraph.Intermediate, Finished> results = new HashMap<>();
+    private final Set<Rejects> prepared = new HashSet<>();
 
-  /** Plans each job, from the last to the first, as if those before it had given no rows. */
-  private final class Rehearsal implements Planning.Intermediates {
-    private final Deque<Planning.Unplanned> waiting = new ArrayDeque<>();
+    Attempt(OutputStream standardOutput) throws IOException {
+      this.standardOutput = standardOutput;
+      summary.forgetUnpublished();
+      this.plan =
+          PhysicalPlan.of(Round.of(workspace.storage(), left, done), Execution.this::freshPlanning);
+      this.trial = new TrialJobs(plan);
+    }
 
-    /** All jobs, each after those that it reads. */
-    List<Planned> endingWith(Planned last) throws IOException {
-      Deque<Planned> jobs = new ArrayDeque<>(List.of(last));
-      while (!waiting.isEmpty()) {
-        jobs.addFirst(temporary(waiting.pop().plan(), new Path("/unwritten")));
+    void run() throws IOException {
+      for (PhysicalPlan.Written output : plan.outputs()) {
+        List<JobGraph.Intermediate> earlier = plan.graph().before(output.fragment());
+        for (int place = 0; place < earlier.size(); place++) {
+          if (!results.containsKey(earlier.get(place))) {
+            results.put(earlier.get(place), resultOf(earlier.get(place), place));
+          }
+        }
+        publish(output);
       }
-      return List.copyOf(jobs);
     }
 
-    @Override
-    public Source of(Planning tried, Schema schema, Planning.Unplanned job) {
-      waiting.push(job);
-      return tried.source(
-          FileTable.of(schema, List.of(), TableFile.Access.PLAIN), Source.Kind.PENDING, null);
+    /** Runs a job, unless an attempt that failed later has run the same one. */
+    private Finished resultOf(JobGraph.Intermediate result, int place) throws IOException {
+      Fingerprint fingerprint = Fingerprint.of(result, place);
+      Finished known = finished.get(fingerprint);
+      // The rows that an attempt has set aside go with it.
+      if (known != null && result.fragment().planning().rejects() == null) {
+        summary.begin(known.run());
+        return known;
+      }
+      Fragment<Job> fragment = result.fragment();
+      Job job =
+          trial.isFinal(fragment)
+              ? trial.job(fragment).orElseThrow()
+              : plan.plan(fragment, this::source);
+      TemporaryDataset dataset = new TemporaryDataset(workspace, job);
+      JobRun run =
+          await(
+              fragment,
+              dataset.planned(),
+              Guards.ofEarlierJob(fragment.planning(), summary.rejectedUnpublished()));
+      Finished ended = new Finished(run, dataset.read(result.stored()));
+      finished.put(fingerprint, ended);
+      return ended;
     }
 
-    @Override
-    public boolean isAttended() {
-      return true;
-    }
-  }
-
-  /** Runs each job into a dataset that is gone when the run ends. */
-  private final class JobByJob implements Planning.Intermediates {
-    @Override
-    public Source of(Planning attended, Schema schema, Planning.Unplanned unplanned)
-        throws IOException {
-      Job job = unplanned.plan();
-      Storage storage = workspace.storage();
-      Path folder = new Path(workspace.newFolder("the result of an earlier job"), "rows");
-      await(attended, temporary(job, folder), Guards.ofEarlierJob(attended, summary.rejected()));
-      Layout layout = job.format().layout();
-      Manifest stored = Manifest.read(storage, folder).orElseThrow();
-      List<DataFile> parts =
-          Dataset.open(
-                  storage,
-                  folder,
-                  new Manifest(stored.job(), layout, stored.parts()),
-                  ReadOptions.DEFAULT)
-              .parts()
-              .stream()
-              .map(OpenedFile::data)
-              .toList();
-      return attended.source(
-          FileTable.of(schema, parts, TableFile.Access.PLAIN), Source.Kind.RESULT, null);
+    private Source source(JobGraph.Intermediate earlier, Planning reader) {
+      return reader.source(requireNonNull(results.get(earlier)).rows(), Source.Kind.RESULT, null);
     }
 
-    @Override
-    public boolean isAttended() {
-      return true;
+    private void publish(PhysicalPlan.Written output) throws IOException {
+      Fragment<Planned> fragment = output.fragment();
+      Planned planned =
+          trial.isFinal(fragment)
+              ? trial.output(fragment).orElseThrow()
+              : plan.plan(fragment, this::source);
+      await(
+          fragment, planned, Guards.ofLastJob(fragment.planning(), summary.rejectedUnpublished()));
+      summary.published(plan.guesses().notes());
+      left.remove(output.target());
+      lessons.clear();
+      finished.clear();
+      results.forEach(this::keepIfShared);
+      output.target().deliver(standardOutput);
+    }
+
+    /** The output may have replaced what a shared step read, so that step must never run again. */
+    private void keepIfShared(JobGraph.Intermediate result, Finished job) {
+      if (result.rows().operation() instanceof Shared shared) {
+        Plan step = plan.logical().binder().stepOf(shared);
+        done.put(
+            step,
+            Scan.of(
+                new ScanOrigin(step, Source.Kind.RESULT, null, List.of()),
+                Unusable.outside(result.restored(job.rows()), result.held()),
+                result.rows().key()));
+      }
+    }
+
+    private JobRun await(Fragment<?> fragment, Planned planned, Guards guards) throws IOException {
+      Planning own = fragment.planning();
+      Engine engine = engineFor(List.of(planned.job()));
+      JobRun run =
+          new JobRun(
+              JobRun.Outline.of(PhysicalPlan.stepOf(fragment), planned),
+              engine.describe(),
+              plan.graph().inputsOf(fragment).stream()
+                  .map(input -> requireNonNull(results.get(input)).run())
+                  .toList());
+      summary.begin(run);
+      Submission submission = new Submission(workspace, engine, runner.reach());
+      try {
+        submission.prepare(planned.destination());
+        Rejects rejects = own.rejects();
+        if (rejects != null && prepared.add(rejects)) {
+          submission.prepare(rejects.staging());
+        }
+        Counters counters =
+            submission.run(
+                List.of(planned.destination()),
+                (pipeline, coders) ->
+                    Writing.apply(
+                        new Assembly(pipeline, coders, own.options().compression()),
+                        planned,
+                        guards));
+        run.end(planned.job(), counters, guards.rejects() != null, own.options().rejects());
+        int known = own.guesses().notes().size();
+        own.guesses().noteCounts(counters.values());
+        planned.job().traits().epilogue().tell(counters, run::add);
+        run.note(own.guesses().notes().stream().skip(known).toList());
+        return run;
+      } catch (JoistException e) {
+        throw e.blame(PhysicalPlan.stepOf(fragment));
+      }
     }
   }
 }

@@ -26,13 +26,13 @@ record Guards(
     long rejectedBefore,
     @Nullable Rejects rejects)
     implements Publication.Before {
-  static Guards ofLastJob(Planning planning, long rejectedBefore, @Nullable Rejects rejects) {
+  static Guards ofLastJob(Planning planning, long rejectedBefore) {
     return new Guards(
         planning.guesses().checks(),
         planning.options().minRows(),
         planning.options().maxRejects(),
         rejectedBefore,
-        rejects);
+        planning.rejects());
   }
 
   static Guards ofEarlierJob(Planning planning, long rejectedBefore) {

@@ -1,85 +1,163 @@
 package dev.joist.execution;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
+import dev.joist.commit.Destination;
+import dev.joist.commit.Pending;
 import dev.joist.commit.Results;
 import dev.joist.engine.Runner;
 import dev.joist.engine.ShuffleCoders;
 import dev.joist.options.JobOptions;
 import dev.joist.partition.Sizing;
+import dev.joist.plan.logical.Node;
 import dev.joist.planner.Assembly;
+import dev.joist.planner.Fragment;
 import dev.joist.planner.Job;
+import dev.joist.planner.JobGraph;
+import dev.joist.planner.Mapped;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planned;
 import dev.joist.planner.Planner;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.planner.Source;
 import dev.joist.planner.Wanted;
 import dev.joist.planner.rows.UnpackRows;
-import dev.joist.scan.BlockFile;
 import dev.joist.scan.Guesses;
-import dev.joist.scan.Rejects;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
 import dev.joist.workspace.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.values.PCollection;
-import org.jspecify.annotations.Nullable;
+import org.apache.beam.sdk.values.PDone;
 
 /**
  * A whole plan as one pipeline, where no client waits to plan each job from the last one's result.
- * A result flows on in blocks, and the step that reads it samples it.
  */
-public final class OnePipeline implements Planning.Intermediates {
-  private final List<Job> earlier = new ArrayList<>();
+public final class OnePipeline {
+  private final PhysicalPlan plan;
+  private final Map<Fragment<?>, JobRun.Outline> outlines = new LinkedHashMap<>();
+  private final List<Job> jobs = new ArrayList<>();
+  private final Map<Fragment<Planned>, Planned> outputs = new LinkedHashMap<>();
 
-  OnePipeline() {}
+  private OnePipeline(PhysicalPlan plan) throws IOException {
+    this.plan = plan;
+    FlowingResults results = new FlowingResults(plan.graph());
+    for (PhysicalPlan.Written output : plan.outputs()) {
+      outputs.put(output.fragment(), plan.plan(output.fragment(), results));
+    }
+    for (Fragment<?> fragment : plan.graph().fragments()) {
+      Planned last = outputs.get(fragment);
+      Job job = last == null ? requireNonNull(results.jobs().get(fragment)) : last.job();
+      jobs.add(job);
+      outlines.put(fragment, JobRun.Outline.of(PhysicalPlan.stepOf(fragment), job, last));
+    }
+  }
 
-  @Override
-  public Source of(Planning planning, Schema schema, Planning.Unplanned unplanned)
+  static OnePipeline of(Workspace workspace, List<Target> targets, Supplier<Planning> fresh)
       throws IOException {
-    Job job = unplanned.plan();
-    earlier.add(job);
-    return planning.source(
-        BlockFile.table(schema),
-        Source.Kind.RESULT,
-        assembly -> job.steps().apply(assembly, new Results.Flowing()));
+    Round round = Round.of(workspace.storage(), targets, new IdentityHashMap<>());
+    if (round.targets().size() < targets.size()) {
+      throw new UsageException(
+          "%s must wait for an earlier output, which no step of one pipeline can; run them in a session, attached"
+              .formatted(targets.get(round.targets().size()).name()));
+    }
+    return new OnePipeline(PhysicalPlan.of(round, fresh));
   }
 
-  @Override
-  public boolean isAttended() {
-    return false;
+  private static OnePipeline of(Workspace workspace, List<Target> targets) throws IOException {
+    return of(workspace, targets, () -> planning(workspace, targets.get(0).request().options()));
   }
 
-  /** The jobs whose results flow on, each after those that it reads. */
-  List<Job> earlier() {
-    return earlier;
+  private static Planning planning(Workspace workspace, JobOptions options) {
+    return new Planning(
+        workspace, Sizing.local(), options, new Guesses(Set.of()), Planning.Client.GONE);
+  }
+
+  List<Job> jobs() {
+    return jobs;
+  }
+
+  /** All its jobs as one. */
+  JobRun.Outline summary() {
+    return new JobRun.Outline(
+        jobs.get(jobs.size() - 1).title(),
+        null,
+        outlines.values().stream().flatMap(each -> each.plan().stream()).toList(),
+        outputs.values().stream().map(Planned::description).collect(joining("; ")));
+  }
+
+  Explained explain() throws IOException {
+    return Explained.of(plan, Explanation.of(plan, 0, each -> requireNonNull(outlines.get(each))));
+  }
+
+  List<Destination> destinations() {
+    return outputs.values().stream().map(Planned::destination).toList();
+  }
+
+  /** All that needs room before the pipeline runs. */
+  List<Pending> pending() {
+    List<Pending> all = new ArrayList<>(destinations());
+    outputs.keySet().stream()
+        .map(fragment -> fragment.planning().rejects())
+        .filter(Objects::nonNull)
+        .forEach(rejects -> all.add(rejects.staging()));
+    return all;
+  }
+
+  void apply(Pipeline pipeline, ShuffleCoders coders) {
+    int number = 0;
+    for (Map.Entry<Fragment<Planned>, Planned> output : outputs.entrySet()) {
+      Planning planning = output.getKey().planning();
+      Assembly assembly = new Assembly(pipeline, coders, planning.options().compression());
+      Runnable steps =
+          () -> Writing.apply(assembly, output.getValue(), Guards.ofLastJob(planning, 0));
+      if (outputs.size() == 1) {
+        steps.run();
+      } else {
+        assembly.within(
+            "Output " + ++number,
+            () -> {
+              steps.run();
+              return PDone.in(pipeline);
+            });
+      }
+    }
   }
 
   /**
-   * Adds the steps that write a plan's rows to a user's pipeline. It reads files, but writes none.
+   * Adds the steps that write some outputs to a user's pipeline. It reads files, but writes none.
    */
-  public static void write(
-      Pipeline pipeline, Storage storage, Plan plan, Output output, JobOptions options)
+  public static void write(Pipeline pipeline, Storage storage, List<Request> requests)
       throws IOException {
     try (Workspace workspace = workspace(storage)) {
-      Target target = new Target(workspace, output, options);
-      target.checkFree();
-      Rejects rejects = target.rejects();
-      Planning planning = new OnePipeline().planning(workspace, options, rejects);
-      Planned last = target.plan(planning, target.bind(planning, plan));
-      last.destination().prepareLater();
-      if (rejects != null) {
-        rejects.staging().prepareLater();
+      List<Target> targets = Target.allOf(workspace, Runner.Reach.DETACHED, requests);
+      for (Target target : targets) {
+        target.checkFree();
       }
-      Writing.apply(assembly(pipeline, options), last, Guards.ofLastJob(planning, 0, rejects));
+      OnePipeline whole = of(workspace, targets);
+      for (Pending output : whole.pending()) {
+        output.prepareLater();
+      }
+      whole.apply(pipeline, ShuffleCoders.USUAL);
+    }
+  }
+
+  /** What {@link #write} would do. */
+  public static Explained explain(Storage storage, List<Request> requests) throws IOException {
+    try (Workspace workspace = workspace(storage)) {
+      return of(workspace, Target.allOf(workspace, Runner.Reach.DETACHED, requests)).explain();
     }
   }
 
@@ -91,13 +169,17 @@ public final class OnePipeline implements Planning.Intermediates {
           "rejects and the guards on rows belong to a commit; they are for write, not for rows");
     }
     try (Workspace workspace = workspace(storage)) {
-      Planning planning = new OnePipeline().planning(workspace, options, null);
-      planning.keepEventTimes();
-      Relation rows = planning.bind(plan, List.of());
-      Job job = Planner.job(planning, rows, Wanted.PACKED);
+      LogicalPlans logical = bind(workspace, plan, options, Planning::keepEventTimes);
+      Planning planning = logical.plannings().get(0);
+      Node rows = logical.rewritten().get(0);
+      Fragment<Job> last = Planner.job(planning, Mapped.of(rows), Wanted.PACKED);
+      JobGraph graph = new JobGraph(List.of(last));
+      Job job = graph.plan(last, new FlowingResults(graph));
       Guesses guesses = planning.guesses();
       return job.steps()
-          .apply(assembly(pipeline, options), new Results.Flowing())
+          .apply(
+              new Assembly(pipeline, ShuffleCoders.USUAL, options.compression()),
+              new Results.Flowing())
           .apply(
               "Rows",
               new UnpackRows(
@@ -106,34 +188,28 @@ public final class OnePipeline implements Planning.Intermediates {
     }
   }
 
-  /** What {@link #write} would do, a line for each sentence. */
-  public static List<String> explain(Storage storage, Plan plan, Output output, JobOptions options)
-      throws IOException {
+  /** The columns of a plan's rows. It reads the heads of files. */
+  public static Schema schema(Storage storage, Plan plan) throws IOException {
     try (Workspace workspace = workspace(storage)) {
-      Target target = new Target(workspace, output, options);
-      OnePipeline jobs = new OnePipeline();
-      Planning planning = jobs.planning(workspace, options, null);
-      return Summary.sentences(target.plan(planning, target.bind(planning, plan)), jobs.earlier);
+      return bind(workspace, plan, JobOptions.DEFAULT, planning -> {}).bound().get(0).schema();
     }
+  }
+
+  private static LogicalPlans bind(
+      Workspace workspace, Plan plan, JobOptions options, Consumer<Planning> setUp)
+      throws IOException {
+    return LogicalPlans.of(
+        LogicalPlans.Written.of(plan),
+        () -> {
+          Planning planning = planning(workspace, options);
+          setUp.accept(planning);
+          return List.of(planning);
+        });
   }
 
   private static Workspace workspace(Storage storage) throws IOException {
     Workspace workspace = new Workspace(storage, InputStream.nullInputStream());
     workspace.serve(Runner.Reach.DETACHED, null);
     return workspace;
-  }
-
-  private Planning planning(Workspace workspace, JobOptions options, @Nullable Rejects rejects) {
-    return new Planning(
-        workspace,
-        requireNonNullElse(options.workers(), Sizing.local()),
-        options,
-        new Guesses(Set.of()),
-        rejects,
-        this);
-  }
-
-  private static Assembly assembly(Pipeline pipeline, JobOptions options) {
-    return new Assembly(pipeline, ShuffleCoders.USUAL, options.compression());
   }
 }

@@ -77,6 +77,11 @@ public record Output(
     return path == null || content == Content.FILES ? Optional.empty() : Formats.ofOutputName(path);
   }
 
+  /** Whether reading it gives the columns that its files have, and no others. */
+  boolean isReadAsWritten() {
+    return path != null && store().isEmpty() && content == Content.ROWS && folders.isEmpty();
+  }
+
   /** Refuses options that do not go with this kind of output. */
   void check() {
     checkFolders();

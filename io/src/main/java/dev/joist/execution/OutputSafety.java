@@ -2,6 +2,8 @@ package dev.joist.execution;
 
 import dev.joist.UsageException;
 import dev.joist.commit.Staging;
+import dev.joist.manifest.InputPaths;
+import dev.joist.planner.Store;
 import dev.joist.scan.TableFile;
 import dev.joist.storage.Storage;
 import dev.joist.workspace.Workspace;
@@ -35,6 +37,21 @@ record OutputSafety(Workspace workspace, List<TableFile> inputs) {
           Storage.display(output.target())
               + " is the output, and is also among the files of an input, so each run would read its rows again; put the output outside the input");
     }
+  }
+
+  /** Whether an output is, holds or lies in what a path may name. */
+  static boolean overlap(Storage storage, String output, String path) throws IOException {
+    if (Store.of(output).isPresent() || Store.of(path).isPresent()) {
+      return path.startsWith(output);
+    }
+    Path written = storage.resolve(output);
+    Path named = storage.resolve(path);
+    for (Path part = named; part != null; part = part.getParent()) {
+      if (InputPaths.isGlob(part.getName())) {
+        named = part.getParent();
+      }
+    }
+    return isWithin(written, named) || isWithin(named, written);
   }
 
   private void checkRejects(Path rejects) throws IOException {

@@ -4,16 +4,18 @@ import dev.joist.UsageException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
+import dev.joist.engine.PlanAgainException;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.options.JobOptions;
 import dev.joist.options.WriteOptions;
 import dev.joist.partition.Sizing;
+import dev.joist.plan.logical.Scan;
 import dev.joist.planner.Mapped;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
+import dev.joist.planner.ScanOrigin;
 import dev.joist.planner.Source;
-import dev.joist.planner.Stored;
 import dev.joist.scan.BadRows;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Guesses;
@@ -25,8 +27,11 @@ import dev.joist.schema.RowKey;
 import dev.joist.workspace.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Prints rows in this thread, with no job. What has been printed cannot be taken back, so where a
@@ -35,26 +40,46 @@ import java.util.List;
 public record Printing(Workspace workspace, OutputStream out, WriteOptions options, long limit) {
   /** Prints a plan that only filters and selects. Returns the notes. */
   public List<String> print(Plan plan) throws IOException {
-    return Attempts.untilRight(guesses -> print(plan, guesses), lesson -> true).notes();
+    Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
+    List<String> notes = new ArrayList<>();
+    Attempts.untilRight(
+        lessons,
+        () ->
+            notes.addAll(
+                print(
+                    LogicalPlans.of(
+                        LogicalPlans.Written.of(plan),
+                        () -> List.of(planning(new Guesses(lessons)))))),
+        lesson -> true);
+    return notes;
   }
 
-  private void print(Plan plan, Guesses guesses) throws IOException {
+  private Planning planning(Guesses guesses) {
     Planning planning =
-        new Planning(
-            workspace, Sizing.local(), JobOptions.DEFAULT, guesses, null, new OnePipeline());
+        new Planning(workspace, Sizing.local(), JobOptions.DEFAULT, guesses, Planning.Client.GONE);
     planning.inputs().readOnly(limit);
     String format = options.format();
     if (options.header() && (format == null || Formats.named(format).has(Format.Trait.DELIMITED))) {
       planning.inputs().showAsTheyAre();
     }
-    Mapped rows = Mapped.of(planning.bind(plan, List.of()));
-    if (!(rows.input() instanceof Stored stored)) {
+    return planning;
+  }
+
+  private List<String> print(LogicalPlans plan) throws IOException {
+    Planning planning = plan.plannings().get(0);
+    Guesses guesses = planning.guesses();
+    Mapped rows = Mapped.of(plan.rewritten().get(0));
+    if (!(rows.input().operation() instanceof Scan stored)
+        || ScanOrigin.of(stored).flow() != null) {
       throw new UsageException(
           "only a table that is read, filtered and selected can be printed without a job");
     }
     BitSet shown = new BitSet();
     rows.tail().projection().sources().forEach(shown::set);
-    Source source = rows.tail().applyTo(stored.read(shown)).narrowed(shown);
+    Source source =
+        rows.tail()
+            .applyTo(planning.source(stored.filtered(), Source.Kind.INPUT, null))
+            .narrowed(shown);
     List<Split> splits = source.table().splits(file -> Long.MAX_VALUE);
     if (guesses.hasChecks()) {
       guesses.checks().verify(tally(source.table()));
@@ -70,10 +95,11 @@ public record Printing(Workspace workspace, OutputStream out, WriteOptions optio
       }
       Tally tally = scan.tally();
       guesses.noteCounts(tally.counts());
-      Summary.emptyRows(tally.count(Reading.empty(source.number()))).ifPresent(guesses::note);
+      JobRun.emptyRows(tally.count(Reading.empty(source.number()))).ifPresent(guesses::note);
     } finally {
       printer.flush();
     }
+    return guesses.notes();
   }
 
   /** Reads a table only for what its steps tally. */

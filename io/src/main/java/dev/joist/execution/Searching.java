@@ -75,41 +75,38 @@ public record Searching(Printing printing, Input input, @Nullable String select)
     source.expectColumns(
         KeyColumn.names(
             conditions().stream().map(Condition::column).toList(), Projection.references(select)));
-    return Attempts.untilRight(
-            guesses -> {
-              FileTable table = tableOf(source);
-              Spellings spellings = new Spellings(printing.workspace().storage(), table, guesses);
-              RowStep filter = spellings.filter(conditions());
-              if (guesses.hasChecks()) {
-                Tally tally = new Tally();
-                for (Search search : searches) {
-                  pass(source, search, filter, Long.MAX_VALUE, tally, row -> {});
-                }
-                guesses.checks().verify(tally.addAll(evidence(spellings, table, tally)));
-              }
-              RowPrinter printer =
-                  new RowPrinter(
-                      printing.out(),
-                      new Tail(
-                          List.of(), source.schema(), Projection.parse(source.schema(), select)),
-                      printing.options());
-              RowEncoder encoder = printer.encoders().create();
-              for (int number = 0; number < searches.size(); number++) {
-                if (pass(
-                        source,
-                        searches.get(number),
-                        filter,
-                        printing.limit(),
-                        new Tally(),
-                        row -> printer.print(encoder.encode(row)))
-                    == 0) {
-                  empty.accept(number);
-                }
-              }
-              printer.flush();
-            },
-            lesson -> true)
-        .notes();
+    return Attempts.untilPrinted(
+        guesses -> {
+          FileTable table = tableOf(source);
+          Spellings spellings = new Spellings(printing.workspace().storage(), table, guesses);
+          RowStep filter = spellings.filter(conditions());
+          if (guesses.hasChecks()) {
+            Tally tally = new Tally();
+            for (Search search : searches) {
+              pass(source, search, filter, Long.MAX_VALUE, tally, row -> {});
+            }
+            guesses.checks().verify(tally.addAll(evidence(spellings, table, tally)));
+          }
+          RowPrinter printer =
+              new RowPrinter(
+                  printing.out(),
+                  new Tail(List.of(), source.schema(), Projection.parse(source.schema(), select)),
+                  printing.options());
+          RowEncoder encoder = printer.encoders().create();
+          for (int number = 0; number < searches.size(); number++) {
+            if (pass(
+                    source,
+                    searches.get(number),
+                    filter,
+                    printing.limit(),
+                    new Tally(),
+                    row -> printer.print(encoder.encode(row)))
+                == 0) {
+              empty.accept(number);
+            }
+          }
+          printer.flush();
+        });
   }
 
   /** The rows to sample, if a condition needs to know how they are spelled. */

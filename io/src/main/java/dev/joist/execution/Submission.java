@@ -1,17 +1,13 @@
 package dev.joist.execution;
 
 import dev.joist.JoistException;
-import dev.joist.block.BlockCompression;
 import dev.joist.commit.Destination;
 import dev.joist.commit.Pending;
-import dev.joist.commit.Publication;
 import dev.joist.core.step.Step;
 import dev.joist.core.step.WorkItems;
 import dev.joist.engine.Counters;
 import dev.joist.engine.Engine;
 import dev.joist.engine.Runner;
-import dev.joist.planner.Assembly;
-import dev.joist.planner.Planned;
 import dev.joist.workspace.Workspace;
 import java.io.IOException;
 import java.util.List;
@@ -50,8 +46,7 @@ final class Submission {
   }
 
   /** Runs the job to its end or, if it is detached, submits it. */
-  Counters run(Planned planned, Publication.Before before, BlockCompression compression)
-      throws IOException {
+  Counters run(List<Destination> outputs, Engine.Steps steps) throws IOException {
     running = true;
     workspace.onClose(this::cancel);
     try {
@@ -61,10 +56,10 @@ final class Submission {
                 if (reach != Runner.Reach.LOCAL) {
                   pipeline
                       .apply("Once", WorkItems.of(List.of(0), VarIntCoder.of()))
-                      .apply("Try the output", Step.of(trying(planned.destination())))
+                      .apply("Try the output", Step.of(trying(List.copyOf(outputs))))
                       .setCoder(VoidCoder.of());
                 }
-                Writing.apply(new Assembly(pipeline, coders, compression), planned, before);
+                steps.build(pipeline, coders);
               });
       running = false;
       handedOver = reach == Runner.Reach.DETACHED;
@@ -73,7 +68,9 @@ final class Submission {
       Optional<JoistException> cause = JoistException.behind(e);
       // Any other failure may be the client's alone, with the job still running.
       running = cause.isEmpty();
-      planned.destination().abort();
+      for (Destination output : outputs) {
+        output.abort();
+      }
       throw cause.<RuntimeException>map(found -> found).orElse(e);
     }
   }
@@ -85,7 +82,11 @@ final class Submission {
   }
 
   /** Starts an attempt and drops it, so that an output out of reach fails before the shuffle. */
-  private static Step.Work<Integer, Void> trying(Destination destination) {
-    return (partition, out) -> destination.open(partition).close();
+  private static Step.Work<Integer, Void> trying(List<Destination> outputs) {
+    return (partition, out) -> {
+      for (Destination output : outputs) {
+        output.open(partition).close();
+      }
+    };
   }
 }

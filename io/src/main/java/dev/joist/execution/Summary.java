@@ -1,138 +1,92 @@
 package dev.joist.execution;
 
-import dev.joist.Quantities;
-import dev.joist.commit.Publication;
 import dev.joist.engine.Counters;
-import dev.joist.engine.Engine;
-import dev.joist.planner.Finisher;
-import dev.joist.planner.Job;
-import dev.joist.planner.Planned;
-import dev.joist.planner.Source;
-import dev.joist.scan.KeepRows;
-import dev.joist.scan.Reading;
+import dev.joist.planner.change.MergeCounts;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The few labelled lines that tell what a plan did or would do, and its totals. */
+/** The jobs that a plan has run or would run, without those of attempts that were given up. */
 public final class Summary {
-  private final List<Map.Entry<String, String>> lines = new ArrayList<>();
-  private final List<String> titles = new ArrayList<>();
-  private Map.@Nullable Entry<String, String> latestRunner;
-  private long rowsIn;
-  private long rowsOut;
-  private long rejected;
+  private final List<JobRun> jobs = new ArrayList<>();
+  private final List<JobRun> outputs = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
 
-  void add(String label, String text) {
-    lines.add(Map.entry(label, text));
+  /** How many of the jobs led to outputs that are published. */
+  private int settled;
+
+  void begin(JobRun job) {
+    jobs.add(job);
   }
 
-  void plan(Planned planned, Engine engine, List<Job> before) {
-    beginPass(planned.job().title());
-    Map.Entry<String, String> runner = Map.entry("runner", engine.describe());
-    if (!runner.equals(latestRunner)) {
-      lines.add(runner);
-    }
-    latestRunner = runner;
-    sentences(planned, before).forEach(line -> add("plan", line));
-    add("output", planned.description());
+  /** Says that the latest job has published an output, whose plan had these notes. */
+  void published(List<String> found) {
+    settled = jobs.size();
+    jobs.stream().skip(Math.max(0, settled - 1)).forEach(outputs::add);
+    notes.addAll(found);
   }
 
-  /** What a job will do and why, after what those in the same pipeline will. */
-  static List<String> sentences(Planned planned, List<Job> before) {
-    return Stream.concat(
-            Stream.concat(before.stream(), Stream.of(planned.job()))
-                .flatMap(job -> job.plan().stream()),
-            Writing.explain(planned).stream())
+  void forgetUnpublished() {
+    unpublished().clear();
+  }
+
+  private List<JobRun> unpublished() {
+    return jobs.subList(settled, jobs.size());
+  }
+
+  /** The rows that have been set aside on the way to the next output. */
+  long rejectedUnpublished() {
+    return unpublished().stream().mapToLong(job -> job.counts().rejected()).sum();
+  }
+
+  List<String> notes() {
+    return Stream.concat(notes.stream(), jobs.stream().flatMap(job -> job.notes().stream()))
         .toList();
   }
 
-  /** Where there are several jobs, each gets a heading. */
-  private void beginPass(String title) {
-    titles.add(title);
-    if (titles.size() == 2) {
-      lines.add(0, Map.entry("pass 1", titles.get(0)));
-    }
-    if (titles.size() > 1) {
-      add("pass " + titles.size(), title);
-    }
+  /** What the merges that led to published outputs have done; empty if there are none. */
+  public Optional<MergeCounts> merged() {
+    List<Counters> merges =
+        jobs.subList(0, settled).stream().flatMap(job -> job.merged().stream()).toList();
+    MergeCounts all = new MergeCounts();
+    merges.forEach(all::add);
+    return merges.isEmpty() ? Optional.empty() : Optional.of(all);
   }
 
-  /** The name of the rejects is null unless there is a reason to give it. */
-  void count(Job job, Counters counters, @Nullable String rejects) {
-    long in = 0;
-    long empty = 0;
-    long filtered = counters.get(Finisher.DROPPED);
-    for (Source input : job.inputs()) {
-      long left = counters.get(Reading.filtered(input.number()));
-      long read =
-          counters.get(Reading.rowsIn(input.number()))
-              + left
-              + counters.get(Reading.rejected(input.number()));
-      in += read;
-      empty += counters.get(Reading.empty(input.number()));
-      filtered += left;
-      rowsIn += input.kind() == Source.Kind.INPUT ? read : 0;
-    }
-    long setAside = Guards.rejected(counters.values());
-    rejected += setAside;
-    rowsOut = counters.get(Publication.ROWS);
-    add(
-        "rows",
-        String.format(
-            Locale.ROOT,
-            "%,d in, %s%s%,d out (%s)",
-            in,
-            filtered == 0
-                ? ""
-                : String.format(Locale.ROOT, "%,d left out%s, ", filtered, causes(counters)),
-            rejects == null
-                ? ""
-                : String.format(Locale.ROOT, "%,d rejected (see %s), ", setAside, rejects),
-            rowsOut,
-            Quantities.bytes((double) counters.get(Publication.BYTES))));
-    emptyRows(empty).ifPresent(line -> add("rows", line));
+  public List<JobRun> jobs() {
+    return jobs;
   }
 
-  static Optional<String> emptyRows(long count) {
-    return count == 0
-        ? Optional.empty()
-        : Optional.of(
-            String.format(
-                Locale.ROOT,
-                "%,d empty %s passed over; --keep-empty reads such rows as missing values",
-                count,
-                count == 1 ? "row" : "rows"));
+  /** The last job of each output that is published. */
+  public List<JobRun> outputs() {
+    return outputs;
   }
 
-  /** Each line's label and text. */
+  /** Each line's label and text. Where there are several jobs, each has a heading and a time. */
   public List<Map.Entry<String, String>> lines() {
+    List<Map.Entry<String, String>> lines = new ArrayList<>();
+    for (int i = 0; i < jobs.size(); i++) {
+      JobRun job = jobs.get(i);
+      JobRun.Outline outline = job.outline();
+      if (jobs.size() > 1) {
+        String step = outline.step() == null ? "" : " (step " + outline.step() + ")";
+        lines.add(Map.entry("job " + (i + 1), outline.title() + step));
+      }
+      if (i == 0 || !job.runner().equals(jobs.get(i - 1).runner())) {
+        lines.add(Map.entry("runner", job.runner()));
+      }
+      outline.plan().forEach(sentence -> lines.add(Map.entry("plan", sentence)));
+      lines.add(Map.entry("output", outline.output()));
+      lines.addAll(job.results());
+      if (jobs.size() > 1 && job.counts().seconds() > 0) {
+        lines.add(Map.entry("took", String.format(Locale.ROOT, "%.1f s", job.counts().seconds())));
+      }
+    }
     return lines;
-  }
-
-  /** The rows that were read from the plan's own inputs, whatever became of them. */
-  public long rowsIn() {
-    return rowsIn;
-  }
-
-  /** The rows that the latest job wrote. */
-  public long rowsOut() {
-    return rowsOut;
-  }
-
-  public long rejected() {
-    return rejected;
-  }
-
-  private static String causes(Counters counters) {
-    List<String> options =
-        KeepRows.OPTIONS.stream()
-            .filter(option -> counters.get(KeepRows.leftOutBy(option)) > 0)
-            .toList();
-    return options.isEmpty() ? "" : " by " + String.join(" and ", options);
   }
 }

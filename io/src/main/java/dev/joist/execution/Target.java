@@ -1,33 +1,38 @@
 package dev.joist.execution;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.BadDataException;
+import dev.joist.JoistException;
 import dev.joist.UsageException;
 import dev.joist.commit.DatasetOutput;
 import dev.joist.commit.SingleFileOutput;
 import dev.joist.commit.Staging;
+import dev.joist.engine.Runner;
 import dev.joist.format.Format;
 import dev.joist.manifest.GovernedFolders;
 import dev.joist.options.JobOptions;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Fragment;
 import dev.joist.planner.Job;
 import dev.joist.planner.Mapped;
-import dev.joist.planner.Plan;
 import dev.joist.planner.Planned;
 import dev.joist.planner.Planner;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
+import dev.joist.planner.RowChain;
 import dev.joist.planner.Store;
 import dev.joist.planner.Wanted;
 import dev.joist.planner.pack.Unpacking;
 import dev.joist.scan.Rejects;
-import dev.joist.schema.KeyColumn;
 import dev.joist.workspace.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -39,15 +44,38 @@ final class Target {
   private static final int COPY_BYTES = 1 << 18;
 
   private final Workspace workspace;
+  private final Request request;
   private final Output output;
   private final JobOptions options;
   private final Store.@Nullable Load load;
   private @Nullable Path printed;
 
-  Target(Workspace workspace, Output output, JobOptions options) throws IOException {
+  /** The targets of some requests, whose workers are at this reach. */
+  static List<Target> allOf(Workspace workspace, Runner.Reach reach, List<Request> requests)
+      throws IOException {
+    workspace.serve(
+        reach,
+        requests.stream()
+            .map(request -> request.options().tempLocation())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null));
+    List<Target> targets = new ArrayList<>();
+    for (Request request : requests) {
+      try {
+        targets.add(new Target(workspace, request));
+      } catch (JoistException e) {
+        throw e.blame(request.step());
+      }
+    }
+    return targets;
+  }
+
+  private Target(Workspace workspace, Request request) throws IOException {
     this.workspace = workspace;
-    this.output = output;
-    this.options = options;
+    this.request = request;
+    this.output = request.output();
+    this.options = request.options();
     output.check();
     String path = output.path();
     Optional<Store> store = output.store();
@@ -61,6 +89,28 @@ final class Target {
       throw new UsageException(
           "--max-rejects needs --rejects, the file in which bad rows are set aside");
     }
+  }
+
+  Request request() {
+    return request;
+  }
+
+  String name() {
+    return requireNonNullElse(output.path(), "standard output");
+  }
+
+  /** All that it writes, apart from standard output. */
+  List<String> paths() {
+    return Stream.of(output.path(), options.rejects()).filter(Objects::nonNull).toList();
+  }
+
+  /** One attempt at planning it, within a plan that may have other outputs. */
+  Planning planning(Planning shared) throws IOException {
+    Planning own = shared.forOutput(options, rejects());
+    if (output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
+      own.replaceFoldersOf(staging().target());
+    }
+    return own;
   }
 
   /** Whether it is a file or a folder that stays. */
@@ -79,12 +129,16 @@ final class Target {
   /** Refuses an output that is taken. */
   void checkFree() throws IOException {
     if (isStored()) {
-      staging().checkTarget();
+      try {
+        staging().checkTarget();
+      } catch (JoistException e) {
+        throw e.blame(request.step());
+      }
     }
   }
 
   /** Where the bad rows of one attempt at the plan go, if they are set aside. */
-  @Nullable Rejects rejects() throws IOException {
+  private @Nullable Rejects rejects() throws IOException {
     String name = options.rejects();
     Staging.Existing existing =
         output.existing() == Staging.Existing.REFUSE
@@ -93,21 +147,13 @@ final class Target {
     return name == null ? null : new Rejects(staging(name, existing), Map.of());
   }
 
-  /** Binds a plan, and refuses it if its outputs would harm anything. */
-  Relation bind(Planning planning, Plan plan) throws IOException {
-    if (output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
-      planning.replaceFoldersOf(staging().target());
-    }
-    String rowKey = output.load().rowKey();
-    Relation rows =
-        planning.bind(
-            plan,
-            rowKey == null ? List.of() : KeyColumn.names(KeyColumn.parseList(rowKey), List.of()));
-
-    Rejects rejects = rejects();
+  /** Refuses a plan whose outputs would harm anything. */
+  void checkHarmless(Planning planning, Node rows) throws IOException {
+    Rejects rejects = planning.rejects();
     new OutputSafety(
             workspace,
-            Stream.concat(planning.inputs().files().stream(), rows.preview().files().stream())
+            Stream.concat(
+                    planning.inputs().files().stream(), RowChain.preview(rows).files().stream())
                 .toList())
         .check(isStored() ? staging() : null, rejects == null ? null : rejects.staging());
     if (isStored()
@@ -121,30 +167,28 @@ final class Target {
                 .formatted(blank.get(), output.path()));
       }
     }
-    return rows;
   }
 
-  /** The plan's last job. Planning it may take earlier ones. */
-  Planned plan(Planning planning, Relation rows) throws IOException {
+  /** The job that writes it. */
+  Fragment<Planned> fragment(Planning planning, Node rows) throws IOException {
     if (load != null) {
       return Planner.load(planning, rows, load);
     }
     String path = output.path();
     if (output.content() == Output.Content.FILES) {
-      return Unpacking.plan(planning, rows, staging(), requireNonNull(path));
+      return Unpacking.fragment(planning, rows, staging(), requireNonNull(path));
     }
     Mapped mapped = Mapped.of(rows);
     Format format = output.formatFor(mapped);
     if (!output.folders().isEmpty()) {
       return Planner.folders(
           planning,
-          mapped,
+          rows,
           new Wanted(format, output.optionsFor(format), Wanted.Shape.FOLDERS, output.folders()),
           staging(),
           requireNonNull(path));
     }
-    Job job =
-        Planner.job(
+    return Planner.job(
             planning,
             mapped,
             new Wanted(
@@ -152,7 +196,12 @@ final class Target {
                 output.optionsFor(format),
                 path == null || output.fileFormat().isPresent()
                     ? Wanted.Shape.ONE_FILE
-                    : Wanted.Shape.DATASET));
+                    : Wanted.Shape.DATASET))
+        .map(this::withDestination);
+  }
+
+  private Planned withDestination(Job job) throws IOException {
+    String path = output.path();
     if (path == null) {
       Path file = new Path(workspace.newFolder("standard output"), "rows");
       printed = file;

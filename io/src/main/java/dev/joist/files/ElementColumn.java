@@ -4,11 +4,15 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Stored;
+import dev.joist.planner.ScanOrigin;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.RowStep;
 import dev.joist.schema.Column;
+import dev.joist.schema.RowKey;
 import dev.joist.writable.WritableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -27,8 +31,14 @@ record ElementColumn(int width, RowEncoder.Factory payloads) implements RowStep 
     List<Column> columns = new ArrayList<>(table.schema().columns());
     RowStep step = new ElementColumn(columns.size(), source.payloads());
     columns.add(Column.of(name, ColumnType.Plain.BYTES));
-    return (planning, references) ->
-        new Stored(planning, table.through(step, table.schema().withColumns(columns)));
+    return new Opened(table.through(step, table.schema().withColumns(columns)));
+  }
+
+  private record Opened(FileTable table) implements Plan.Leaf {
+    @Override
+    public Node bind(Binder binder) {
+      return Scan.of(ScanOrigin.files(this), table, RowKey.NONE);
+    }
   }
 
   @Override

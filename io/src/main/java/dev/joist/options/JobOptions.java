@@ -25,6 +25,8 @@ public final class JobOptions implements Serializable, Cloneable {
   private @Nullable Long maxRejects;
   private @Nullable Long minRows;
 
+  private boolean rewrites = true;
+
   private JobOptions() {}
 
   /** The number of parts that rows are shuffled into. */
@@ -76,6 +78,18 @@ public final class JobOptions implements Serializable, Cloneable {
   public JobOptions withMinRows(@Nullable Long value) {
     checkAtLeast(0, "--min-rows", value);
     return with(copy -> copy.minRows = value);
+  }
+
+  /**
+   * Whether rules rewrite the plan, as they do by default. Without them it gives the same rows, but
+   * more slowly.
+   */
+  public JobOptions withRewrites(boolean value) {
+    return with(copy -> copy.rewrites = value);
+  }
+
+  public boolean rewrites() {
+    return rewrites;
   }
 
   public @Nullable Integer partitions() {

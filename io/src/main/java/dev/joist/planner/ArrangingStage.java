@@ -1,16 +1,14 @@
 package dev.joist.planner;
 
 import dev.joist.UsageException;
-import dev.joist.core.bytes.Slice;
 import dev.joist.format.Format;
-import dev.joist.scan.FileTable;
 import dev.joist.scan.Spellings;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.storage.Storage;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,18 +16,20 @@ import java.util.stream.IntStream;
  * A stage that changes no row, only their order and number. The row steps after it are done before
  * its shuffle, so that its records hold the output's payloads.
  */
-public abstract class ArrangingStage extends Stage {
-  protected final Relation input;
+public abstract class ArrangingStage implements Stage {
+  private final Schema schema;
 
-  protected ArrangingStage(Planning planning, Relation input) {
-    super(planning);
-    this.input = input;
+  protected ArrangingStage(Schema schema) {
+    this.schema = schema;
   }
 
   /** All columns that the stage itself looks at. */
   protected abstract RowKey uses();
 
-  /** Whether it keeps some rows for their rank, which a filter before it would change. */
+  /**
+   * Whether it keeps some rows for their rank, which a filter before it would change. Nor may a
+   * value be computed for the others, if that can fail.
+   */
   protected boolean picksRows() {
     return false;
   }
@@ -38,23 +38,43 @@ public abstract class ArrangingStage extends Stage {
    * Plans the job, for a source that has passed the sink's steps. It may still be asked for
    * spellings.
    */
-  protected abstract Job arrange(Source source, Sink sink) throws IOException;
+  protected abstract Job arrange(Planning planning, Source source, Sink sink) throws IOException;
 
   @Override
   public final Schema schema() {
-    return input.schema();
+    return schema;
   }
 
   @Override
-  protected final boolean suits(Sink sink) {
+  public final boolean suits(Sink sink) {
     return !(sink.has(Format.Trait.KEYED) && uses().fields().isEmpty())
         && sink.tail().keeps(uses())
-        && !(picksRows() && sink.tail().filters());
+        && !(picksRows() && (sink.tail().filters() || sink.tail().computesFallibly()));
   }
 
   @Override
-  protected final Job job(Sink sink) throws IOException {
-    return arrange(sink.tail().applyTo(input.read(sink.needs(uses()))), sink);
+  public final List<BitSet> needs(Sink sink) {
+    return List.of(sink.needs(uses()));
+  }
+
+  @Override
+  public final Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
+    return arrange(planning, sink.tail().applyTo(inputs.get(0)), sink);
+  }
+
+  @Override
+  public final int sourceOf(int input, int column) {
+    return column;
+  }
+
+  @Override
+  public Pushdown pushdown(int input, BitSet columns) {
+    return picksRows() ? Pushdown.NEVER : Pushdown.MOVE;
+  }
+
+  @Override
+  public final boolean keepsEveryRow() {
+    return !picksRows();
   }
 
   /** The source to read, once the spellings of its keys are settled. */
@@ -78,7 +98,11 @@ public abstract class ArrangingStage extends Stage {
             .map(
                 field ->
                     new RowKey.Field(
-                        field.index(), after.get(field.index()), field.type(), field.descending()))
+                        field.index(),
+                        after.get(field.index()),
+                        field.type(),
+                        field.descending(),
+                        field.mayBeTimes()))
             .toList(),
         null);
   }
@@ -99,15 +123,5 @@ public abstract class ArrangingStage extends Stage {
                                 + schema.name()
                                 + " are "
                                 + schema.describeColumns()))));
-  }
-
-  @Override
-  public final FileTable preview() {
-    return input.preview();
-  }
-
-  @Override
-  public final List<List<Slice>> examples(Storage storage) throws IOException {
-    return input.examples(storage);
   }
 }

@@ -5,6 +5,7 @@ import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.format.StatedType;
 import dev.joist.options.ReadOptions;
+import dev.joist.plan.logical.Node;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Retype;
 import dev.joist.schema.Schema;
@@ -43,7 +44,7 @@ final class ComputedTypes {
   }
 
   /** A plan's result with those types. A name that is not among its computed columns is refused. */
-  Relation applyTo(Relation rows, List<FileTable> inputs) {
+  Node applyTo(Node rows, List<FileTable> inputs) {
     Schema result = rows.schema();
     Map<Integer, ColumnType> types = new HashMap<>();
     unmatched.forEach(
@@ -61,7 +62,7 @@ final class ComputedTypes {
       return rows;
     }
     Retype step = Retype.of(result, types);
-    return rows.through(step, step.result());
+    return rows.through(step, step.result(), "Cast to the stated types");
   }
 
   private static boolean anyHas(List<FileTable> tables, StatedType stated) {

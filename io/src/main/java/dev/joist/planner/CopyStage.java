@@ -10,6 +10,7 @@ import dev.joist.core.sort.RecordOrder;
 import dev.joist.format.Format;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.plan.logical.Node;
 import dev.joist.scan.RowKeyer;
 import dev.joist.scan.StableKeyer;
 import dev.joist.schema.Column;
@@ -17,43 +18,60 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import org.apache.beam.sdk.values.PCollection;
 
 /**
  * Rows in their order, in another format. It shuffles only where the parts or the format demand it.
  */
-public final class CopyStage extends Stage {
+public final class CopyStage implements Stage {
   private static final long PART_BYTES = 128 << 20;
 
-  private final Relation input;
+  private final Schema schema;
+  private final RowKey inputKey;
   private final List<KeyColumn> named;
 
   /** The key, if there is one, is what a keyed format makes its keys of. */
-  public CopyStage(Planning planning, Relation input, List<KeyColumn> key) {
-    super(planning);
-    this.input = input;
+  public CopyStage(Node input, List<KeyColumn> key) {
+    this.schema = input.schema();
+    this.inputKey = input.key();
     this.named = key;
-  }
-
-  CopyStage(Planning planning, Relation input) {
-    this(planning, input, List.of());
   }
 
   @Override
   public Schema schema() {
-    return input.schema();
+    return schema;
   }
 
   @Override
   public RowKey key() {
-    return named.isEmpty() ? input.key() : RowKey.of(schema(), named);
+    return named.isEmpty() ? inputKey : RowKey.of(schema(), named);
   }
 
   @Override
-  protected Optional<Relation> arranged() {
-    return Optional.of(input);
+  public String describe() {
+    return "Key by " + KeyColumn.describe(named);
+  }
+
+  @Override
+  public boolean onlyArranges() {
+    return true;
+  }
+
+  @Override
+  public int sourceOf(int input, int column) {
+    return column;
+  }
+
+  @Override
+  public Pushdown pushdown(int input, BitSet columns) {
+    return Pushdown.MOVE;
+  }
+
+  @Override
+  public boolean keepsEveryRow() {
+    return true;
   }
 
   /** Built by hand, since records that are only copied need no class for their key. */
@@ -82,19 +100,24 @@ public final class CopyStage extends Stage {
       }
       return RowKey.NONE;
     }
-    Schema schema = sink.tail().schema();
+    Schema written = sink.tail().schema();
     if (!key().fields().isEmpty() && sink.tail().keeps(key())) {
       return key();
     }
-    return sink.has(Format.Trait.SORTED) && schema.hasWritables()
-        ? RowKey.of(schema, List.of(KeyColumn.of("key")))
-        : firstColumn(schema);
+    return sink.has(Format.Trait.SORTED) && written.hasWritables()
+        ? RowKey.of(written, List.of(KeyColumn.of("key")))
+        : firstColumn(written);
   }
 
   @Override
-  protected Job job(Sink sink) throws IOException {
+  public List<BitSet> needs(Sink sink) {
+    return List.of(sink.needs(fileKey(sink)));
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
     RowKey key = fileKey(sink);
-    Source source = sink.tail().applyTo(input.read(sink.needs(key))).narrowed(sink.uses(key));
+    Source source = sink.tail().applyTo(inputs.get(0)).narrowed(sink.uses(key));
     if (sink.has(Format.Trait.SORTED)) {
       return new SortedWrite(planning, source, key, sink).job();
     }

@@ -84,9 +84,11 @@ public record Finisher(
         throw e;
       } catch (BadDataException e) {
         byte[] text = CsvField.row(row, shown.stream());
-        log.add(
+        BadRowException bad =
             new BadRowException(
-                name, "the row " + Slice.of(text).quoted(), String.valueOf(e.getMessage()), text));
+                name, "the row " + Slice.of(text).quoted(), String.valueOf(e.getMessage()), text);
+        bad.blame(e.step());
+        log.add(bad);
         rejected++;
         return;
       }

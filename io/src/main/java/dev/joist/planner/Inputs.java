@@ -1,5 +1,7 @@
 package dev.joist.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.engine.PlanAgainException;
@@ -8,6 +10,7 @@ import dev.joist.format.ReadRequest;
 import dev.joist.format.StatedType;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
+import dev.joist.plan.logical.Node;
 import dev.joist.scan.Condition;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.FolderCondition;
@@ -44,6 +47,7 @@ public final class Inputs {
   private final Map<InputSet, List<FileTable>> opened = new LinkedHashMap<>();
   private final Map<InputSet, List<OptionUse>> uses = new LinkedHashMap<>();
   private @Nullable ComputedTypes computed;
+
   private long limit = Long.MAX_VALUE;
   private boolean shownAsTheyAre;
   private boolean printed;
@@ -139,6 +143,7 @@ public final class Inputs {
     }
     opened.computeIfAbsent(set, unused -> new ArrayList<>()).add(table);
     uses.computeIfAbsent(set, unused -> new ArrayList<>()).addAll(opener.uses());
+
     new ValuePreview(workspace.storage(), table).checkTops();
     table.notes().forEach(guesses::note);
     if (computed != null) {
@@ -167,18 +172,32 @@ public final class Inputs {
     return untold && workspace.isPipe(path) ? options.withFormat("csv") : options;
   }
 
+  /** Binds the plan of an output. */
+  @FunctionalInterface
+  interface Binding {
+    Node bind() throws IOException;
+  }
+
   /**
-   * Binds a whole plan, which opens all its inputs. Refuses the shared options that fit none of the
-   * tables that they are for, and gives computed columns their stated types.
+   * Binds the whole plan of an output, which opens its inputs. Refuses the shared options that fit
+   * none of the tables that they are for, and gives computed columns their stated types.
    */
-  Relation bind(Planning planning, Plan plan, List<String> references) throws IOException {
+  Node bindWhole(Binding plan) throws IOException {
     ComputedTypes types = new ComputedTypes();
     computed = types;
-    Relation rows = plan.bind(planning, references);
-    uses.forEach((set, used) -> OptionUse.check(set.shared(), used));
-    opened.forEach((set, tables) -> check(set.shared(), tables));
+    Set<InputSet> earlier = Set.copyOf(opened.keySet());
+    Node rows = plan.bind();
+    List<FileTable> own = new ArrayList<>();
+    opened.forEach(
+        (set, tables) -> {
+          if (!earlier.contains(set)) {
+            OptionUse.check(set.shared(), requireNonNull(uses.get(set)));
+            check(set.shared(), tables);
+            own.addAll(tables);
+          }
+        });
     computed = null;
-    return types.applyTo(rows, opened.values().stream().flatMap(List::stream).toList());
+    return types.applyTo(rows, own);
   }
 
   /** The name of an input that has no bytes, and no mark that it was meant to be empty. */

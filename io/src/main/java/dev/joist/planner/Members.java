@@ -1,5 +1,6 @@
 package dev.joist.planner;
 
+import dev.joist.plan.logical.Node;
 import dev.joist.scan.FileTable;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Member;
@@ -16,12 +17,12 @@ import java.util.List;
  *
  * @param added the names of those columns
  */
-public record Members(Relation rows, List<String> added) {
-  public static Members of(Relation input, List<String> references) {
-    Relation rows = input;
+public record Members(Node rows, List<String> added) {
+  public static Members of(Node input, List<String> references) {
+    Node rows = input;
     List<PickMember> picks = picks(input.schema(), references);
     for (PickMember pick : picks) {
-      rows = rows.through(pick, pick.after(rows.schema()));
+      rows = rows.through(pick, pick.after(rows.schema()), "Take the member " + pick.name());
     }
     return new Members(rows, picks.stream().map(PickMember::name).toList());
   }
@@ -47,18 +48,18 @@ public record Members(Relation rows, List<String> added) {
   }
 
   /** For the columns of a key. */
-  public static Members ofKey(Relation input, List<KeyColumn> key) {
+  public static Members ofKey(Node input, List<KeyColumn> key) {
     return of(input, KeyColumn.names(key, List.of()));
   }
 
   /** The step's result, without the columns that were added for it. */
-  public Relation hiddenIn(Relation result) {
+  public Node hiddenIn(Node result) {
     if (added.isEmpty()) {
       return result;
     }
     Schema schema = result.schema();
     BitSet kept = schema.all();
     added.stream().map(schema.names()::indexOf).filter(place -> place >= 0).forEach(kept::clear);
-    return Mapped.of(result).select(Projection.of(schema, kept));
+    return result.select(Projection.of(schema, kept));
   }
 }

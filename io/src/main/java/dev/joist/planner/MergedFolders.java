@@ -4,6 +4,8 @@ import dev.joist.BadDataException;
 import dev.joist.format.Formats;
 import dev.joist.manifest.FolderName;
 import dev.joist.manifest.FolderSpellings;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
 import dev.joist.scan.RowStep;
 import dev.joist.scan.TableFile;
 import dev.joist.scan.WholeFiles;
@@ -36,13 +38,13 @@ public record MergedFolders(
     String table, List<String> columns, Set<List<String>> whole, Set<List<String>> unread)
     implements Serializable {
   /** Empty unless a merge's base lies in the table whose folders the plan replaces. */
-  public static Optional<MergedFolders> of(Planning planning, Relation base) throws IOException {
+  public static Optional<MergedFolders> of(Planning planning, Node base) throws IOException {
     Path top = planning.replacedTable().orElse(null);
-    if (top == null || !(Mapped.of(base).input() instanceof Stored)) {
+    if (top == null || !(RowChain.of(base).base().operation() instanceof Scan)) {
       return Optional.empty();
     }
     Map<Path, TableFile> read = new HashMap<>();
-    for (TableFile file : base.preview().files()) {
+    for (TableFile file : RowChain.preview(base).files()) {
       Path path = file.data().path();
       // A MapFile is listed as its folder.
       boolean inFolder =
@@ -75,12 +77,15 @@ public record MergedFolders(
   }
 
   /** Changes of which none, not even a deletion, may name a folder that was not read whole. */
-  public Relation guard(Relation changes) {
+  public Node guard(Node changes) {
     Schema schema = changes.schema();
     if (unread.isEmpty() || !columns.stream().allMatch(name -> schema.find(name).isPresent())) {
       return changes;
     }
-    return changes.through(new Guard(this, schema, schema.indexesOf(columns)), schema);
+    return changes.through(
+        new Guard(this, schema, schema.indexesOf(columns)),
+        schema,
+        "Check the folders that are changed");
   }
 
   /**

@@ -98,8 +98,7 @@ final class OutputTypes {
             .toList();
     List<RowStep> steps = new ArrayList<>(tail.steps());
     steps.addAll(List.of(new Taking(schema, open, guessed), retype));
-    return new Mapped(
-        rows.input(), new Tail(steps, typed, new Projection(tail.projection().sources(), columns)));
+    return rows.with(new Tail(steps, typed, new Projection(tail.projection().sources(), columns)));
   }
 
   private static ColumnType typeOf(WritableType stored) {
@@ -124,14 +123,7 @@ final class OutputTypes {
     if (!shown.isEmpty() && shown.get(shown.size() - 1).types().keySet().equals(open.keySet())) {
       return shown.get(shown.size() - 1).types();
     }
-    Tail tail = rows.tail();
-    List<List<Slice>> examples =
-        open.isEmpty()
-            ? List.of()
-            : new Mapped(
-                    rows.input(),
-                    new Tail(tail.steps(), tail.schema(), Projection.all(tail.schema())))
-                .examples(planning.storage());
+    List<List<Slice>> examples = open.isEmpty() ? List.of() : Examples.of(planning.storage(), rows);
     SortedMap<Integer, ColumnType> types = new TreeMap<>();
     open.forEach(
         (place, census) -> {

@@ -1,23 +1,68 @@
 package dev.joist.planner;
 
+import dev.joist.JoistException;
+import dev.joist.plan.logical.Node;
 import dev.joist.scan.FolderCondition;
 import java.io.IOException;
 import java.util.List;
 
-/** One step of a plan, with the steps before it. It is an immutable value, and names no runner. */
+/**
+ * One step of a plan as the user wrote it, with the steps before it. It is an immutable value that
+ * names columns and files, but has opened none. A step that several others take is known by its
+ * identity.
+ */
 public interface Plan {
-  /**
-   * Opens its inputs and finds its columns, so that a mistake is refused before any job runs.
-   *
-   * @param references the columns that later steps name, which help to find a file's header
-   */
-  Relation bind(Planning planning, List<String> references) throws IOException;
+  /** The steps whose rows it takes. */
+  List<Plan> inputs();
 
   /**
-   * This plan for a step that will keep only the rows which pass some conditions. It may then leave
-   * partition folders unopened, and may still give rows that fail.
+   * The columns that are named in one of its inputs, given those that later steps name in its own
+   * rows. They help to find a file's header.
    */
-  default Plan prunedBy(List<FolderCondition> conditions) {
-    return this;
+  default List<String> references(int input, List<String> later) {
+    return later;
+  }
+
+  /** The files, folders, globs and tables that it reads itself. */
+  default List<String> paths() {
+    return List.of();
+  }
+
+  /** The conditions that it puts to its rows, which may come to rule out partition folders. */
+  default List<FolderCondition> conditions() {
+    return List.of();
+  }
+
+  /** Opens its inputs and finds its columns, so that a mistake is refused before any job runs. */
+  Node bind(Binder binder) throws IOException;
+
+  /** A step with one input. */
+  interface Unary extends Plan {
+    Plan input();
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /** A step with no input. */
+  interface Leaf extends Plan {
+    @Override
+    default List<Plan> inputs() {
+      return List.of();
+    }
+  }
+
+  /** The same rows, under a name by which plans and errors speak of the steps that gave them. */
+  record Named(Plan input, String name) implements Unary {
+    @Override
+    public Node bind(Binder binder) throws IOException {
+      try {
+        return binder.bind(input).inStep(name);
+      } catch (JoistException e) {
+        throw e.blame(name);
+      }
+    }
   }
 }

@@ -2,11 +2,24 @@ package dev.joist.planner;
 
 import dev.joist.commit.FolderOutput;
 import dev.joist.commit.Staging;
+import dev.joist.core.operator.RecordStage;
+import dev.joist.core.planning.Statistics;
+import dev.joist.core.sort.RecordOrder;
 import dev.joist.format.Format;
 import dev.joist.format.Layout;
+import dev.joist.format.Partitioning;
+import dev.joist.format.RowFormat;
 import dev.joist.manifest.FolderManifest;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Shared;
+import dev.joist.scan.FileTable;
+import dev.joist.scan.StableKeyer;
+import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,21 +28,21 @@ import java.util.Optional;
 public final class Planner {
   private Planner() {}
 
-  /** The job that writes rows in a format. Planning it may take earlier jobs. */
-  public static Job job(Planning planning, Relation rows, Wanted wanted) throws IOException {
+  /** The job that writes rows in a format. */
+  public static Fragment<Job> job(Planning planning, Mapped rows, Wanted wanted)
+      throws IOException {
     return lastJob(planning, typed(planning, rows, wanted), wanted);
   }
 
-  private static Mapped typed(Planning planning, Relation rows, Wanted wanted) throws IOException {
+  private static Mapped typed(Planning planning, Mapped rows, Wanted wanted) throws IOException {
     return wanted.format().has(Format.Trait.TYPED)
-        ? OutputTypes.given(planning, Mapped.of(rows), wanted.format())
-        : Mapped.of(rows);
+        ? OutputTypes.given(planning, rows, wanted.format())
+        : rows;
   }
 
   /** The job that writes rows into partition folders, which the summary calls {@code name}. */
-  public static Planned folders(
-      Planning planning, Relation rows, Wanted asked, Staging staging, String name)
-      throws IOException {
+  public static Fragment<Planned> folders(
+      Planning planning, Node rows, Wanted asked, Staging staging, String name) throws IOException {
     planning.mergedBy(Mapped.of(rows));
     Mapped all = Mapped.of(Members.of(rows, asked.folders()).rows());
     Optional<ExistingTable> table =
@@ -42,33 +55,75 @@ public final class Planner {
             planning,
             table.map(old -> old.fit(all, asked.options().newColumns())).orElse(all),
             wanted);
-    Job job = lastJob(planning, typed, wanted);
-    Layout layout = job.format().layout();
-    FolderManifest manifest =
-        table.isPresent()
-            ? table.get().after(staging.job(), typed.schema(), layout)
-            : new FolderManifest(
-                staging.job(), FolderPlan.of(wanted, typed.tail()).folders().columns(), layout);
-    return Planned.of(job, new FolderOutput(staging, job.format(), manifest), name);
+    return lastJob(planning, typed, wanted)
+        .map(
+            job -> {
+              Layout layout = job.format().layout();
+              FolderManifest manifest =
+                  table.isPresent()
+                      ? table.get().after(staging.job(), typed.schema(), layout)
+                      : new FolderManifest(
+                          staging.job(),
+                          FolderPlan.of(wanted, typed.tail()).folders().columns(),
+                          layout);
+              return Planned.of(job, new FolderOutput(staging, job.format(), manifest), name);
+            });
   }
 
-  private static Job lastJob(Planning planning, Mapped mapped, Wanted wanted) throws IOException {
-    Sink sink = new Sink(mapped.tail(), wanted);
-    Stage stage =
-        mapped.input() instanceof Stage last && last.suits(sink)
+  private static Fragment<Job> lastJob(Planning planning, Mapped rows, Wanted wanted) {
+    Sink sink = new Sink(rows.tail(), wanted);
+    Node last = wanted.equals(Wanted.PACKED) ? rows.input() : arrangedAgain(rows.input());
+    Node node =
+        last.operation() instanceof Stage own && own.suits(sink)
             ? last
-            : new CopyStage(planning, mapped.input());
-    return stage.job(sink);
+            : last.then(new CopyStage(last, List.of()));
+    Stage stage = (Stage) node.operation();
+    return new Fragment<>(
+        planning,
+        rows.top(),
+        node.inputs(),
+        stage.needs(sink),
+        inputs -> stage.job(planning, inputs, sink));
+  }
+
+  /**
+   * Kept rows have an order but no layout, so an output of sorted or bucketed ones arranges them
+   * anew.
+   */
+  private static Node arrangedAgain(Node rows) {
+    return rows.operation() instanceof Shared
+            && rows.input().operation() instanceof ArrangingStage stage
+        ? rows.then(stage)
+        : rows;
   }
 
   /** The job that loads rows into a store, which sorts them by itself. */
-  public static Planned load(Planning planning, Relation rows, Store.Load load) throws IOException {
+  public static Fragment<Planned> load(Planning planning, Node rows, Store.Load load)
+      throws IOException {
     Mapped mapped = Mapped.of(rows);
-    Relation last = mapped.input();
-    Relation input = last instanceof Stage stage ? stage.arranged().orElse(last) : last;
-    return load.plan(
+    Node last = mapped.input();
+    boolean skipped = last.operation() instanceof Stage stage && stage.onlyArranges();
+    return load.fragment(
         planning,
-        new Mapped(input, mapped.tail()),
+        skipped ? mapped.from(last.input()) : mapped,
         mapped.tail().keeps(last.key()) ? last.key() : RowKey.NONE);
+  }
+
+  /** What a sample tells of some columns of a table, as they would travel between jobs. */
+  public static Statistics sample(Planning planning, FileTable table, BitSet columns)
+      throws IOException {
+    Schema schema = table.schema();
+    BitSet held = schema.hasWritables() ? schema.all() : columns;
+    RowFormat packed =
+        new Sink(Tail.none(schema).then(Projection.of(schema, held)), Wanted.PACKED)
+            .rows(RowKey.NONE, Partitioning.NONE);
+    return new Feed(
+            planning,
+            planning.source(table.narrowed(held), Source.Kind.INPUT, null),
+            StableKeyer.of(RowKey.NONE, RowKey.NONE, packed.encoders()),
+            RecordOrder.BYTES,
+            RecordStage.NONE)
+        .sampler()
+        .estimate();
   }
 }

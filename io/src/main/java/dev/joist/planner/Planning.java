@@ -12,18 +12,15 @@ import dev.joist.scan.BadRows;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Guesses;
 import dev.joist.scan.Reading;
-import dev.joist.scan.Rearrange;
 import dev.joist.scan.Rejects;
 import dev.joist.scan.RowKeyer;
 import dev.joist.scan.Spellings;
 import dev.joist.scan.Split;
 import dev.joist.scan.Splitting;
 import dev.joist.scan.Task;
-import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
 import dev.joist.workspace.Workspace;
-import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -31,10 +28,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at planning: the workers and options that it is for, and what it has guessed. */
+/**
+ * One attempt at planning an output: the workers and options that it is for, and what it has opened
+ * and guessed. The outputs of one plan share the last two.
+ */
 public final class Planning {
   private static final long MIN_TASK_BYTES = 8 << 20;
   private static final long LARGE_TASK_BYTES = 256 << 20;
@@ -42,49 +43,62 @@ public final class Planning {
   /** Few, since each task leaves a partly filled block for each partition. */
   private static final int TASKS_PER_SLOT = 2;
 
-  /** A job that can be planned. */
-  @FunctionalInterface
-  public interface Unplanned {
-    Job plan() throws IOException;
-  }
-
-  /** What becomes of a job whose result a later one reads. */
-  public interface Intermediates {
-    /** The rows, of this schema, that a job gives. */
-    Source of(Planning planning, Schema schema, Unplanned job) throws IOException;
-
-    /** Whether a client waits for each job, and so can plan again after a wrong guess. */
-    boolean isAttended();
+  /** Whether a client waits for each job, and so can plan again after a wrong guess. */
+  public enum Client {
+    WAITING,
+    GONE
   }
 
   private final Workspace workspace;
   private final Sizing workers;
   private final JobOptions options;
   private final Guesses guesses;
+  private final Client client;
   private final @Nullable Rejects rejects;
   private final Inputs inputs;
-  private final Set<PlanAgainException.Lesson> unheeded = new HashSet<>();
-
-  private Intermediates intermediates;
+  private final Set<PlanAgainException.Lesson> unheeded;
+  private final AtomicInteger sources;
+  private final AtomicInteger names;
   private final IdentityHashMap<Stage, MergedFolders> mergesInPlace = new IdentityHashMap<>();
   private @Nullable Path replacedTable;
-  private int sources;
+
   private boolean eventTimes;
 
+  /** The workers are those that are planned for unless the options name others. */
   public Planning(
-      Workspace workspace,
-      Sizing workers,
-      JobOptions options,
-      Guesses guesses,
-      @Nullable Rejects rejects,
-      Intermediates intermediates) {
+      Workspace workspace, Sizing workers, JobOptions options, Guesses guesses, Client client) {
     this.workspace = workspace;
     this.workers = workers;
     this.options = options;
     this.guesses = guesses;
-    this.rejects = rejects;
-    this.intermediates = intermediates;
+    this.client = client;
+    this.rejects = null;
     this.inputs = new Inputs(workspace, guesses);
+    this.unheeded = new HashSet<>();
+    this.sources = new AtomicInteger();
+    this.names = new AtomicInteger();
+  }
+
+  private Planning(Planning shared, JobOptions options, @Nullable Rejects rejects) {
+    this.workspace = shared.workspace;
+    this.workers = shared.workers;
+    this.options = options;
+    this.guesses = shared.guesses;
+    this.client = shared.client;
+    this.rejects = rejects;
+    this.inputs = shared.inputs;
+    this.unheeded = shared.unheeded;
+    this.sources = shared.sources;
+    this.names = shared.names;
+  }
+
+  /** The planning of one of this plan's outputs, whose bad rows may be set aside. */
+  public Planning forOutput(JobOptions own, @Nullable Rejects setAside) {
+    return new Planning(this, own, setAside);
+  }
+
+  public @Nullable Rejects rejects() {
+    return rejects;
   }
 
   public Workspace workspace() {
@@ -96,7 +110,7 @@ public final class Planning {
   }
 
   public Sizing workers() {
-    return workers;
+    return requireNonNullElse(options.workers(), workers);
   }
 
   public JobOptions options() {
@@ -111,13 +125,8 @@ public final class Planning {
     return inputs;
   }
 
-  /** The rows of a whole plan. What is done with them names the {@code references}. */
-  public Relation bind(Plan plan, List<String> references) throws IOException {
-    return inputs.bind(this, plan, references);
-  }
-
   public boolean isAttended() {
-    return intermediates.isAttended();
+    return client == Client.WAITING;
   }
 
   /** Says that the plan's result replaces some partition folders of this table. */
@@ -139,17 +148,13 @@ public final class Planning {
     if (mergesInPlace.isEmpty()) {
       return Optional.empty();
     }
-    MergedFolders folders = result.input() instanceof Stage last ? mergesInPlace.get(last) : null;
+    MergedFolders folders =
+        result.input().operation() instanceof Stage last ? mergesInPlace.get(last) : null;
     if (folders == null || result.tail().filters()) {
       throw new UsageException(
           "a merge into its own partition folders must write its whole result, or it cannot tell which folders it has emptied; filter its inputs, as with --where, or write to another table");
     }
     return Optional.of(folders);
-  }
-
-  /** From now on, the results between jobs go this way. */
-  public void use(Intermediates other) {
-    intermediates = other;
   }
 
   /**
@@ -174,22 +179,7 @@ public final class Planning {
   }
 
   public Source source(FileTable table, Source.Kind kind, Source.@Nullable Flow flow) {
-    return new Source(sources++, table, kind, flow);
-  }
-
-  /**
-   * The result of a stage and its tail, for a later job that uses only the {@code wanted} columns.
-   */
-  Source result(Mapped rows, BitSet wanted) throws IOException {
-    Schema schema = rows.schema();
-    BitSet held = schema.hasWritables() ? schema.all() : wanted;
-    Mapped kept = rows.select(Projection.of(schema, held));
-    Source result =
-        intermediates.of(this, kept.schema(), () -> Planner.job(this, kept, Wanted.PACKED));
-    return result.with(
-        held.equals(schema.all())
-            ? result.table().withSchema(schema)
-            : result.table().through(Rearrange.spreading(held, schema.columns().size()), schema));
+    return new Source(sources.getAndIncrement(), table, kind, flow);
   }
 
   /**
@@ -206,7 +196,8 @@ public final class Planning {
         storage(),
         source.number(),
         keyers,
-        source.isStored() || rejects == null ? badRows() : ofBlocks(badRows()));
+        source.isStored() || rejects == null ? badRows() : ofBlocks(badRows()),
+        source.step());
   }
 
   /**
@@ -220,7 +211,12 @@ public final class Planning {
   /** What takes rows of a schema through a sink's steps, and into this format. */
   public Finisher finisher(Schema rows, BitSet held, Sink sink, RowFormat format) {
     return new Finisher(
-        rows.name(), sources++, sink.tail().steps(), held, format.encoders(), badRows());
+        rows.name(),
+        sources.getAndIncrement(),
+        sink.tail().steps(),
+        held,
+        format.encoders(),
+        badRows());
   }
 
   private BadRows badRows() {
@@ -242,7 +238,7 @@ public final class Planning {
 
   /** Reading tasks: enough to keep the slots even, and large enough for {@code leastBytes}. */
   public List<Task> tasks(List<Split> splits, long leastBytes) {
-    long share = Split.storedBytes(splits) / workers.slots();
+    long share = Split.storedBytes(splits) / workers().slots();
     long wanted = Math.max(TASKS_PER_SLOT, (share - 1) / LARGE_TASK_BYTES + 1);
     // Every slot gets as many, or some would idle through the last round.
     long each = Math.max(1, Math.min(wanted, share / leastBytes));
@@ -252,6 +248,6 @@ public final class Planning {
 
   /** A name for something in a tally, which nothing else in this plan has. */
   public String uniqueName() {
-    return "step-" + sources++ + "-";
+    return "step-" + names.getAndIncrement() + "-";
   }
 }

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
+import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.Moment;
+import dev.joist.core.row.ValueKeys;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.schema.RowKey;
@@ -53,5 +56,19 @@ public record ResultKey(RowKey records, RowFormat format) {
     }
     return new ResultKey(
         new RowKey(fields, written.writable()), sink.rows(written, Partitioning.RANGE));
+  }
+
+  /** Whether the values that a key's field finds equal are the same in every way. */
+  public static boolean isExact(RowKey.Field field) {
+    ColumnType type = field.column().type();
+    KeyParser own = ValueKeys.parserOf(type);
+    KeyParser used = field.type();
+    return (ColumnType.isFixedPoint(type)
+            || Moment.isTemporal(type)
+            || type == ColumnType.Plain.STRING
+            || type == ColumnType.Plain.BOOLEAN)
+        && own != null
+        && used != null
+        && own.word().equals(used.word());
   }
 }

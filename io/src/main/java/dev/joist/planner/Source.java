@@ -12,8 +12,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number tells it from the plan's other sources, in counters and among rejected rows
  * @param flow null for files. Otherwise the table is a {@link BlockFile}'s
+ * @param step the named step that reads them, if any
  */
-public record Source(int number, FileTable table, Kind kind, @Nullable Flow flow) {
+public record Source(
+    int number, FileTable table, Kind kind, @Nullable Flow flow, @Nullable String step) {
+  public Source(int number, FileTable table, Kind kind, @Nullable Flow flow) {
+    this(number, table, kind, flow, null);
+  }
+
+  Source inStep(@Nullable String name) {
+    return new Source(number, table, kind, flow, name);
+  }
+
   /** Where the rows come from. */
   public enum Kind {
     /** The user. */
@@ -43,7 +53,7 @@ public record Source(int number, FileTable table, Kind kind, @Nullable Flow flow
   }
 
   public Source with(FileTable other) {
-    return new Source(number, other, kind, flow);
+    return new Source(number, other, kind, flow, step);
   }
 
   /** These rows for a job that uses only some columns. Call it last, since it hides the others. */

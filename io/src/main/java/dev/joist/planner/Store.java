@@ -32,7 +32,7 @@ public interface Store {
   /** A load into one table, which takes a sort of its own by row key. */
   interface Load {
     /** The key is that of the plan's last step, if it has one. */
-    Planned plan(Planning planning, Mapped rows, RowKey key) throws IOException;
+    Fragment<Planned> fragment(Planning planning, Mapped rows, RowKey key) throws IOException;
   }
 
   /** The store that a name belongs to, if it is not a file's. */

@@ -1,5 +1,6 @@
 package dev.joist.planner;
 
+import dev.joist.scan.Evaluate;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Rearrange;
 import dev.joist.scan.RowStep;
@@ -19,11 +20,9 @@ public record Tail(List<RowStep> steps, Schema schema, Projection projection) {
     return new Tail(List.of(), schema, Projection.all(schema));
   }
 
-  /** The columns that come out. Writables keep their classes only in whole records. */
+  /** The columns that come out. */
   public Schema result() {
-    return projection.keepsAll(schema)
-        ? schema.withColumns(projection.columns())
-        : schema.derive(projection.columns());
+    return projection.appliedTo(schema);
   }
 
   Tail then(Projection next) {
@@ -51,12 +50,21 @@ public record Tail(List<RowStep> steps, Schema schema, Projection projection) {
     return key.columns().stream().allMatch(column -> RowStep.sourceOf(steps, column) == column);
   }
 
+  /** Whether it computes a value that can fail. */
+  boolean computesFallibly() {
+    return steps.stream().anyMatch(Evaluate.class::isInstance);
+  }
+
   /** The rows of a source after the steps. */
   public Source applyTo(Source source) {
-    FileTable table = source.table();
+    return source.with(applyTo(source.table()));
+  }
+
+  FileTable applyTo(FileTable rows) {
+    FileTable table = rows;
     for (RowStep step : steps) {
       table = table.through(step, schema);
     }
-    return source.with(table.withSchema(schema));
+    return table.withSchema(schema);
   }
 }

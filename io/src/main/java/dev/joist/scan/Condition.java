@@ -134,4 +134,9 @@ public record Condition(
   boolean wantsGreater() {
     return operator == Operator.GREATER || operator == Operator.GREATER_OR_EQUAL;
   }
+
+  /** As it might have been written. */
+  String describe() {
+    return column + " " + operator.sign() + " " + String.join(",", values);
+  }
 }

@@ -45,7 +45,11 @@ final class ConditionTree {
 
   /** The field is the condition's column, with the type that it is to be compared by. */
   static KeepRows step(Schema schema, RowKey.Field field, Condition condition) {
-    return KeepRows.of(schema, new ConditionTree(schema, field, condition).tree(), KeepRows.WHERE);
+    return KeepRows.of(schema, of(schema, field, condition), KeepRows.WHERE);
+  }
+
+  static Expression of(Schema schema, RowKey.Field field, Condition condition) {
+    return new ConditionTree(schema, field, condition).tree();
   }
 
   private Expression tree() {

@@ -1,5 +1,7 @@
 package dev.joist.scan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -16,6 +18,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,7 +27,18 @@ import java.util.stream.Stream;
  *
  * @param width how many columns the file has by itself
  */
-record FolderColumns(int width, List<Constant> constants) implements RowStep {
+public record FolderColumns(int width, List<Constant> constants) implements RowStep {
+  /** The names of the columns that folders give to any of a table's files. */
+  public static Set<String> namesIn(FileTable table) {
+    return table.files().stream()
+        .flatMap(file -> file.steps().stream())
+        .flatMap(
+            step ->
+                step instanceof FolderColumns folders ? folders.constants.stream() : Stream.empty())
+        .map(constant -> constant.column().name())
+        .collect(toSet());
+  }
+
   /**
    * One folder's value.
    *

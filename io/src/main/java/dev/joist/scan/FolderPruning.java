@@ -69,9 +69,7 @@ record FolderPruning(Storage storage, Schema schema, List<StatedType> stated) {
     Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
     while (true) {
       Guesses guesses = new Guesses(lessons);
-      Schema typed = retype.result();
-      RowStep step =
-          condition.binder().bind(typed, new Spellings(storage, BlockFile.table(typed), guesses));
+      RowStep step = condition.bind(storage, retype.result(), guesses);
       try {
         return passing(folders, new StepSequence(List.of(retype, step)).start(), guesses);
       } catch (PlanAgainException e) {

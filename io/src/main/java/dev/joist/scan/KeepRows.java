@@ -1,5 +1,6 @@
 package dev.joist.scan;
 
+import dev.joist.BadDataException;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Comparison;
@@ -20,8 +21,15 @@ import org.jspecify.annotations.Nullable;
  * Keeps the rows for which a formula is true.
  *
  * @param option the one of {@link #OPTIONS} that a summary gives as the cause
+ * @param isLenient whether a row for which the formula fails is kept
+ * @param step the named step that is blamed for such a row otherwise
  */
-public record KeepRows(Formula condition, List<ColumnType> types, String option)
+public record KeepRows(
+    Formula condition,
+    List<ColumnType> types,
+    String option,
+    boolean isLenient,
+    @Nullable String step)
     implements RowStep {
   public static final String WHERE = "--where";
   public static final String FILTER = "--filter";
@@ -33,7 +41,8 @@ public record KeepRows(Formula condition, List<ColumnType> types, String option)
   }
 
   public static KeepRows of(Schema schema, Expression condition, String option) {
-    return new KeepRows(condition.bindCondition(new SchemaScope(schema)), schema.types(), option);
+    return new KeepRows(
+        condition.bindCondition(new SchemaScope(schema)), schema.types(), option, false, null);
   }
 
   /** The name of the count of the rows that an option has left out. */
@@ -49,7 +58,7 @@ public record KeepRows(Formula condition, List<ColumnType> types, String option)
 
       @Override
       public @Nullable Row apply(Row row, long position) {
-        if (evaluator.holds(row)) {
+        if (passes(evaluator, row)) {
           return row;
         }
         leftOut++;
@@ -61,6 +70,17 @@ public record KeepRows(Formula condition, List<ColumnType> types, String option)
         tally.add(leftOutBy(option), leftOut);
       }
     };
+  }
+
+  private boolean passes(Formula.Evaluator evaluator, Row row) {
+    try {
+      return evaluator.holds(row);
+    } catch (BadDataException e) {
+      if (isLenient) {
+        return true;
+      }
+      throw e.blame(step);
+    }
   }
 
   @Override
@@ -111,12 +131,5 @@ public record KeepRows(Formula condition, List<ColumnType> types, String option)
           ? one.compare(other)
           : Packed.getBig(one).compareTo(Packed.getBig(other));
     }
-  }
-
-  /** The parts of a condition, each of which may rule out partition folders. */
-  public static List<FolderCondition> forFolders(Expression condition) {
-    return condition.conjuncts().stream()
-        .map(part -> new FolderCondition(part.columns(), (schema, spellings) -> of(schema, part)))
-        .toList();
   }
 }

@@ -3,14 +3,20 @@ package dev.joist.scan;
 import dev.joist.storage.Storage;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one input of a job is read as records.
  *
  * @param input its number in the plan, from 0, under which it is counted
+ * @param step the named step that is blamed for a row which cannot be read
  */
-public record Reading(Storage storage, int input, RowKeyer.Factory keyers, BadRows badRows)
+public record Reading(
+    Storage storage, int input, RowKeyer.Factory keyers, BadRows badRows, @Nullable String step)
     implements Serializable {
+  /** How the names of all counters of rows begin. */
+  public static final String ROWS = "rows-";
+
   /** How the counters of bad rows that were set aside begin. */
   public static final String REJECTED = "rows-rejected-";
 
@@ -34,11 +40,15 @@ public record Reading(Storage storage, int input, RowKeyer.Factory keyers, BadRo
     return "rows-empty-" + (input + 1);
   }
 
+  public Reading(Storage storage, int input, RowKeyer.Factory keyers, BadRows badRows) {
+    this(storage, input, keyers, badRows, null);
+  }
+
   public TableScan scan(List<Split> splits) {
     return new TableScan(this, splits, split -> split.file().data().read(storage, split.range()));
   }
 
   Reading with(BadRows policy) {
-    return new Reading(storage, input, keyers, policy);
+    return new Reading(storage, input, keyers, policy, step);
   }
 }

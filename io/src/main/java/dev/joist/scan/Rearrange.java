@@ -38,6 +38,11 @@ public record Rearrange(List<Integer> places) implements RowStep {
   }
 
   @Override
+  public boolean canFail() {
+    return false;
+  }
+
+  @Override
   public Worker start() {
     return new View(places.stream().mapToInt(Integer::intValue).toArray());
   }

@@ -39,6 +39,21 @@ public interface RowStep extends Serializable {
     return column;
   }
 
+  /** Whether some row can make it throw. */
+  default boolean canFail() {
+    return true;
+  }
+
+  /** The column whose value it finds only when that is asked for; -1 if there is none. */
+  default int computes() {
+    return -1;
+  }
+
+  /** This step, such that its errors blame a named step of the plan. */
+  default RowStep inStep(String name) {
+    return this;
+  }
+
   /** Whether it may leave rows out. */
   default boolean filters() {
     return false;

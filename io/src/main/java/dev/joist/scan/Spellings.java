@@ -139,6 +139,15 @@ public final class Spellings {
         > 0;
   }
 
+  /** The expression for a condition whose meaning does not rest on how its column is spelled. */
+  public Optional<Expression> withoutGuess(Condition condition) {
+    condition.refuseColumnAsValue(table.schema());
+    RowKey.Field field = fieldOf(condition);
+    return condition.needsSpelling() && isOpen(field)
+        ? Optional.empty()
+        : Optional.of(ConditionTree.of(table.schema(), field, condition));
+  }
+
   /** A value that does not suit a guess may suit the truth, so its error waits for the check. */
   private RowStep filter(SpellingGuess guess, Condition condition) {
     try {

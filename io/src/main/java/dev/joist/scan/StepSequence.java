@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Steps that move no column, one after another as one step. */
-record StepSequence(List<RowStep> steps) implements RowStep {
+public record StepSequence(List<RowStep> steps) implements RowStep {
   @Override
   public Worker start() {
     Worker[] workers = steps.stream().map(RowStep::start).toArray(Worker[]::new);

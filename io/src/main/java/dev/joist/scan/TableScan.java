@@ -88,7 +88,7 @@ public final class TableScan implements RecordCursor {
       checkIn(open);
     }
     try {
-      if (!open.reader.next()) {
+      if (!read(open)) {
         finish(open);
         return false;
       }
@@ -103,6 +103,14 @@ public final class TableScan implements RecordCursor {
       throw e;
     } catch (IOException e) {
       throw naming(open.split, e);
+    }
+  }
+
+  private boolean read(Open open) throws IOException {
+    try {
+      return open.reader.next();
+    } catch (BadDataException e) {
+      throw e.blame(reading.step());
     }
   }
 
@@ -132,7 +140,7 @@ public final class TableScan implements RecordCursor {
     } catch (PlanAgainException e) {
       throw e;
     } catch (BadDataException e) {
-      throw open.reader.fault(String.valueOf(e.getMessage()));
+      throw open.reader.fault(String.valueOf(e.getMessage())).blame(e.step());
     }
     rows++;
     return true;

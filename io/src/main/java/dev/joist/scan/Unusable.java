@@ -3,7 +3,9 @@ package dev.joist.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
+import dev.joist.schema.Schema;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -12,7 +14,22 @@ import java.util.Map;
  *
  * @param problems for each such column, by its place in the table, what is wrong and what to do
  */
-record Unusable(Map<Integer, String> problems) implements RowStep {
+public record Unusable(Map<Integer, String> problems) implements RowStep {
+  /** The result of an earlier job, which has kept only the {@code held} columns. */
+  public static FileTable outside(FileTable result, BitSet held) {
+    Schema schema = result.schema();
+    Map<Integer, String> problems = new HashMap<>();
+    schema.all().stream()
+        .filter(column -> !held.get(column))
+        .forEach(
+            column ->
+                problems.put(
+                    column,
+                    "column '%s' of %s was not kept by the job that computed it; run the job again"
+                        .formatted(schema.names().get(column), schema.name())));
+    return result.through(new Unusable(problems), schema);
+  }
+
   /**
    * Refuses a job that needs such a column of a file, given those that it wants after the file's
    * steps.

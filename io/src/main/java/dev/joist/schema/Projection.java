@@ -1,5 +1,7 @@
 package dev.joist.schema;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.joist.UsageException;
 import dev.joist.core.text.CommaLists;
 import java.io.Serializable;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param sources for each of them, its position in the schema that it is taken from
  */
 public record Projection(List<Integer> sources, List<Column> columns) implements Serializable {
+  private static final int SHOWN_COLUMNS = 12;
+
   public Projection {
     sources = List.copyOf(sources);
     columns = List.copyOf(columns);
@@ -90,5 +94,18 @@ public record Projection(List<Integer> sources, List<Column> columns) implements
     return new Projection(
         Stream.concat(sources.stream(), more.sources.stream()).toList(),
         Stream.concat(columns.stream(), more.columns.stream()).toList());
+  }
+
+  /**
+   * The rows of a schema after this projection. Writables keep their classes only in whole records.
+   */
+  public Schema appliedTo(Schema schema) {
+    return keepsAll(schema) ? schema.withColumns(columns) : schema.derive(columns);
+  }
+
+  /** The names of its columns, for a printed plan. */
+  public String describe() {
+    return columns.stream().map(Column::name).limit(SHOWN_COLUMNS).collect(joining(", "))
+        + (columns.size() > SHOWN_COLUMNS ? ", ..." : "");
   }
 }

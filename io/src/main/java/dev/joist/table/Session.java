@@ -7,9 +7,11 @@ import dev.joist.dataset.Reindexing;
 import dev.joist.dataset.Verifier;
 import dev.joist.engine.Runner;
 import dev.joist.execution.Execution;
+import dev.joist.execution.Explained;
 import dev.joist.execution.Printing;
 import dev.joist.execution.Searching;
 import dev.joist.execution.Summary;
+import dev.joist.options.Explain;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
 import dev.joist.options.WriteOptions;
@@ -41,7 +43,6 @@ public final class Session implements Closeable {
   private final OutputStream out;
   private final List<String> notes = new ArrayList<>();
   private @Nullable Execution latest;
-  private boolean published;
 
   private Session(Workspace workspace, OutputStream out) {
     this.workspace = workspace;
@@ -58,35 +59,42 @@ public final class Session implements Closeable {
 
   /** Runs a write to its end or, on a detached runner, submits it. */
   public void run(Write write, Runner runner) throws IOException {
-    begin(write, runner).run(out);
-    published = true;
+    run(Writes.of(write), runner);
   }
 
-  /** Plans a write for the {@link #report}, and runs nothing. */
-  public void explain(Write write, Runner runner) throws IOException {
-    begin(write, runner).explain();
+  /** The same for several outputs of one plan, which are published in their order. */
+  public void run(Writes writes, Runner runner) throws IOException {
+    begin(writes, runner).run(out);
   }
 
-  private Execution begin(Write write, Runner runner) throws IOException {
-    published = false;
-    latest = new Execution(workspace, runner, write.plan, write.output, write.options);
+  /**
+   * Plans a write, also for the {@link #report}, and runs nothing. Returns its jobs as an indented
+   * tree.
+   */
+  public List<String> explain(Write write, Runner runner) throws IOException {
+    return explain(Writes.of(write), runner, Set.of());
+  }
+
+  /** The same for several outputs of one plan. */
+  public List<String> explain(Writes writes, Runner runner, Set<Explain> asked) throws IOException {
+    Explained plan = begin(writes, runner).explain(asked);
+    return (asked.contains(Explain.RULES) ? plan.all() : plan.jobs())
+        .stream().map(this::inUsersTerms).toList();
+  }
+
+  private Execution begin(Writes writes, Runner runner) throws IOException {
+    latest = new Execution(workspace, runner, writes.requests);
     return latest;
   }
 
   /** What this session has done so far, also if it has failed. */
   public Report report() {
-    Summary summary = latest == null ? new Summary() : latest.summary();
-    return new Report(
-        summary.lines().stream()
-            .map(line -> new Report.Line(line.getKey(), inUsersTerms(line.getValue())))
-            .toList(),
-        Stream.concat(notes.stream(), latest == null ? Stream.empty() : latest.notes().stream())
-            .distinct()
-            .map(this::inUsersTerms)
-            .toList(),
-        summary.rowsIn(),
-        published ? summary.rowsOut() : 0,
-        summary.rejected());
+    return latest == null
+        ? Report.of(new Summary(), notes, this::inUsersTerms)
+        : Report.of(
+            latest.summary(),
+            Stream.concat(notes.stream(), latest.notes().stream()).toList(),
+            this::inUsersTerms);
   }
 
   /**

@@ -17,7 +17,7 @@ import dev.joist.planner.rows.Add;
 import dev.joist.planner.rows.Elements;
 import dev.joist.planner.rows.Keep;
 import dev.joist.planner.rows.KeyBy;
-import dev.joist.planner.rows.Scan;
+import dev.joist.planner.rows.Read;
 import dev.joist.planner.rows.Select;
 import dev.joist.planner.rows.Where;
 import dev.joist.planner.sort.Bucket;
@@ -68,7 +68,7 @@ public final class Table {
   /** Inputs that have options of their own, over the shared ones, as one table. */
   public static Table read(ReadOptions shared, List<Input> inputs) {
     return new Table(
-        new Scan(new InputSet(inputs, shared), IntStream.range(0, inputs.size()).boxed().toList()));
+        new Read(new InputSet(inputs, shared), IntStream.range(0, inputs.size()).boxed().toList()));
   }
 
   /**
@@ -78,7 +78,7 @@ public final class Table {
   public static List<Table> readEach(ReadOptions shared, List<Input> inputs) {
     InputSet set = new InputSet(inputs, shared);
     return IntStream.range(0, inputs.size())
-        .mapToObj(number -> new Table(new Scan(set, List.of(number))))
+        .mapToObj(number -> new Table(new Read(set, List.of(number))))
         .toList();
   }
 
@@ -158,7 +158,7 @@ public final class Table {
   /** Of a table that has just been sorted, only the first row of each key. */
   public Table unique() {
     Sort sort = sort("unique");
-    return new Table(new Sort(sort.input(), sort.key(), true, sort.splitPoints(), null));
+    return new Table(new Sort(sort.input(), sort.key(), true, sort.splitPoints()));
   }
 
   /**
@@ -167,7 +167,7 @@ public final class Table {
    */
   public Table withSplitPoints(String file) {
     Sort sort = sort("withSplitPoints");
-    return new Table(new Sort(sort.input(), sort.key(), sort.unique(), file, null));
+    return new Table(new Sort(sort.input(), sort.key(), sort.unique(), file));
   }
 
   private Sort sort(String method) {
@@ -266,6 +266,14 @@ public final class Table {
    */
   public Write write(String path) {
     return Write.of(plan, path, Output.Content.ROWS);
+  }
+
+  /**
+   * The same rows, under a name by which printed plans, reports and {@link
+   * dev.joist.JoistException#step} speak of the steps since the last named table.
+   */
+  public Table named(String step) {
+    return new Table(new Plan.Named(plan, step));
   }
 
   /** Writes to the standard output of a {@link Session}. */

@@ -3,15 +3,13 @@ package dev.joist.table;
 import dev.joist.commit.Staging;
 import dev.joist.core.text.CommaLists;
 import dev.joist.engine.Runner;
-import dev.joist.execution.OnePipeline;
 import dev.joist.execution.Output;
+import dev.joist.execution.Request;
 import dev.joist.options.JobOptions;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.WriteOptions;
 import dev.joist.planner.Plan;
-import dev.joist.storage.Storage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -170,20 +168,22 @@ public final class Write extends PTransform<PBegin, PDone> {
     }
   }
 
-  /** What the pipeline would do and why, a sentence an item. */
+  Request request() {
+    return new Request(plan, output, options);
+  }
+
+  Map<String, String> settings() {
+    return settings;
+  }
+
+  /** The jobs that the pipeline would have, as an indented tree: a line an item. */
   public List<String> explain() throws IOException {
-    return OnePipeline.explain(Storage.fromEnvironment(settings), plan, output, options);
+    return Writes.of(this).explain();
   }
 
   @Override
   public PDone expand(PBegin begin) {
-    try {
-      OnePipeline.write(
-          begin.getPipeline(), Storage.fromEnvironment(settings), plan, output, options);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return PDone.in(begin.getPipeline());
+    return Writes.of(this).expand(begin);
   }
 
   @Override

@@ -78,7 +78,7 @@ public final class Main {
             .formatted(String.join(", ", called.subcommands().keySet()), called.qualifiedName()));
   }
 
-  /** Runs a command. Should it fail, {@code title} goes before the reason. */
+  /** Runs a command. Should it fail, {@code title} goes before a reason that blames no step. */
   static int execute(BaseCommand command, Terminal terminal, String title) {
     try {
       return command.execute(terminal);
@@ -102,7 +102,12 @@ public final class Main {
     if (failure instanceof Terminal.ClosedException) {
       return 0;
     }
-    terminal.err().println("joist: " + title + Failures.describe(failure));
+    String blamed =
+        JoistException.behind(failure)
+            .map(JoistException::step)
+            .map(step -> "step " + step + ": ")
+            .orElse(title);
+    terminal.err().println("joist: " + blamed + Failures.describe(failure));
     return JoistException.behind(failure).filter(UsageException.class::isInstance).isPresent()
         ? WRONG_CALL
         : FAILED;

@@ -3,7 +3,6 @@ package dev.joist.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
-import dev.joist.cli.options.EarlierSteps;
 import dev.joist.cli.options.HelpOption;
 import dev.joist.cli.options.JobCommand;
 import dev.joist.cli.options.Terminal;
@@ -13,9 +12,7 @@ import dev.joist.template.JobStep;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,7 +38,8 @@ final class RunCommand implements Action {
   @Option(
       names = "--explain",
       order = 2,
-      description = "Check the file and print each step's command, but run nothing.")
+      description =
+          "Check each step as far as can be, print its command and the plan, and run nothing.")
   private boolean explain;
 
   @Mixin private VerbosityOptions verbosity;
@@ -59,23 +57,26 @@ final class RunCommand implements Action {
     }
     List<JobStep> steps = JobFile.read(file, all, Commands.templates());
     List<JobCommand> commands = steps.stream().map(RunCommand::parse).toList();
-    List<Integer> jobs = link(steps, commands);
-    jobs.subList(0, jobs.size() - 1).forEach(i -> commands.get(i).markAwaited());
-    for (int i = 0; i < steps.size(); i++) {
-      JobStep step = steps.get(i);
-      if (explain) {
+    StepPlans plans = new StepPlans(steps, commands);
+    List<List<Integer>> inTurn = plans.plans();
+    if (explain) {
+      for (JobStep step : steps) {
         terminal.println(
             step.arguments().stream().map(RunCommand::quoted).collect(joining(" ", "joist ", "")));
-        continue;
       }
-      if (!jobs.contains(i)) {
-        continue;
+      JobCommand first = together(plans.all(), commands);
+      first.explainOnly();
+      return Main.execute(first, terminal, "");
+    }
+    for (List<Integer> plan : inTurn) {
+      JobCommand first = together(plan, commands);
+      if (steps.size() > 1 && !first.isQuiet()) {
+        plan.stream()
+            .map(steps::get)
+            .forEach(step -> terminal.err().println(title(step) + step.arguments().get(0)));
       }
-      String title = steps.size() == 1 ? "" : "step " + step.name() + ": ";
-      if (!title.isEmpty() && !commands.get(i).isQuiet()) {
-        terminal.err().println(title + step.arguments().get(0));
-      }
-      int status = Main.execute(commands.get(i), terminal, title);
+      int status =
+          Main.execute(first, terminal, steps.size() == 1 ? "" : title(steps.get(plan.get(0))));
       if (status != 0) {
         return status;
       }
@@ -83,34 +84,15 @@ final class RunCommand implements Action {
     return 0;
   }
 
-  /**
-   * Tells each step of those before it, and returns the ones that run. The others are part of a
-   * later one's plan.
-   */
-  private static List<Integer> link(List<JobStep> steps, List<JobCommand> commands) {
-    Map<String, JobCommand> earlier = new HashMap<>();
-    List<Integer> jobs = new ArrayList<>();
-    for (int i = 0; i < steps.size(); i++) {
-      JobStep step = steps.get(i);
-      for (String argument : step.arguments()) {
-        if (argument.startsWith(EarlierSteps.SCHEME)
-            && !earlier.containsKey(argument.substring(EarlierSteps.SCHEME.length()))) {
-          throw new UsageException(
-              "%s: there is no earlier step '%s'"
-                  .formatted(step.place(), argument.substring(EarlierSteps.SCHEME.length())));
-        }
-      }
-      commands.get(i).follow(new EarlierSteps(Map.copyOf(earlier)));
-      earlier.put(step.name(), commands.get(i));
-      if (commands.get(i).hasOutput() || steps.stream().noneMatch(later -> later.takes(step))) {
-        jobs.add(i);
-      } else if (!step.ofItsJob().isEmpty()) {
-        throw new UsageException(
-            "%s: step %s has no output, so it runs within a later step's job; give %s to that step"
-                .formatted(step.place(), step.name(), step.ofItsJob().get(0)));
-      }
-    }
-    return jobs;
+  private static String title(JobStep step) {
+    return "step " + step.name() + ": ";
+  }
+
+  /** The first of some steps' commands, which writes the others' outputs too. */
+  private static JobCommand together(List<Integer> plan, List<JobCommand> commands) {
+    JobCommand first = commands.get(plan.get(0));
+    plan.stream().skip(1).map(commands::get).forEach(first::runWith);
+    return first;
   }
 
   private static JobCommand parse(JobStep step) {

@@ -67,6 +67,6 @@ public final class DiffPipeline extends TableCommand {
 
   @Override
   protected int status(Report report) {
-    return exitCode && report.rowsOut() > 0 ? DIFFERENT : 0;
+    return exitCode && report.jobs().get(report.jobs().size() - 1).rowsOut() > 0 ? DIFFERENT : 0;
   }
 }

@@ -6,6 +6,7 @@ import dev.joist.cli.options.FormatOptions;
 import dev.joist.cli.options.HBaseOptions;
 import dev.joist.cli.options.JobCommand;
 import dev.joist.cli.options.Topics;
+import dev.joist.execution.Request;
 import dev.joist.hbase.HBase;
 import dev.joist.options.NewColumns;
 import dev.joist.table.Table;
@@ -62,7 +63,7 @@ public abstract class PipelineCommand extends JobCommand {
 
   @Override
   protected final Request request() {
-    Table result = result();
+    Table result = sharedResult();
     String path = output.path();
     return new Request(
         (path == null ? result.writeToStandardOutput() : result.write(path))

@@ -83,6 +83,8 @@ class DifferentialTest {
             ? Way.ONE_PIPELINE
             : draft.oneIn(4) ? Way.SESSION_TO_PARQUET : Way.SESSION_TO_CSV;
     Integer partitions = draft.fixesParts || draft.oneIn(2) ? null : draft.random.nextInt(1, 5);
+    // A forced merge of buckets needs its joins fused.
+    boolean rewrites = draft.needsSession || !draft.oneIn(3);
     String sql = draft.sql("select %s from %s order by pos".formatted(query.names(), query));
     try {
       List<List<String>> expected = duck.query("%s", sql);
@@ -90,13 +92,13 @@ class DifferentialTest {
           run(
               query.table().select(query.names()),
               way,
-              JobOptions.DEFAULT.withPartitions(partitions));
+              JobOptions.DEFAULT.withPartitions(partitions).withRewrites(rewrites));
       assertThat(query.ordered() ? actual : sorted(actual))
           .containsExactlyElementsOf(query.ordered() ? expected : sorted(expected));
     } catch (IOException | SQLException | RuntimeException | AssertionError e) {
       throw new AssertionError(
-          "-Djoist.seed=%d (%s, partitions: %s)%n%s%n%s%n%s"
-              .formatted(seed, way, partitions, draft.calls(), sql, e),
+          "-Djoist.seed=%d (%s, partitions: %s, rewrites: %s)%n%s%n%s%n%s"
+              .formatted(seed, way, partitions, rewrites, draft.calls(), sql, e),
           e);
     }
   }

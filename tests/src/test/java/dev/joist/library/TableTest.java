@@ -252,7 +252,7 @@ class TableTest {
                     .aggregate("count")
                     .write(folder.resolve("out").toString())
                     .explain()))
-        .containsSubsequence("tagged", "summed up");
+        .containsSubsequence("summed up", "tagged");
     assertThat(folder).isEmptyDirectory();
   }
 }

@@ -215,4 +215,12 @@ class ChangedColumnsTest {
             List.of("--types", "x:double,m:map<string,int>", "--format", "csv")),
         "change,id,x,m,changed_columns");
   }
+
+  @Test
+  void theSummaryCountsWhatTheChangesDid() throws IOException {
+    Path base = file("base.csv", "id,seq / 1,5 / 2,5 / 3,5 / 4,5");
+    Path log = file("log.csv", "id,seq,op / 1,6,U / 1,7,U / 2,6,D / 3,3,D / 3,4,U / 8,1,U / 9,1,D");
+    assertThat(merge(base, log, DELETES, "--order", "seq", "-o", folder.resolve("out")).ok().err())
+        .contains("merged: 1 inserted, 1 updated, 1 deleted, 2 stale");
+  }
 }

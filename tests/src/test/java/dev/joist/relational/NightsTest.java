@@ -2,6 +2,7 @@ package dev.joist.relational;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.joist.testing.Joist;
@@ -193,6 +194,10 @@ class NightsTest {
     }
     succeeds(call);
     model = absent.equals("keep") ? kept : erased;
+    JsonNode counts = JSON.readTree(report.toFile());
+    model.counts.forEach(
+        (name, count) ->
+            assertThat(counts.path(name).asInt(-1)).as("%s of %s", name, story).isEqualTo(count));
     if (model.isHistory() && random.nextInt(3) == 0) {
       // A night that runs twice changes nothing.
       succeeds(call);

@@ -109,7 +109,7 @@ class StrategyChoiceTest {
             "-o",
             output);
 
-    assertThat(result.ok().out()).contains("strategy", "then:", "c.csv");
+    assertThat(result.ok().out()).contains("strategy", "Job 2: write", "c.csv");
     assertThat(output).doesNotExist();
   }
 

@@ -125,7 +125,8 @@ class JobFileTest {
 
     assertThat(run(yaml, "--explain", "--set=name=${a}", "--set=key=x", "--set=key=y").ok().out())
         .isEqualTo(
-            "joist sort --key=x --key=y --input-format=csv '--where=v != ${it'\\''s}' -- '${a}.csv'\n");
+            "joist sort --key=x --key=y --input-format=csv '--where=v != ${it'\\''s}' -- '${a}.csv'\n"
+                + "Later: write standard output, which is planned once ${a}.csv is there\n");
     run(yaml).fails(2, "line 2: name has no default; give it as --set name=VALUE");
   }
 

@@ -14,6 +14,7 @@ import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.WriteOptions;
+import dev.joist.planner.Fragment;
 import dev.joist.planner.Job;
 import dev.joist.planner.Mapped;
 import dev.joist.planner.Planned;
@@ -51,14 +52,23 @@ final class HBaseLoad implements Store.Load {
   }
 
   @Override
-  public Planned plan(Planning planning, Mapped rows, RowKey last) throws IOException {
+  public Fragment<Planned> fragment(Planning planning, Mapped rows, RowKey last)
+      throws IOException {
     Tail tail = rows.tail();
     RowKey key = rowKey(tail.schema(), last);
     CellPlan cells = cells(tail.schema(), key, tail.projection());
     BitSet used = key.columns();
     tail.projection().sources().forEach(used::set);
-    Source source =
-        tail.applyTo(rows.input().read(RowStep.needs(tail.steps(), used))).narrowed(used);
+    return new Fragment<>(
+        planning,
+        rows.top(),
+        List.of(rows.input()),
+        List.of(RowStep.needs(tail.steps(), used)),
+        inputs -> plan(planning, tail.applyTo(inputs.get(0)).narrowed(used), tail, key, cells));
+  }
+
+  private Planned plan(Planning planning, Source source, Tail tail, RowKey key, CellPlan cells)
+      throws IOException {
     if (!source.isStored()) {
       throw new UsageException(
           "a load into HBase is planned from files, so it cannot follow another step of one pipeline; write that step's result, and load it");

@@ -1,11 +1,11 @@
 package dev.joist.planner.change;
 
+import dev.joist.plan.logical.Node;
 import dev.joist.planner.ArrangingStage;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Members;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.planner.sort.Sort;
+import dev.joist.planner.sort.SortStage;
 import dev.joist.schema.KeyColumn;
 import java.io.IOException;
 import java.util.List;
@@ -20,17 +20,28 @@ public record Diff(
     Plan older, Plan newer, List<KeyColumn> key, List<String> ignored, boolean withOld)
     implements Plan {
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
+  public List<Plan> inputs() {
+    return List.of(older, newer);
+  }
+
+  @Override
+  public List<String> references(int input, List<String> later) {
+    return KeyColumn.names(key, ignored);
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
     List<String> names = KeyColumn.names(key, List.of());
-    List<String> wanted = KeyColumn.names(key, ignored);
+
     // A member of a struct stays as a column, since it says which row differs.
-    Relation before = Members.of(older.bind(planning, wanted), names).rows();
-    Relation after = Members.of(newer.bind(planning, wanted), names).rows();
+    Node before = Members.of(binder.bind(older), names).rows();
+    Node after = Members.of(binder.bind(newer), names).rows();
     List<KeyColumn> named = ArrangingStage.orDefault(key, after.schema());
-    DiffStage stage = new DiffStage(planning, List.of(before, after), named, this);
+    DiffStage stage = new DiffStage(List.of(before, after), named, this);
+    Node changes = Node.of(stage, List.of(before, after));
     // Buckets are compared where they lie, and only the changes are then sorted.
     return stage.isHashed()
-        ? new Sort((same, unused) -> stage, stage.keyByNames()).bind(planning, references)
-        : stage;
+        ? changes.then(new SortStage(stage.schema(), stage.keyByNames()))
+        : changes;
   }
 }

@@ -12,27 +12,29 @@ import dev.joist.core.sort.RecordOrder;
 import dev.joist.format.Format;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.Examples;
 import dev.joist.planner.Feed;
 import dev.joist.planner.Job;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.ResultKey;
+import dev.joist.planner.RowChain;
 import dev.joist.planner.Shuffle;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.planner.Stage;
-import dev.joist.planner.Stored;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.Retype;
 import dev.joist.scan.RowStep;
 import dev.joist.scan.Spellings;
+import dev.joist.scan.Splitting;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -42,24 +44,24 @@ import java.util.stream.IntStream;
  * Compares two versions: after a shuffle into ranges, or where they lie if they are sorted parts of
  * the key.
  */
-final class DiffStage extends Stage {
-  private final List<Relation> versions;
+final class DiffStage implements Stage {
+  private final List<Node> versions;
   private final List<KeyColumn> key;
 
   private final DiffColumns columns;
   private final Schema common;
   private final Schema schema;
 
-  DiffStage(Planning planning, List<Relation> versions, List<KeyColumn> key, Diff asked) {
-    super(planning);
+  DiffStage(List<Node> versions, List<KeyColumn> key, Diff asked) {
+
     this.versions = versions;
     this.key = key;
     Schema older = versions.get(DiffMerge.OLD).schema();
     Schema newer = versions.get(DiffMerge.NEW).schema();
     this.columns =
         DiffColumns.of(
-            Stored.isBlank(versions.get(DiffMerge.OLD)) ? newer : older,
-            Stored.isBlank(versions.get(DiffMerge.NEW)) ? older : newer,
+            Scan.isBlank(versions.get(DiffMerge.OLD)) ? newer : older,
+            Scan.isBlank(versions.get(DiffMerge.NEW)) ? older : newer,
             key,
             asked);
     this.common = columns.common();
@@ -90,62 +92,84 @@ final class DiffStage extends Stage {
   }
 
   @Override
-  public List<List<Slice>> examples(Storage storage) throws IOException {
-    List<List<Slice>> all =
-        new ArrayList<>(Collections.nCopies(schema.columns().size(), List.of()));
-    all.set(0, List.of(Slice.of("changed")));
-    for (Relation version : versions) {
-      List<List<Slice>> own = version.examples(storage);
-      List<Integer> places = Alignment.places(common, version.schema());
+  public String describe() {
+    return "Diff by " + KeyColumn.describe(key);
+  }
+
+  /** Only the key's values are those of both versions. */
+  @Override
+  public int sourceOf(int input, int column) {
+    List<Integer> places = Alignment.places(common, versions.get(input).schema());
+    return RowKey.of(common, key).columns().stream()
+        .filter(own -> columns.placeOf(own) == column)
+        .map(places::get)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  @Override
+  public Pushdown pushdown(int input, BitSet tested) {
+    return RowKey.of(common, key).fields().stream().allMatch(ResultKey::isExact)
+        ? Pushdown.MOVE_TO_ALL
+        : Pushdown.NEVER;
+  }
+
+  @Override
+  public List<Slice> examples(int column, Examples.OfInputs inputs) throws IOException {
+    List<Slice> values = new ArrayList<>(column == 0 ? List.of(Slice.of("changed")) : List.of());
+    for (int version = 0; version < versions.size(); version++) {
+      List<Integer> places = Alignment.places(common, versions.get(version).schema());
       for (int i = 0; i < places.size(); i++) {
-        if (places.get(i) >= 0 && !own.get(places.get(i)).isEmpty()) {
-          all.set(columns.placeOf(i), own.get(places.get(i)));
+        if (places.get(i) >= 0 && columns.placeOf(i) <= column && column < columns.placeOf(i + 1)) {
+          values.addAll(inputs.of(version).get(places.get(i)));
         }
       }
     }
-    return all;
+    return values;
   }
 
   /**
    * By their numbers, the versions that are sorted parts of the key, in the encoding of the first
    * of them.
    */
-  private SortedMap<Integer, Buckets> sortedParts() {
+  private SortedMap<Integer, Buckets> sortedParts(Splitting splitting) {
     SortedMap<Integer, Buckets> found = new TreeMap<>();
     for (int version = 0; version < versions.size(); version++) {
       int number = version;
-      if (versions.get(version) instanceof Stored stored) {
-        Alignment.buckets(stored.preview(), key, planning.splitting())
-            .filter(
-                each ->
-                    each.key().order().isBytes()
-                        && found.values().stream()
-                            .allMatch(
-                                first -> first.key().encoding().equals(each.key().encoding())))
-            .ifPresent(each -> found.put(number, each));
-      }
+      RowChain.stored(versions.get(version))
+          .flatMap(table -> Alignment.buckets(table, key, splitting))
+          .filter(
+              each ->
+                  each.key().order().isBytes()
+                      && found.values().stream()
+                          .allMatch(first -> first.key().encoding().equals(each.key().encoding())))
+          .ifPresent(each -> found.put(number, each));
     }
     return found;
   }
 
   /** Whether its rows come bucket by bucket, or in any order but the key's own. */
   boolean isHashed() {
-    return sortedParts().values().stream()
+    return sortedParts(Splitting.AUTO).values().stream()
         .anyMatch(each -> each.partitioning().isHash() || each.key().writable() != null);
   }
 
   @Override
-  protected boolean suits(Sink sink) {
+  public boolean suits(Sink sink) {
     return !sink.has(Format.Trait.KEYED);
   }
 
   @Override
-  protected Job job(Sink sink) throws IOException {
-    SortedMap<Integer, Buckets> sorted = sortedParts();
+  public List<BitSet> needs(Sink sink) {
+    return versions.stream().map(version -> version.schema().all()).toList();
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
+    SortedMap<Integer, Buckets> sorted = sortedParts(planning.splitting());
     List<Source> sources = new ArrayList<>();
     List<RowKey> spelled = new ArrayList<>();
-    for (Relation version : versions) {
-      Source source = version.read(version.schema().all());
+    for (Source source : inputs) {
       FileTable table = source.table().narrowed(source.schema().all());
       List<Integer> places = Alignment.places(common, source.schema());
       for (RowStep step : Alignment.steps(common, source.schema(), places, Retype::of)) {

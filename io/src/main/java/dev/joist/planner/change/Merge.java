@@ -1,12 +1,13 @@
 package dev.joist.planner.change;
 
 import dev.joist.BadDataException;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Members;
 import dev.joist.planner.MergedFolders;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.planner.Stored;
 import dev.joist.scan.Rearrange;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
@@ -22,34 +23,45 @@ import java.util.stream.Stream;
 public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRules rules)
     implements Plan {
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
+  public List<Plan> inputs() {
+    return Stream.concat(Stream.of(base), changes.stream()).toList();
+  }
+
+  @Override
+  public List<String> references(int input, List<String> later) {
+    return KeyColumn.names(key, input == 0 ? later : rules.controlColumns());
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
+    Planning planning = binder.planning();
     List<String> compared = KeyColumn.names(key, KeyColumn.names(rules.order(), List.of()));
-    Members members = Members.of(base.bind(planning, KeyColumn.names(key, references)), compared);
-    if (Stored.isBlank(members.rows())) {
+    Members members = Members.of(binder.bind(base), compared);
+    if (Scan.isBlank(members.rows())) {
       throw new BadDataException(
           members.rows().schema().name()
               + " has no bytes, and so no columns for the result; give the base at least a header");
     }
     Optional<MergedFolders> inPlace = MergedFolders.of(planning, members.rows());
-    List<Relation> logs = new ArrayList<>();
+    List<Node> logs = new ArrayList<>();
     for (Plan plan : changes) {
-      Relation log = plan.bind(planning, KeyColumn.names(key, rules.controlColumns()));
+      Node log = binder.bind(plan);
       logs.add(Members.of(inPlace.map(folders -> folders.guard(log)).orElse(log), compared).rows());
     }
-    List<Relation> inputs = new ArrayList<>(List.of(members.rows()));
+    List<Node> inputs = new ArrayList<>(List.of(members.rows()));
     logs.forEach(log -> inputs.add(withDeletionColumns(log, logs)));
-    MergeStage stage = new MergeStage(planning, inputs, key, rules);
+    MergeStage stage = new MergeStage(inputs, key, rules);
     inPlace.ifPresent(folders -> planning.mergeInPlace(stage, folders));
-    return members.hiddenIn(stage);
+    return members.hiddenIn(Node.of(stage, inputs));
   }
 
   /** A column that tells deletions need be in only one of the logs. In the others it is absent. */
-  private Relation withDeletionColumns(Relation log, List<Relation> logs) {
+  private Node withDeletionColumns(Node log, List<Node> logs) {
     Schema schema = log.schema();
     for (String name : rules.deletionColumns()) {
-      for (Relation other : logs) {
+      for (Node other : logs) {
         OptionalInt place = other.schema().find(name);
-        if (schema.find(name).isEmpty() && place.isPresent() && !Stored.isBlank(other)) {
+        if (schema.find(name).isEmpty() && place.isPresent() && !Scan.isBlank(other)) {
           Column column = other.schema().columns().get(place.getAsInt()).optional();
           schema =
               schema.derive(Stream.concat(schema.columns().stream(), Stream.of(column)).toList());
@@ -58,6 +70,9 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
     }
     return schema.equals(log.schema())
         ? log
-        : log.through(Rearrange.spreading(log.schema().all(), schema.columns().size()), schema);
+        : log.through(
+            Rearrange.spreading(log.schema().all(), schema.columns().size()),
+            schema,
+            "Add the columns that tell deletions");
   }
 }

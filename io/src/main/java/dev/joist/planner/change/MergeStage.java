@@ -20,18 +20,21 @@ import dev.joist.format.RowFormat;
 import dev.joist.format.packed.PackedRows;
 import dev.joist.manifest.Dataset;
 import dev.joist.options.Absent;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
 import dev.joist.planner.ArrangingStage;
+import dev.joist.planner.Examples;
 import dev.joist.planner.Feed;
 import dev.joist.planner.Finisher;
 import dev.joist.planner.Job;
 import dev.joist.planner.Planning;
 import dev.joist.planner.Position;
-import dev.joist.planner.Relation;
+import dev.joist.planner.RowChain;
 import dev.joist.planner.Shuffle;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.planner.Stage;
-import dev.joist.planner.Stored;
+import dev.joist.scan.FileTable;
 import dev.joist.scan.Rearrange;
 import dev.joist.scan.Retype;
 import dev.joist.scan.Spellings;
@@ -40,7 +43,6 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.schema.SchemaScope;
-import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -61,17 +63,17 @@ import org.jspecify.annotations.Nullable;
  * <p>Where a change replaces a whole row, each row is encoded for the output as it is read, so text
  * keeps its bytes. Where a row is made of several, they travel packed and are encoded afterwards.
  */
-final class MergeStage extends Stage {
+final class MergeStage implements Stage {
   /** The base, and then the changes. */
-  private final List<Relation> inputs;
+  private final List<Node> inputs;
 
   private final List<KeyColumn> named;
   private final MergeRules rules;
   private final @Nullable HistoryColumns history;
   private final Schema schema;
 
-  MergeStage(Planning planning, List<Relation> inputs, List<KeyColumn> key, MergeRules rules) {
-    super(planning);
+  MergeStage(List<Node> inputs, List<KeyColumn> key, MergeRules rules) {
+
     this.inputs = inputs;
     this.rules = rules;
     this.named = ArrangingStage.orDefault(key, base());
@@ -93,11 +95,7 @@ final class MergeStage extends Stage {
 
   /** The schemas of the changes, apart from files of no bytes, which have no columns. */
   private List<Schema> logs() {
-    return inputs.stream()
-        .skip(1)
-        .filter(log -> !Stored.isBlank(log))
-        .map(Relation::schema)
-        .toList();
+    return inputs.stream().skip(1).filter(log -> !Scan.isBlank(log)).map(Node::schema).toList();
   }
 
   private @Nullable Formula condition(Schema log) {
@@ -116,26 +114,27 @@ final class MergeStage extends Stage {
   }
 
   @Override
-  public List<List<Slice>> examples(Storage storage) throws IOException {
-    List<List<Slice>> all = new ArrayList<>();
-    schema.columns().forEach(column -> all.add(new ArrayList<>()));
+  public String describe() {
+    return "Merge by " + KeyColumn.describe(named);
+  }
+
+  @Override
+  public List<Slice> examples(int column, Examples.OfInputs examples) throws IOException {
+    List<Slice> values = new ArrayList<>();
     for (int input = 0; input < inputs.size(); input++) {
-      List<List<Slice>> own = inputs.get(input).examples(storage);
-      List<Integer> places = places(input);
-      for (int i = 0; i < places.size(); i++) {
-        if (places.get(i) >= 0 && all.get(i).isEmpty()) {
-          all.set(i, own.get(places.get(i)));
-        }
+      int place = places(input).get(column);
+      if (place >= 0) {
+        values.addAll(examples.of(input).get(place));
       }
     }
-    return all;
+    return values;
   }
 
   /** For each column of the result, its place in an input, or -1. */
   private List<Integer> places(int input) {
     Schema own = inputs.get(input).schema();
     List<Integer> places = new ArrayList<>(Alignment.places(schema, own));
-    if (history != null && input > 0 && !Stored.isBlank(inputs.get(input))) {
+    if (history != null && input > 0 && !Scan.isBlank(inputs.get(input))) {
       int time = own.indexOf(rules.order().get(0).column());
       places.set(history.from(), time);
       places.set(history.to(), time);
@@ -144,16 +143,17 @@ final class MergeStage extends Stage {
   }
 
   @Override
-  protected boolean suits(Sink sink) {
+  public boolean suits(Sink sink) {
     return sink.tail().keeps(key()) && !sink.tail().filters();
   }
 
   /** The base's parts, if the result can be arranged as they are. */
-  private Optional<Buckets> layout(Sink sink) {
-    if (!(inputs.get(0) instanceof Stored stored) || planning.options().partitions() != null) {
+  private Optional<Buckets> layout(Planning planning, Sink sink) {
+    if (planning.options().partitions() != null) {
       return Optional.empty();
     }
-    return Alignment.buckets(stored.preview(), named, planning.splitting())
+    return RowChain.stored(inputs.get(0))
+        .flatMap(table -> Alignment.buckets(table, named, planning.splitting()))
         .filter(
             found -> {
               RowKey kept = keyOf(found);
@@ -174,23 +174,23 @@ final class MergeStage extends Stage {
   }
 
   @Override
-  protected Job job(Sink asked) throws IOException {
-    Dataset dataset = inputs.get(0) instanceof Stored stored ? stored.preview().dataset() : null;
+  public List<BitSet> needs(Sink sink) {
+    return inputs.stream().map(input -> input.schema().all()).toList();
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> sources, Sink asked) throws IOException {
+    Dataset dataset = RowChain.stored(inputs.get(0)).map(FileTable::dataset).orElse(null);
     Sink sink = dataset == null ? asked : asked.like(dataset.layout());
-    Optional<Buckets> layout = layout(sink);
-    List<Source> sources = new ArrayList<>();
-    List<Spellings> spellings = new ArrayList<>();
-    for (Relation input : inputs) {
-      Source source = input.read(input.schema().all());
-      sources.add(source);
-      spellings.add(planning.spellings(source.table()));
-    }
+    Optional<Buckets> layout = layout(planning, sink);
+    List<Spellings> spellings =
+        sources.stream().map(source -> planning.spellings(source.table())).toList();
     RowKey key =
         layout.isPresent() ? keyOf(layout.get()) : sink.output().sortKey(spelledKey(spellings));
     RowFormat format =
         sink.output().rows(key, layout.map(Buckets::partitioning).orElse(Partitioning.RANGE));
     ChangeKeyer.Shared shared = shared(sources, key, sink, format);
-    List<List<Position>> ranks = ranks(spellings);
+    List<List<Position>> ranks = ranks(planning, spellings);
     List<Feed> feeds = new ArrayList<>();
     for (int input = 0; input < inputs.size(); input++) {
       Schema own = inputs.get(input).schema();
@@ -199,7 +199,7 @@ final class MergeStage extends Stage {
               shared,
               input,
               ranks.get(input),
-              input == 0 || Stored.isBlank(inputs.get(input)) ? null : condition(own),
+              input == 0 || Scan.isBlank(inputs.get(input)) ? null : condition(own),
               Alignment.steps(schema, own, places(input), Retype::lossless));
       Source source = sources.get(input).with(spellings.get(input).table()).narrowed(own.all());
       feeds.add(new Feed(planning, source, recipe, key.order(), RecordStage.NONE));
@@ -207,7 +207,7 @@ final class MergeStage extends Stage {
     Shuffle shuffle =
         new Shuffle(planning, "merged", feeds, key.order())
             .explain(sentence().formatted(KeyColumn.describe(key.written())))
-            .then(work(shared, sink, format));
+            .then(work(planning, shared, sink, format));
     if (layout.isEmpty() || planning.guesses().knows(VersionHistory.Lesson.SHUFFLE_THE_BASE)) {
       Buckets hashed = layout.filter(parts -> parts.partitioning().isHash()).orElse(null);
       return hashed == null
@@ -265,7 +265,8 @@ final class MergeStage extends Stage {
     return columns.hasWritables() ? PackedRows::records : () -> PackedRow.encoder(all);
   }
 
-  private WritePartition.Work work(ChangeKeyer.Shared shared, Sink sink, RowFormat format) {
+  private WritePartition.Work work(
+      Planning planning, ChangeKeyer.Shared shared, Sink sink, RowFormat format) {
     CurrentRow.Records records =
         new CurrentRow.Records(
             schema,
@@ -314,7 +315,7 @@ final class MergeStage extends Stage {
   private RowKey spelledKey(List<Spellings> spellings) throws IOException {
     List<RowKey> keys = new ArrayList<>(List.of(spellings.get(0).adopt(key(), Spellings.Use.SORT)));
     for (int input = 1; input < inputs.size(); input++) {
-      if (!Stored.isBlank(inputs.get(input))) {
+      if (!Scan.isBlank(inputs.get(input))) {
         RowKey own = Alignment.like(key(), places(input), inputs.get(input).schema());
         keys.add(spellings.get(input).adopt(own, Spellings.Use.SORT));
       }
@@ -323,14 +324,15 @@ final class MergeStage extends Stage {
   }
 
   /** For each input, the columns that rank its rows. */
-  private List<List<Position>> ranks(List<Spellings> spellings) throws IOException {
+  private List<List<Position>> ranks(Planning planning, List<Spellings> spellings)
+      throws IOException {
     List<List<Position>> ranks =
         inputs.stream().<List<Position>>map(input -> new ArrayList<>()).toList();
     for (KeyColumn column : rules.order()) {
       List<RowKey.Field> fields = new ArrayList<>(RowKey.of(base(), inBase(column)).fields());
       List<Integer> owners = new ArrayList<>(Collections.nCopies(fields.size(), 0));
       for (int input = 1; input < inputs.size(); input++) {
-        if (!Stored.isBlank(inputs.get(input))) {
+        if (!Scan.isBlank(inputs.get(input))) {
           owners.add(input);
           fields.addAll(RowKey.of(inputs.get(input).schema(), List.of(column)).fields());
         }

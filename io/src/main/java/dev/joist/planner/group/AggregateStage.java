@@ -6,9 +6,10 @@ import dev.joist.core.operator.Aggregates;
 import dev.joist.core.operator.Operator;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.sort.RecordOrder;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Examples;
 import dev.joist.planner.Job;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.ResultKey;
 import dev.joist.planner.Shuffle;
 import dev.joist.planner.Sink;
@@ -18,7 +19,6 @@ import dev.joist.scan.RowKeyer;
 import dev.joist.scan.Spellings;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -26,28 +26,29 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One row for each group: its own columns, then its aggregates. */
-final class AggregateStage extends Stage {
-  private final Relation rows;
+final class AggregateStage implements Stage {
+  private final Schema input;
   private final GroupKeys keys;
   private final List<BoundItem> items;
   private final Schema schema;
 
-  AggregateStage(Planning planning, Relation input, GroupKeys named, List<Item> asked) {
-    super(planning);
+  /** The aggregates of some rows, after the steps that compute their arguments. */
+  static Node over(Node rows, GroupKeys keys, List<Item> asked) {
     BoundItem.Binding bound =
         BoundItem.bind(
-            input, asked, named.groups().fields().stream().map(RowKey.Field::column).toList());
-    this.rows = bound.rows();
-    this.keys = named.in(rows.schema());
+            rows, asked, keys.groups().fields().stream().map(RowKey.Field::column).toList());
+    return bound.rows().then(new AggregateStage(bound, keys));
+  }
+
+  private AggregateStage(BoundItem.Binding bound, GroupKeys named) {
+    this.input = bound.rows().schema();
+    this.keys = named.in(input);
     this.items =
         Stream.concat(
                 keys.groups().fields().stream().map(BoundItem::ofGroup), bound.items().stream())
             .toList();
     this.schema =
-        input
-            .schema()
-            .derive(items.stream().map(BoundItem::result).toList())
-            .named("the result of --agg");
+        input.derive(items.stream().map(BoundItem::result).toList()).named("the result of --agg");
   }
 
   @Override
@@ -66,21 +67,52 @@ final class AggregateStage extends Stage {
   }
 
   @Override
-  public List<List<Slice>> examples(Storage storage) throws IOException {
-    List<List<Slice>> columns = rows.examples(storage);
-    return items.stream().map(item -> item.examples(columns)).toList();
+  public String describe() {
+    return "Aggregate %s: %s"
+        .formatted(
+            keys.describe(),
+            BoundItem.describe(items.subList(keys.groups().fields().size(), items.size())));
   }
 
   @Override
-  protected boolean suits(Sink sink) {
+  public int sourceOf(int number, int column) {
+    List<RowKey.Field> groups = keys.groups().fields();
+    return column < groups.size() ? groups.get(column).index() : -1;
+  }
+
+  @Override
+  public Pushdown pushdown(int number, BitSet columns) {
+    BitSet sources = new BitSet();
+    columns.stream().forEach(column -> sources.set(sourceOf(0, column)));
+    return keys.keepWholeGroups(input, sources, items) ? Pushdown.MOVE : Pushdown.NEVER;
+  }
+
+  @Override
+  public double rows(List<Double> inputs) {
+    return keys.groups().fields().isEmpty() ? 1 : inputs.get(0);
+  }
+
+  @Override
+  public List<Slice> examples(int column, Examples.OfInputs inputs) throws IOException {
+    return items.get(column).examples(inputs.of(0));
+  }
+
+  @Override
+  public boolean suits(Sink sink) {
     return GroupKeys.suits(key(), sink);
   }
 
   @Override
-  protected Job job(Sink sink) throws IOException {
+  public List<BitSet> needs(Sink sink) {
     BitSet wanted = keys.both().columns();
     items.forEach(item -> wanted.or(item.value().columns()));
-    Source source = rows.read(wanted);
+    return List.of(wanted);
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
+    BitSet wanted = needs(sink).get(0);
+    Source source = inputs.get(0);
     Spellings spellings = planning.spellings(source.table());
     GroupKeys spelled = keys.spelled(spellings);
     List<BoundItem> all = BoundItem.spelled(items, spellings);

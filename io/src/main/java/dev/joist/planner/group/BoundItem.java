@@ -1,6 +1,7 @@
 package dev.joist.planner.group;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
@@ -14,8 +15,8 @@ import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnTypes;
 import dev.joist.core.row.Conversion;
 import dev.joist.core.row.ValueKeys;
+import dev.joist.plan.logical.Node;
 import dev.joist.planner.Distance;
-import dev.joist.planner.Relation;
 import dev.joist.planner.rows.ComputeColumn;
 import dev.joist.scan.Spellings;
 import dev.joist.schema.Column;
@@ -48,11 +49,11 @@ record BoundItem(
   private static final int MAX_SHIFT = 10_000;
 
   /** Items, and their rows, which have a column more for each argument that is an expression. */
-  record Binding(Relation rows, List<BoundItem> items) {}
+  record Binding(Node rows, List<BoundItem> items) {}
 
   /** Made-up names keep off the {@code taken} columns. */
-  static Binding bind(Relation input, List<Item> items, List<Column> taken) {
-    Relation rows = input;
+  static Binding bind(Node input, List<Item> items, List<Column> taken) {
+    Node rows = input;
     UniqueNames names = new UniqueNames(taken);
     names.reserve(items.stream().map(Item::name).filter(Objects::nonNull).toList());
     List<BoundItem> bound = new ArrayList<>();
@@ -71,7 +72,7 @@ record BoundItem(
         ComputeColumn step =
             ComputeColumn.appended(
                 rows.schema(), item.argument(), Expression.parse(item.argument()));
-        rows = rows.through(step, step.after(rows.schema()));
+        rows = rows.through(step, step.after(rows.schema()), "Compute " + item.argument());
         value = valueOf(item, rows.schema(), step.place(), null);
       }
       String made =
@@ -261,5 +262,10 @@ record BoundItem(
               extra));
     }
     return extra.isEmpty() ? 1 : Integer.parseInt(extra);
+  }
+
+  /** The names of some items' results, for a printed plan. */
+  static String describe(List<BoundItem> items) {
+    return items.stream().map(item -> item.result().name()).collect(joining(", "));
   }
 }

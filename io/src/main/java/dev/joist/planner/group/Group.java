@@ -5,12 +5,13 @@ import dev.joist.commit.WritePartition;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.plan.logical.Node;
 import dev.joist.planner.ArrangingStage;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Job;
 import dev.joist.planner.Members;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.scan.Spellings;
@@ -20,6 +21,7 @@ import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,7 @@ public record Group(
     @Nullable Integer first,
     Kind kind,
     List<Item> items)
-    implements Plan {
+    implements Plan.Unary {
   /** What the items make of a group. */
   public enum Kind {
     /** One row. */
@@ -54,27 +56,29 @@ public record Group(
   }
 
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    if (first != null && items.stream().anyMatch(item -> item.function().isOrdered())) {
-      // Their values need a sort of their own, which cannot also pick the first rows.
-      return new Group(
-              new Group(input, by, order, first, kind, List.of()), by, order, null, kind, items)
-          .bind(planning, references);
-    }
-    List<String> named = new ArrayList<>(items.isEmpty() ? references : List.of());
+  public List<String> references(int input, List<String> later) {
+    List<String> named = new ArrayList<>(items.isEmpty() ? later : List.of());
     items.forEach(item -> named.addAll(item.references()));
+    return KeyColumn.names(by, KeyColumn.names(order, named));
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
     Members members =
-        Members.of(
-            input.bind(planning, KeyColumn.names(by, KeyColumn.names(order, named))),
-            KeyColumn.names(by, KeyColumn.names(order, List.of())));
-    Relation rows = members.rows();
+        Members.of(binder.bind(input), KeyColumn.names(by, KeyColumn.names(order, List.of())));
+    Node rows = members.rows();
     GroupKeys keys = GroupKeys.of(rows.schema(), by, orderIn(rows.schema()), first);
     if (items.isEmpty()) {
-      return members.hiddenIn(new Rows(planning, rows, keys));
+      return members.hiddenIn(rows.then(new Rows(rows.schema(), keys)));
+    }
+    if (first != null && items.stream().anyMatch(item -> item.function().isOrdered())) {
+      // Their values need a sort of their own, which cannot also pick the first rows.
+      rows = rows.then(new Rows(rows.schema(), keys));
+      keys = new GroupKeys(keys.groups(), keys.within(), null);
     }
     return kind == Kind.AGGREGATES
-        ? new AggregateStage(planning, rows, keys, items)
-        : members.hiddenIn(new WindowStage(planning, rows, keys, items));
+        ? AggregateStage.over(rows, keys, items)
+        : members.hiddenIn(WindowStage.over(rows, keys, items));
   }
 
   /** Sessions make sense only in the order of their time, so that is the default. */
@@ -94,8 +98,8 @@ public record Group(
   private final class Rows extends ArrangingStage {
     private final GroupKeys keys;
 
-    Rows(Planning planning, Relation rows, GroupKeys keys) {
-      super(planning, rows);
+    Rows(Schema schema, GroupKeys keys) {
+      super(schema);
       this.keys = keys;
     }
 
@@ -115,7 +119,19 @@ public record Group(
     }
 
     @Override
-    protected Job arrange(Source source, Sink sink) throws IOException {
+    public String describe() {
+      return "Group " + keys.describe();
+    }
+
+    @Override
+    public Pushdown pushdown(int input, BitSet columns) {
+      return !picksRows() || keys.keepWholeGroups(schema(), columns, List.of())
+          ? Pushdown.MOVE
+          : Pushdown.NEVER;
+    }
+
+    @Override
+    protected Job arrange(Planning planning, Source source, Sink sink) throws IOException {
       Spellings spellings = planning.spellings(source.table());
       GroupKeys spelled =
           new GroupKeys(keyIn(source, by), keyIn(source, order), first).spelled(spellings);

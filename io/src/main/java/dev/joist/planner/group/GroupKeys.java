@@ -22,6 +22,7 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,5 +112,36 @@ record GroupKeys(RowKey groups, RowKey within, @Nullable Integer first) {
     return groups.fields().isEmpty()
         ? shuffle.ranges(SplitPoints.at(List.of(), RecordOrder.BYTES), format)
         : shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format);
+  }
+
+  /** The keys, for a printed plan. */
+  String describe() {
+    return (groups.fields().isEmpty() ? "all rows" : "by " + names(groups))
+        + (within.fields().isEmpty() ? "" : " in the order of " + names(within))
+        + (first == null ? "" : ", the first " + first);
+  }
+
+  /**
+   * Whether a condition on these columns of the input keeps or drops whole groups, and cannot
+   * change what is made of the others. It could if the rows that it drops had a say in how some
+   * column is ordered.
+   */
+  boolean keepWholeGroups(Schema input, BitSet columns, List<BoundItem> items) {
+    BitSet others = (BitSet) columns.clone();
+    groups.fields().stream()
+        .filter(ResultKey::isExact)
+        .forEach(field -> others.clear(field.index()));
+    return others.isEmpty()
+        && Stream.concat(
+                both().fields().stream(),
+                items.stream()
+                    .filter(item -> item.function().ranksValues())
+                    .flatMap(item -> item.value().fields().stream()))
+            .allMatch(
+                field -> field.column().isTyped() && !RowKey.mayHoldTimes(input, field.column()));
+  }
+
+  private static String names(RowKey key) {
+    return KeyColumn.describe(key.written().stream().map(column -> column.withType(null)).toList());
   }
 }

@@ -9,9 +9,10 @@ import dev.joist.core.operator.RecordStage;
 import dev.joist.core.operator.Windows;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.row.RowEncoder;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Examples;
 import dev.joist.planner.Job;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.ResultKey;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
@@ -22,36 +23,36 @@ import dev.joist.scan.RowStep;
 import dev.joist.scan.Spellings;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Every row, in the order of its group, with a column more for each window function. */
-final class WindowStage extends Stage {
-  private final Relation rows;
+final class WindowStage implements Stage {
+  private final Schema read;
   private final int width;
   private final GroupKeys keys;
   private final List<BoundItem> items;
   private final List<Windows.Function> functions;
   private final Schema schema;
 
-  WindowStage(Planning planning, Relation input, GroupKeys named, List<Item> asked) {
-    super(planning);
-    BoundItem.Binding bound = BoundItem.bind(input, asked, input.schema().columns());
-    this.rows = bound.rows();
-    this.width = input.schema().columns().size();
-    this.keys = named.in(rows.schema());
+  /** The windows over some rows, after the steps that compute their arguments. */
+  static Node over(Node rows, GroupKeys keys, List<Item> asked) {
+    BoundItem.Binding bound = BoundItem.bind(rows, asked, rows.schema().columns());
+    return bound.rows().then(new WindowStage(rows.schema(), bound, keys));
+  }
+
+  private WindowStage(Schema input, BoundItem.Binding bound, GroupKeys named) {
+    this.read = bound.rows().schema();
+    this.width = input.columns().size();
+    this.keys = named.in(read);
     this.items = bound.items();
     this.functions = items.stream().map(BoundItem::window).toList();
     this.schema =
-        input
-            .schema()
-            .derive(
-                Stream.concat(
-                        input.schema().columns().stream(), items.stream().map(BoundItem::result))
-                    .toList());
+        input.derive(
+            Stream.concat(input.columns().stream(), items.stream().map(BoundItem::result))
+                .toList());
   }
 
   @Override
@@ -65,24 +66,46 @@ final class WindowStage extends Stage {
   }
 
   @Override
-  public List<List<Slice>> examples(Storage storage) throws IOException {
-    List<List<Slice>> columns = rows.examples(storage);
-    return Stream.concat(
-            columns.stream().limit(width), items.stream().map(item -> item.examples(columns)))
-        .toList();
+  public String describe() {
+    return "Window %s: %s".formatted(keys.describe(), BoundItem.describe(items));
   }
 
   @Override
-  protected boolean suits(Sink sink) {
+  public int sourceOf(int input, int column) {
+    return column < width ? column : -1;
+  }
+
+  @Override
+  public Pushdown pushdown(int input, BitSet columns) {
+    return keys.keepWholeGroups(read, columns, items) ? Pushdown.MOVE : Pushdown.NEVER;
+  }
+
+  @Override
+  public List<Slice> examples(int column, Examples.OfInputs inputs) throws IOException {
+    return column < width ? List.of() : items.get(column - width).examples(inputs.of(0));
+  }
+
+  @Override
+  public boolean suits(Sink sink) {
     return GroupKeys.suits(key(), sink);
   }
 
   @Override
-  protected Job job(Sink sink) throws IOException {
-    BitSet sent = RowStep.union(sink.needs(RowKey.NONE), keys.groups().columns());
-    BitSet wanted = RowStep.union(sent.get(0, width), keys.both().columns());
+  public List<BitSet> needs(Sink sink) {
+    BitSet wanted = RowStep.union(sent(sink).get(0, width), keys.both().columns());
     items.forEach(item -> wanted.or(item.value().columns()));
-    Source source = rows.read(wanted);
+    return List.of(wanted);
+  }
+
+  private BitSet sent(Sink sink) {
+    return RowStep.union(sink.needs(RowKey.NONE), keys.groups().columns());
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
+    BitSet sent = sent(sink);
+    BitSet wanted = needs(sink).get(0);
+    Source source = inputs.get(0);
     Spellings spellings = planning.spellings(source.table());
     GroupKeys spelled = keys.spelled(spellings);
     List<BoundItem> all = BoundItem.spelled(items, spellings);

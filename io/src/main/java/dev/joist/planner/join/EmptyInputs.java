@@ -2,9 +2,11 @@ package dev.joist.planner.join;
 
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
-import dev.joist.planner.Relation;
-import dev.joist.planner.Stored;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.RowChain;
 import dev.joist.schema.Column;
+import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,11 +22,11 @@ final class EmptyInputs {
   /**
    * Gives the first such input, if there is one, each selected column that the joined schema lacks.
    */
-  static Optional<List<Relation>> withColumns(
-      List<Relation> tables, Schema joined, List<String> selected) {
+  static Optional<List<Node>> withColumns(List<Node> tables, Schema joined, List<String> selected) {
     for (int input = 0; input < tables.size(); input++) {
-      if (tables.get(input) instanceof Stored table
-          && Stored.isBlank(table)
+      Node table = tables.get(input);
+      if (Scan.isBlank(table)
+          && RowChain.of(table).base().operation() instanceof Scan scan
           && Formats.of(table.schema()).has(Format.Trait.DELIMITED)) {
         int empty = input;
         Stream<Column> added =
@@ -37,8 +39,10 @@ final class EmptyInputs {
             table
                 .schema()
                 .withColumns(Stream.concat(table.schema().columns().stream(), added).toList());
-        List<Relation> widened = new ArrayList<>(tables);
-        widened.set(input, new Stored(table.planning(), table.preview().withSchema(schema)));
+        List<Node> widened = new ArrayList<>(tables);
+        widened.set(
+            input,
+            Scan.of(scan.provider(), RowChain.preview(table).withSchema(schema), RowKey.NONE));
         return Optional.of(widened);
       }
     }
@@ -46,7 +50,7 @@ final class EmptyInputs {
   }
 
   /** If {@code v_2} can be a later input's {@code v}, it is the empty one that took that name. */
-  private static String ownName(String selected, List<Relation> tables, int empty) {
+  private static String ownName(String selected, List<Node> tables, int empty) {
     for (int later = empty + 1; later < tables.size(); later++) {
       String number = "_" + (later + 1);
       if (selected.endsWith(number)) {

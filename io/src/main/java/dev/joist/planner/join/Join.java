@@ -1,112 +1,108 @@
 package dev.joist.planner.join;
 
-import dev.joist.core.join.JoinShape;
+import dev.joist.JoistException;
 import dev.joist.core.join.JoinType;
 import dev.joist.options.JoinStrategy;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Members;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.scan.FolderCondition;
-import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A join of two plans. Joins of one type whose left side is a join make a chain, in as few passes
- * as their keys allow.
+ * A join of two plans. Joins of one type whose left side is a join make a chain, whose inputs are
+ * numbered from the first.
  */
 public record Join(Plan left, Plan right, List<Match> matches, JoinType type, JoinStrategy strategy)
     implements Plan {
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    List<Join> chain = new ArrayList<>(List.of(this));
-    while (chain.get(0).left instanceof Join earlier
-        && earlier.type == type
-        && earlier.strategy == strategy) {
-      chain.add(0, earlier);
-    }
-    Members first =
-        Members.of(
-            chain
-                .get(0)
-                .left
-                .bind(planning, chain.get(0).matches.stream().map(Match::left).toList()),
-            chain.stream().flatMap(join -> join.matches.stream()).map(Match::left).toList());
-    List<Relation> inputs = new ArrayList<>(List.of(first.rows()));
-    for (Join join : chain) {
-      List<String> key = join.matches.stream().map(Match::right).toList();
-      inputs.add(Members.of(join.right.bind(planning, key), key).rows());
-    }
-    List<List<Match>> all = chain.stream().map(Join::matches).toList();
-    Relation joined = passes(planning, inputs, all);
-    Optional<List<Relation>> filled = EmptyInputs.withColumns(inputs, joined.schema(), references);
-    Relation result = filled.isPresent() ? passes(planning, filled.get(), all) : joined;
-    // A right row with no partner has its key nowhere but in the left side's column.
-    return type.keepsUnmatched(1) ? result : first.hiddenIn(result);
+  public List<Plan> inputs() {
+    return List.of(left, right);
   }
 
-  /** The left side's columns keep their names, and their values unless a right row stands alone. */
   @Override
-  public Plan prunedBy(List<FolderCondition> conditions) {
-    return type.keepsUnmatched(1)
-        ? this
-        : new Join(left.prunedBy(conditions), right, matches, type, strategy);
+  public List<String> references(int input, List<String> later) {
+    return matches.stream().map(input == 0 ? Match::left : Match::right).toList();
   }
 
-  /** The matches are those of each input after the first. */
-  private Relation passes(Planning planning, List<Relation> inputs, List<List<Match>> all) {
-    Relation joined = inputs.get(0);
-    for (int next = 1, end; next < inputs.size(); next = end) {
-      end =
-          next
-              + sharingKey(
-                  joined.schema(),
-                  inputs.subList(next, inputs.size()),
-                  all.subList(next - 1, all.size()));
-      List<Relation> sides =
-          Stream.concat(Stream.of(joined), inputs.subList(next, end).stream()).toList();
-      List<String> toCome =
-          inputs.stream().skip(next).flatMap(input -> input.schema().names().stream()).toList();
-      joined =
-          new JoinStage(
-              planning,
-              new JoinStage.Link(
-                  type,
-                  strategy,
-                  next,
-                  all.subList(next - 1, end - 1),
-                  toCome,
-                  end == inputs.size() ? "the join" : "the join so far"),
-              sides);
+  @Override
+  public Node bind(Binder binder) throws IOException {
+    List<Link> chain = chain(binder);
+    Join first = chain.get(0).join;
+    Members start =
+        Members.of(
+            binder.bind(first.left),
+            chain.stream().flatMap(link -> link.join.references(0, List.of()).stream()).toList());
+    List<Node> inputs = new ArrayList<>(List.of(start.rows()));
+    for (Link link : chain) {
+      inputs.add(
+          Members.of(binder.bind(link.join.right), link.join.references(1, List.of())).rows());
+    }
+    Node joined = joined(chain, inputs);
+    Node result =
+        EmptyInputs.withColumns(inputs, joined.schema(), binder.references(this))
+            .map(filled -> joined(chain, filled))
+            .orElse(joined);
+    // A right row with no partner has its key nowhere but in the left side's column.
+    return type.keepsUnmatched(1) ? result : start.hiddenIn(result);
+  }
+
+  /** A join of a chain, and the name of its step if it has one of its own. */
+  private record Link(Join join, @Nullable String step) {}
+
+  /** The joins that are bound with this one, from the first: those that no other step takes. */
+  private List<Link> chain(Binder binder) {
+    List<Link> chain = new ArrayList<>(List.of(new Link(this, null)));
+    String step = null;
+    for (Plan plan = left; !binder.isShared(plan); plan = plan.inputs().get(0)) {
+      if (plan instanceof Plan.Named named) {
+        step = named.name();
+      } else if (plan instanceof Join earlier && continues(earlier)) {
+        chain.add(0, new Link(earlier, step));
+      } else {
+        break;
+      }
+    }
+    return chain;
+  }
+
+  private boolean continues(Join earlier) {
+    return earlier.type == type && earlier.strategy == strategy;
+  }
+
+  /** The place of its right side in the chain, from 0. */
+  private int place() {
+    Plan before = left;
+    while (before instanceof Plan.Named named) {
+      before = named.input();
+    }
+    return before instanceof Join earlier && continues(earlier) ? earlier.place() + 1 : 1;
+  }
+
+  private Node joined(List<Link> chain, List<Node> inputs) {
+    Node joined = inputs.get(0);
+    int start = chain.get(0).join.place() - 1;
+    for (int next = 1; next < inputs.size(); next++) {
+      Link link = chain.get(next - 1);
+      List<Node> sides = List.of(joined, inputs.get(next));
+      JoinStage.Link pass =
+          new JoinStage.Link(
+              type,
+              strategy,
+              start + next,
+              List.of(link.join.matches),
+              inputs.stream().skip(next).flatMap(input -> input.schema().names().stream()).toList(),
+              next == chain.size() ? "the join" : "the join so far");
+      try {
+        joined = Node.of(new JoinStage(pass, sides), sides);
+      } catch (JoistException e) {
+        throw e.blame(link.step);
+      }
+      joined = link.step == null ? joined : joined.inStep(link.step);
     }
     return joined;
-  }
-
-  /** How many of the remaining inputs, from the first on, can join in one pass. */
-  private int sharingKey(Schema first, List<Relation> others, List<List<Match>> remaining) {
-    int count = 1;
-    while (type.isManyWay()
-        && count < Math.min(remaining.size(), JoinShape.MAX_INPUTS - 1)
-        && leftKey(first, remaining.get(count)).equals(leftKey(first, remaining.get(0)))
-        && encoding(first, others.get(count), remaining.get(count))
-            .equals(encoding(first, others.get(0), remaining.get(0)))) {
-      count++;
-    }
-    return count;
-  }
-
-  /** How two inputs alone would be matched. A third one in their pass must not change that. */
-  private static String encoding(Schema first, Relation other, List<Match> pairs) {
-    return KeyMatcher.keys(List.of(first, other.schema()), List.of(pairs)).get(0).encoding();
-  }
-
-  private static List<String> leftKey(Schema first, List<Match> pairs) {
-    return pairs.stream()
-        .map(match -> first.find(match.left()) + (match.type() == null ? "" : match.type().word()))
-        .toList();
   }
 }

@@ -1,16 +1,15 @@
 package dev.joist.planner.join;
 
-import static java.util.stream.Collectors.toSet;
-
-import dev.joist.core.expression.Expression;
+import dev.joist.core.join.JoinShape;
 import dev.joist.core.join.JoinType;
 import dev.joist.options.JoinStrategy;
+import dev.joist.plan.logical.EquiJoin;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Operation;
 import dev.joist.planner.Job;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
-import dev.joist.scan.KeepRows;
 import dev.joist.scan.Spellings;
 import dev.joist.scan.TextKeys;
 import dev.joist.schema.RowKey;
@@ -21,6 +20,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One pass of a chain of joins: inputs that share a key. */
 final class JoinStage extends JoinedRelation {
@@ -40,53 +40,76 @@ final class JoinStage extends JoinedRelation {
       List<String> toCome,
       String name) {}
 
-  JoinStage(Planning planning, Link link, List<Relation> inputs) {
-    super(planning, inputs, link);
+  JoinStage(Link link, List<Node> inputs) {
+    super(inputs, link);
+  }
+
+  @Override
+  public String describe() {
+    return "Join " + describeKey();
   }
 
   /**
-   * A condition on the columns of one side goes to that side, unless the join may give it nulls.
+   * The next join of a chain fuses with this one's first input if it has the same key, matched
+   * alike.
    */
   @Override
-  public Optional<Relation> filteredEarly(Expression condition) {
-    if (!schema().names().stream()
-        .map(Schema::normal)
-        .collect(toSet())
-        .containsAll(
-            condition.columns(name -> schema().find(name).isPresent()).stream()
-                .map(Schema::normal)
-                .toList())) {
-      // A position means another column there.
+  public Optional<EquiJoin> fusedWith(Operation first) {
+    if (!(first instanceof JoinStage earlier)
+        || link.next() == 1
+        || !link.type().isManyWay()
+        || earlier.sides.size() == JoinShape.MAX_INPUTS
+        || !earlier.sharesKeyWith(this)) {
       return Optional.empty();
     }
-    BitSet used = KeepRows.of(schema(), condition).needs(new BitSet());
-    for (int side = 0; side < sides.size(); side++) {
-      int own = side;
-      boolean mayBeAbsent =
-          IntStream.range(0, sides.size())
-              .anyMatch(other -> other != own && link.type().keepsUnmatched(other));
-      if (!mayBeAbsent && columns.from(side, used).size() == used.cardinality()) {
-        Relation input = inputs.get(side);
-        List<Relation> filtered = new ArrayList<>(inputs);
-        filtered.set(
-            side,
-            input.through(
-                KeepRows.of(columns.sideByJoinedNames(side, input.schema()), condition),
-                input.schema()));
-        return Optional.of(new JoinStage(planning, link, filtered));
-      }
-    }
-    return Optional.empty();
+    JoinStage fused =
+        new JoinStage(
+            new Link(
+                link.type(),
+                link.strategy(),
+                earlier.link.next(),
+                Stream.concat(earlier.link.matches().stream(), link.matches().stream()).toList(),
+                earlier.link.toCome(),
+                link.name()),
+            Stream.concat(earlier.inputs.stream(), inputs.stream().skip(1)).toList());
+    return fused.schema().equals(schema()) ? Optional.of(fused) : Optional.empty();
+  }
+
+  /** A further input in this pass must not change how any two are matched. */
+  private boolean sharesKeyWith(JoinStage next) {
+    return leftKey(next).equals(leftKey(this)) && encoding(next).equals(encoding(this));
+  }
+
+  private static List<String> leftKey(JoinStage join) {
+    Schema left = join.inputs.get(0).schema();
+    return join.link.matches().get(0).stream()
+        .map(match -> left.find(match.left()) + (match.type() == null ? "" : match.type().word()))
+        .toList();
+  }
+
+  /** How this pass's first input and a join's second would be matched, if they were alone. */
+  private String encoding(JoinStage join) {
+    return KeyMatcher.keys(
+            List.of(inputs.get(0).schema(), join.inputs.get(1).schema()),
+            join.link.matches().subList(0, 1))
+        .get(0)
+        .encoding();
   }
 
   @Override
-  protected Job job(Sink sink) throws IOException {
+  public List<BitSet> needs(Sink sink) {
     BitSet sent = sent(sink);
-    TextKeys keys = textKeys();
+    return IntStream.range(0, sides.size()).mapToObj(side -> wanted(side, sent)).toList();
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> sources, Sink sink) throws IOException {
+    BitSet sent = sent(sink);
+    TextKeys keys = textKeys(planning);
     List<Side> read = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
       BitSet wanted = wanted(side, sent);
-      Source source = inputs.get(side).read(wanted);
+      Source source = sources.get(side);
       Spellings spellings = planning.spellings(source.table());
       RowKey spelled = spellings.adopt(sides.get(side).key(), Spellings.Use.MATCH);
       Source watched = source.with(keys.watching(spellings.table(), spelled));

@@ -114,21 +114,9 @@ final class JoinedColumns {
         .toList();
   }
 
-  /**
-   * A side's schema, with each column called as it is in the join. Those that the join drops have
-   * no name.
-   */
-  Schema sideByJoinedNames(int side, Schema own) {
-    List<Column> renamed = new ArrayList<>(own.columns());
-    renamed.replaceAll(column -> column.named(""));
-    for (int place = 0; place < origins.size(); place++) {
-      Origin origin = origins.get(place);
-      if (origin.side() == side) {
-        renamed.set(
-            origin.index(),
-            own.columns().get(origin.index()).named(schema.columns().get(place).name()));
-      }
-    }
-    return own.withColumns(renamed);
+  /** The place in one side of a column; -1 if it comes from another. */
+  int sourceOf(int side, int column) {
+    Origin origin = origins.get(column);
+    return origin.side() == side ? origin.index() : -1;
   }
 }

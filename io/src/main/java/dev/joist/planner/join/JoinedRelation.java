@@ -1,45 +1,54 @@
 package dev.joist.planner.join;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.key.ValueParser;
 import dev.joist.format.Format;
+import dev.joist.plan.logical.EquiJoin;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Examples;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
+import dev.joist.planner.ResultKey;
+import dev.joist.planner.RowChain;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.planner.Stage;
 import dev.joist.scan.TextKeys;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.storage.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** What all joins share: their sides, and the columns that those give. */
-abstract class JoinedRelation extends Stage {
+abstract class JoinedRelation implements Stage, EquiJoin {
   final JoinStage.Link link;
-  final List<Relation> inputs;
+
+  /** As they were bound. Rules may since have given its node others with the same columns. */
+  final List<Node> inputs;
 
   /** The sides as far as they are known before any rows are read. */
   final List<Side> sides;
 
   final JoinedColumns columns;
 
-  JoinedRelation(Planning planning, List<Relation> inputs, JoinStage.Link link) {
-    super(planning);
+  JoinedRelation(List<Node> inputs, JoinStage.Link link) {
+
     this.link = link;
     this.inputs = inputs;
-    List<RowKey> keys =
-        KeyMatcher.keys(inputs.stream().map(Relation::schema).toList(), link.matches());
+    List<RowKey> keys = KeyMatcher.keys(inputs.stream().map(Node::schema).toList(), link.matches());
     this.sides =
         IntStream.range(0, inputs.size())
             .mapToObj(
                 side ->
                     new Side(
                         side == 0 ? 0 : link.next() + side - 1,
-                        new Source(side, inputs.get(side).preview(), Source.Kind.PENDING, null),
+                        new Source(
+                            side, RowChain.preview(inputs.get(side)), Source.Kind.PENDING, null),
                         keys.get(side)))
             .toList();
     this.columns = new JoinedColumns(sides, link.type(), link.toCome());
@@ -59,23 +68,68 @@ abstract class JoinedRelation extends Stage {
   }
 
   @Override
-  public final List<List<Slice>> examples(Storage storage) throws IOException {
-    List<List<Slice>> all = new ArrayList<>();
-    for (int side = 0; side < inputs.size(); side++) {
-      List<List<Slice>> own = inputs.get(side).examples(storage);
-      columns.from(side, schema().all()).forEach(column -> all.add(own.get(column)));
-    }
-    return all;
+  public final int sourceOf(int input, int column) {
+    return isFilled(column) ? -1 : columns.sourceOf(input, column);
+  }
+
+  /** Whether it is a column of the key, and a row with no partner in the first side can fill it. */
+  private boolean isFilled(int column) {
+    return link.type().keepsUnmatched(1) && sides.get(0).key().columns().get(column);
+  }
+
+  @Override
+  public final List<Slice> examples(int column, Examples.OfInputs examples) throws IOException {
+    return isFilled(column) ? examples.of(0).get(column) : List.of();
+  }
+
+  @Override
+  public Pushdown pushdown(int input, BitSet tested) {
+    boolean mayBeAbsent =
+        IntStream.range(0, sides.size())
+            .anyMatch(other -> other != input && link.type().keepsUnmatched(other));
+    return mayBeAbsent ? Pushdown.COPY_IF_REJECTS_NULLS : Pushdown.MOVE;
+  }
+
+  @Override
+  public final int twinOf(int from, int column, int to) {
+    List<RowKey.Field> key = sides.get(from).key().fields();
+    return IntStream.range(0, key.size())
+        .filter(place -> key.get(place).index() == column && isExact(key.get(place)))
+        .map(place -> sides.get(to).key().fields().get(place).index())
+        .findFirst()
+        .orElse(-1);
+  }
+
+  private static boolean isExact(RowKey.Field field) {
+    return field.column().isTyped()
+        ? ResultKey.isExact(field)
+        : field.column().stored() == null && field.type() == ValueParser.TEXT;
+  }
+
+  @Override
+  public final boolean dropsUnmatched(int input, int other) {
+    return link.type().needs(other);
+  }
+
+  @Override
+  public double rows(List<Double> sizes) {
+    return link.type().filters() ? sizes.get(0) : Collections.max(sizes);
+  }
+
+  /** Its type and its key, for a printed plan. */
+  final String describeKey() {
+    String key = link.matches().stream().map(Match::describe).distinct().collect(joining(" and "));
+    return link.type().name().toLowerCase(Locale.ROOT) + (key.isEmpty() ? "" : " on " + key);
   }
 
   /** A join's rows have no order. */
   @Override
-  protected boolean suits(Sink sink) {
+  public boolean suits(Sink sink) {
     return !sink.has(Format.Trait.SORTED);
   }
 
   /** A watch on the keys of one job's sides. */
-  final TextKeys textKeys() {
+  final TextKeys textKeys(Planning planning) {
     return new TextKeys(
         planning.guesses(),
         planning.uniqueName(),

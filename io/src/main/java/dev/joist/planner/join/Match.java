@@ -1,5 +1,7 @@
 package dev.joist.planner.join;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.joist.UsageException;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.text.CommaLists;
@@ -31,8 +33,19 @@ public record Match(String left, String right, @Nullable KeyParser type) {
         left.column(), right.column(), right.type() != null ? right.type() : left.type());
   }
 
+  /** A key as the user would write it. */
+  static String describe(List<Match> key) {
+    return key.stream()
+        .map(match -> match.type == null ? match.columns() : match.withType(match.type.word()))
+        .collect(joining(","));
+  }
+
+  private String columns() {
+    return left.equals(right) ? left : left + "=" + right;
+  }
+
   /** The match as the user would write it with another type. */
   String withType(String word) {
-    return (left.equals(right) ? left : left + "=" + right) + ":" + word;
+    return columns() + ":" + word;
   }
 }

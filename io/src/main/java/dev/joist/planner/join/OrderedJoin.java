@@ -20,6 +20,8 @@ import dev.joist.core.planning.RangeRules;
 import dev.joist.core.sort.RecordOrder;
 import dev.joist.format.Format;
 import dev.joist.options.JoinStrategy;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Distance;
 import dev.joist.planner.Feed;
 import dev.joist.planner.Job;
@@ -27,12 +29,10 @@ import dev.joist.planner.Members;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
 import dev.joist.planner.Position;
-import dev.joist.planner.Relation;
 import dev.joist.planner.Shuffle;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
 import dev.joist.planner.Splice;
-import dev.joist.scan.FolderCondition;
 import dev.joist.scan.RowStep;
 import dev.joist.scan.Spellings;
 import dev.joist.scan.TextKeys;
@@ -64,20 +64,22 @@ public record OrderedJoin(
   }
 
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    List<String> leftNames =
-        KeyColumn.names(List.of(nearness.left()), matches.stream().map(Match::left).toList());
-    List<String> rightNames =
-        KeyColumn.names(nearness.right(), matches.stream().map(Match::right).toList());
-    Members first = Members.of(left.bind(planning, leftNames), leftNames);
-    Members second = Members.of(right.bind(planning, rightNames), rightNames);
-    Bound joined = new Bound(planning, List.of(first.rows(), second.rows()));
-    return first.hiddenIn(joined.without(second));
+  public List<Plan> inputs() {
+    return List.of(left, right);
   }
 
   @Override
-  public Plan prunedBy(List<FolderCondition> conditions) {
-    return new OrderedJoin(left.prunedBy(conditions), right, matches, nearness, type);
+  public List<String> references(int input, List<String> later) {
+    return input == 0
+        ? KeyColumn.names(List.of(nearness.left()), matches.stream().map(Match::left).toList())
+        : KeyColumn.names(nearness.right(), matches.stream().map(Match::right).toList());
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
+    Members first = Members.of(binder.bind(left), references(0, List.of()));
+    Members second = Members.of(binder.bind(right), references(1, List.of()));
+    return first.hiddenIn(new Bound(List.of(first.rows(), second.rows())).without(second));
   }
 
   private final class Bound extends JoinedRelation {
@@ -86,9 +88,8 @@ public record OrderedJoin(
 
     private final KeyParser comparedAs;
 
-    Bound(Planning planning, List<Relation> inputs) {
+    Bound(List<Node> inputs) {
       super(
-          planning,
           inputs,
           new JoinStage.Link(
               type,
@@ -109,12 +110,14 @@ public record OrderedJoin(
     }
 
     /** The result without the second side's members, which come last and may have been renamed. */
-    Relation without(Members second) {
+    Node without(Members second) {
       int own = second.rows().schema().columns().size() - second.added().size();
       int shown =
           (int) columns.from(1, schema().all()).stream().filter(column -> column >= own).count();
       List<String> names = schema().names();
-      return new Members(this, names.subList(names.size() - shown, names.size())).hiddenIn(this);
+      Node joined = Node.of(this, inputs);
+      return new Members(joined, names.subList(names.size() - shown, names.size()))
+          .hiddenIn(joined);
     }
 
     private KeyParser commonType() {
@@ -135,20 +138,44 @@ public record OrderedJoin(
     }
 
     @Override
-    protected boolean suits(Sink sink) {
+    public String describe() {
+      return (nearness instanceof Nearness.AsOf ? "As-of join " : "Range join ")
+          + describeKey()
+          + " by "
+          + nearness.left();
+    }
+
+    /** Leaving out a right row of an as-of join would make another the nearest. */
+    @Override
+    public Pushdown pushdown(int input, BitSet tested) {
+      return input == 1 && nearness instanceof Nearness.AsOf
+          ? Pushdown.NEVER
+          : super.pushdown(input, tested);
+    }
+
+    @Override
+    public List<BitSet> needs(Sink sink) {
+      BitSet sent = sent(sink);
+      return IntStream.range(0, 2)
+          .mapToObj(side -> RowStep.union(wanted(side, sent), compared.get(side).columns()))
+          .toList();
+    }
+
+    @Override
+    public boolean suits(Sink sink) {
       return super.suits(sink) && !(sink.has(Format.Trait.KEYED) && matches.isEmpty());
     }
 
     @Override
-    protected Job job(Sink sink) throws IOException {
+    public Job job(Planning planning, List<Source> sources, Sink sink) throws IOException {
       BitSet sent = sent(sink);
       List<Side> read = new ArrayList<>();
       List<List<Position>> positions = new ArrayList<>();
       String group = planning.uniqueName();
-      TextKeys keys = textKeys();
+      TextKeys keys = textKeys(planning);
       for (int side = 0; side < 2; side++) {
-        BitSet wanted = RowStep.union(wanted(side, sent), compared.get(side).columns());
-        Source source = inputs.get(side).read(wanted);
+        BitSet wanted = needs(sink).get(side);
+        Source source = sources.get(side);
         Spellings spellings = planning.spellings(source.table());
         RowKey key = spellings.adopt(sides.get(side).key(), Spellings.Use.MATCH);
         List<Position> own = new ArrayList<>();

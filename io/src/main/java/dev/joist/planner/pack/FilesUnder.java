@@ -3,10 +3,11 @@ package dev.joist.planner.pack;
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.format.Formats;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.planner.Stored;
+import dev.joist.planner.ScanOrigin;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.TableFile;
 import dev.joist.schema.KeyColumn;
@@ -24,10 +25,15 @@ import org.apache.hadoop.fs.Path;
  * A record for each file under a folder: its relative path and its bytes, in the order of the
  * paths.
  */
-public record FilesUnder(String folder, boolean followLinks) implements Plan {
+public record FilesUnder(String folder, boolean followLinks) implements Plan.Leaf {
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    Storage storage = planning.storage();
+  public List<String> paths() {
+    return List.of(folder);
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
+    Storage storage = binder.planning().storage();
     Path root = storage.resolve(folder);
     if (!storage.fileSystem(root).exists(root)
         || !storage.fileSystem(root).getFileStatus(root).isDirectory()) {
@@ -39,8 +45,8 @@ public record FilesUnder(String folder, boolean followLinks) implements Plan {
     Schema schema =
         Schema.ofRecords(
             folder, Formats.named("seq"), WritableType.ofText(), WritableType.ofBytes());
-    return new Stored(
-        planning,
+    return Scan.of(
+        ScanOrigin.files(this),
         FileTable.of(schema, files, TableFile.Access.SEQUENTIAL),
         RowKey.of(schema, List.of(KeyColumn.of("key"))));
   }

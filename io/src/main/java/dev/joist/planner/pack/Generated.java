@@ -2,10 +2,11 @@ package dev.joist.planner.pack;
 
 import dev.joist.UsageException;
 import dev.joist.format.Formats;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.planner.Stored;
+import dev.joist.planner.ScanOrigin;
 import dev.joist.scan.FileTable;
 import dev.joist.scan.TableFile;
 import dev.joist.schema.Column;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** TeraSort's records. The same seed gives the same ones. */
-public record Generated(long rows, long seed) implements Plan {
+public record Generated(long rows, long seed) implements Plan.Leaf {
   private static final long MAX_ROWS = 10_000_000_000_000L;
 
   public Generated {
@@ -27,7 +28,7 @@ public record Generated(long rows, long seed) implements Plan {
   }
 
   @Override
-  public Relation bind(Planning planning, List<String> references) {
+  public Node bind(Binder binder) {
     TeraRows records = new TeraRows(rows, seed);
     Schema schema =
         new Schema(
@@ -36,8 +37,8 @@ public record Generated(long rows, long seed) implements Plan {
             records.columns().stream().map(Column::of).toList(),
             false,
             null);
-    return new Stored(
-        planning,
+    return Scan.of(
+        ScanOrigin.files(this),
         FileTable.of(schema, List.of(records), TableFile.Access.PLAIN),
         RowKey.of(schema, List.of(KeyColumn.of("key"))));
   }

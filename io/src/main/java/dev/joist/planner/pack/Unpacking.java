@@ -10,10 +10,11 @@ import dev.joist.format.Formats;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.options.WriteOptions;
+import dev.joist.plan.logical.Node;
 import dev.joist.planner.CopyStage;
+import dev.joist.planner.Fragment;
 import dev.joist.planner.Planned;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
@@ -21,14 +22,15 @@ import dev.joist.writable.SequenceRow;
 import dev.joist.writable.WritableRow;
 import dev.joist.writable.WritableType;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 
 /** Writes the records of a pack as the files of a new folder. */
 public final class Unpacking {
   private Unpacking() {}
 
-  public static Planned plan(Planning planning, Relation rows, Staging staging, String name)
-      throws IOException {
+  public static Fragment<Planned> fragment(
+      Planning planning, Node rows, Staging staging, String name) throws IOException {
     Schema schema = rows.schema();
     RowEncoder.Factory files = files(bytesOf(schema, 0), bytesOf(schema, 1));
     RowFormat records =
@@ -36,10 +38,16 @@ public final class Unpacking {
             .plan(WriteOptions.DEFAULT.withCodec(Codec.NONE), schema, Projection.all(schema))
             .rows(RowKey.NONE, Partitioning.NONE);
     RowFormat format = new RowFormat(records.layout(), records.files(), files);
-    return new Planned(
-        CopyStage.job(planning, rows.read(schema.all()), format),
-        new UnpackedOutput(staging, format),
-        name + " (files)");
+    return new Fragment<>(
+        planning,
+        rows,
+        List.of(rows),
+        List.of(schema.all()),
+        inputs ->
+            new Planned(
+                CopyStage.job(planning, inputs.get(0), format),
+                new UnpackedOutput(staging, format),
+                name + " (files)"));
   }
 
   /** The type whose text is a column's content. */

@@ -9,12 +9,14 @@ import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Job;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.Shuffle;
 import dev.joist.planner.Sink;
+import dev.joist.planner.Source;
 import dev.joist.planner.Stage;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
@@ -22,6 +24,7 @@ import dev.joist.schema.Schema;
 import dev.joist.writable.TextPair;
 import dev.joist.writable.WritableType;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -29,10 +32,15 @@ import java.util.List;
  *
  * @param maxWords how many words of each line are looked at
  */
-public record WordPairs(Plan input, int maxWords) implements Plan {
+public record WordPairs(Plan input, int maxWords) implements Plan.Unary {
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    Relation lines = input.bind(planning, List.of());
+  public List<String> references(int input, List<String> later) {
+    return List.of();
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
+    Node lines = binder.bind(input);
     WritableType values =
         lines.schema().hasWritables() ? lines.schema().columns().get(1).stored() : null;
     if (values != null && !values.isPresent()) {
@@ -40,17 +48,18 @@ public record WordPairs(Plan input, int maxWords) implements Plan {
           "%s: the words of its values need the class %s; give its jar with --classpath"
               .formatted(lines.schema().name(), values.className()));
     }
-    return new Bound(planning, lines, maxWords);
+    return lines.then(new Bound(lines.schema(), maxWords));
   }
 
-  private static final class Bound extends Stage {
-    private final Relation lines;
-    private final int maxWords;
+  private record Bound(Schema text, int maxWords) implements Stage {
+    @Override
+    public String describe() {
+      return "Count pairs of words";
+    }
 
-    Bound(Planning planning, Relation lines, int maxWords) {
-      super(planning);
-      this.lines = lines;
-      this.maxWords = maxWords;
+    @Override
+    public List<BitSet> needs(Sink sink) {
+      return List.of(text.all());
     }
 
     @Override
@@ -63,7 +72,7 @@ public record WordPairs(Plan input, int maxWords) implements Plan {
     }
 
     @Override
-    protected Job job(Sink sink) throws IOException {
+    public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
       RowKey key = RowKey.of(schema(), List.of(KeyColumn.of("key")));
       boolean textPairs = sink.output().isHadoopOrder(key);
       if (sink.has(Format.Trait.SORTED) && !textPairs) {
@@ -72,13 +81,13 @@ public record WordPairs(Plan input, int maxWords) implements Plan {
       }
       // As text, pairs are not quite in the order of any key type, so the manifest promises none.
       RowFormat format = sink.rows(key, textPairs ? Partitioning.RANGE : Partitioning.NONE);
-      Schema text = lines.schema();
+      Schema lines = text;
       int words = maxWords;
       return Shuffle.of(
               planning,
               "counted",
-              lines.read(text.all()),
-              () -> new LineKeyer(text, words),
+              inputs.get(0),
+              () -> new LineKeyer(lines, words),
               RecordOrder.BYTES,
               out -> PairSplitter.counting(words, Memory.bufferBytes(), out))
           .then(planning.finisher(schema(), schema().all(), sink, format).after(PairTotals::new))

@@ -1,5 +1,6 @@
 package dev.joist.planner.rows;
 
+import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Expression;
@@ -18,13 +19,21 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gives rows a computed column: a new last one, or in place of one that they have.
+ * Gives rows a computed column: a new last one, or in place of one that they have. The value is
+ * found only when it is asked for.
  *
  * @param column what the result is to be; a value of another type is converted
+ * @param step the named step that is blamed if it fails
  */
-public record ComputeColumn(Formula formula, int place, Column column) implements RowStep {
+public record ComputeColumn(Formula formula, int place, Column column, @Nullable String step)
+    implements RowStep {
+  public ComputeColumn(Formula formula, int place, Column column) {
+    this(formula, place, column, null);
+  }
+
   /** The step for {@code NAME = EXPR}. */
   public static ComputeColumn of(Schema schema, Expression.Named named) {
     Formula formula = named.expression().bind(new SchemaScope(schema));
@@ -70,8 +79,25 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
   public BitSet needs(BitSet wanted) {
     BitSet needed = (BitSet) wanted.clone();
     needed.clear(place);
-    IntStream.of(formula.columns()).forEach(needed::set);
+    if (wanted.get(place)) {
+      IntStream.of(formula.columns()).forEach(needed::set);
+    }
     return needed;
+  }
+
+  @Override
+  public boolean canFail() {
+    return formula.canFail() || !formula.type().equals(column.type());
+  }
+
+  @Override
+  public int computes() {
+    return place;
+  }
+
+  @Override
+  public RowStep inStep(String name) {
+    return new ComputeColumn(formula, place, column, name);
   }
 
   @Override
@@ -91,18 +117,31 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
     private final ByteSink value = new ByteSink();
     private final ByteSink text = new ByteSink();
     private Row row = unused -> text.slice();
+    private boolean isKnown;
     private boolean isNull;
 
     @Override
     public Row apply(Row next, long position) {
       row = next;
-      Slice result = evaluator.evaluate(next);
-      isNull = result == null;
-      value.clear();
-      if (result != null) {
-        value.write(caster.cast(result));
-      }
+      isKnown = false;
       return this;
+    }
+
+    private Slice computed() {
+      if (!isKnown) {
+        try {
+          Slice result = evaluator.evaluate(row);
+          isNull = result == null;
+          value.clear();
+          if (result != null) {
+            value.write(caster.cast(result));
+          }
+        } catch (BadDataException e) {
+          throw e.blame(step);
+        }
+        isKnown = true;
+      }
+      return value.slice();
     }
 
     /** A null that comes of an absent column is absent too. */
@@ -115,12 +154,16 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
 
     @Override
     public boolean isNull(int index) {
-      return index == place ? isNull : row.isNull(index);
+      if (index != place) {
+        return row.isNull(index);
+      }
+      computed();
+      return isNull;
     }
 
     @Override
     public Slice value(int index) {
-      return index == place ? value.slice() : row.value(index);
+      return index == place ? computed() : row.value(index);
     }
 
     @Override
@@ -128,7 +171,7 @@ public record ComputeColumn(Formula formula, int place, Column column) implement
       if (index != place) {
         return row.text(index);
       }
-      if (isNull || ColumnType.isText(column.type())) {
+      if (isNull(place) || ColumnType.isText(column.type())) {
         return value.slice();
       }
       text.clear();

@@ -9,17 +9,19 @@ import dev.joist.core.key.KeyHash;
 import dev.joist.core.planning.PartitionBlocks;
 import dev.joist.core.row.Packed;
 import dev.joist.format.Formats;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
+import dev.joist.planner.ScanOrigin;
 import dev.joist.planner.Source;
 import dev.joist.scan.BlockFile;
 import dev.joist.schema.Column;
 import dev.joist.schema.EventTime;
+import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -31,7 +33,7 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowingStrategy;
 
 /** The elements of a collection that has a Beam schema. */
-public record Elements<T>(PCollection<T> collection) implements Plan {
+public record Elements<T>(PCollection<T> collection) implements Plan.Leaf {
   public Elements {
     if (!collection.hasSchema()) {
       throw new UsageException(
@@ -48,9 +50,9 @@ public record Elements<T>(PCollection<T> collection) implements Plan {
   }
 
   @Override
-  public Relation bind(Planning planning, List<String> references) {
+  public Node bind(Binder binder) {
     List<Column> columns = new ArrayList<>(BeamTypes.columns(collection.getSchema()));
-    boolean timed = planning.keepsEventTimes();
+    boolean timed = binder.planning().keepsEventTimes();
     if (timed) {
       columns.add(EventTime.COLUMN);
     }
@@ -62,17 +64,10 @@ public record Elements<T>(PCollection<T> collection) implements Plan {
                 collection
                     .apply("Pack", ParDo.of(new PackFn<>(toRow, timed)))
                     .setCoder(assembly.blocks()));
-    return new Relation() {
-      @Override
-      public Schema schema() {
-        return schema;
-      }
-
-      @Override
-      public Source read(BitSet wanted) {
-        return planning.source(BlockFile.table(schema), Source.Kind.INPUT, flow);
-      }
-    };
+    return Scan.of(
+        new ScanOrigin(this, Source.Kind.INPUT, flow, List.of()),
+        BlockFile.table(schema),
+        RowKey.NONE);
   }
 
   /**

@@ -1,46 +1,40 @@
 package dev.joist.planner.rows;
 
 import dev.joist.core.expression.Expression;
+import dev.joist.plan.logical.Conjunct;
+import dev.joist.plan.logical.Filter;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.scan.FolderCondition;
 import dev.joist.scan.KeepRows;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The rows for which an expression is true. What cannot fail for any row is tried as early as it
- * can be.
+ * The rows for which an expression is true.
  *
- * @param option what a summary calls it
+ * @param option the one that a summary gives as the cause
  */
-public record Keep(Plan input, Expression condition, String option) implements Plan {
-  @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    Relation rows =
-        input
-            .prunedBy(KeepRows.forFolders(condition))
-            .bind(
-                planning,
-                Stream.concat(condition.columns().stream(), references.stream()).toList());
-    KeepRows whole = KeepRows.of(rows.schema(), condition, option);
-    boolean allEarly = true;
-    for (Expression part : condition.conjuncts()) {
-      Optional<Relation> early =
-          KeepRows.of(rows.schema(), part).condition().canFail()
-              ? Optional.empty()
-              : rows.filteredEarly(part);
-      allEarly &= early.isPresent();
-      rows = early.orElse(rows);
-    }
-    return allEarly ? rows : rows.through(whole, rows.schema());
+public record Keep(Plan input, Expression condition, String option) implements Plan.Unary {
+  public Keep(Plan input, Expression condition) {
+    this(input, condition, KeepRows.FILTER);
   }
 
   @Override
-  public Plan prunedBy(List<FolderCondition> conditions) {
-    return new Keep(input.prunedBy(conditions), condition, option);
+  public List<String> references(int input, List<String> later) {
+    return Stream.concat(condition.columns().stream(), later.stream()).toList();
+  }
+
+  @Override
+  public List<FolderCondition> conditions() {
+    return FolderCondition.allOf(condition);
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
+    Node rows = binder.bind(input);
+    return Filter.over(rows, Conjunct.allOf(condition, rows.schema(), option));
   }
 }

@@ -12,12 +12,13 @@ import dev.joist.format.OutputPlan;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.options.Input;
+import dev.joist.plan.logical.Node;
 import dev.joist.planner.ArrangingStage;
+import dev.joist.planner.Binder;
 import dev.joist.planner.Job;
 import dev.joist.planner.Members;
 import dev.joist.planner.Plan;
 import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
 import dev.joist.planner.Shuffle;
 import dev.joist.planner.Sink;
 import dev.joist.planner.Source;
@@ -27,10 +28,12 @@ import dev.joist.scan.Splitting;
 import dev.joist.scan.StableKeyer;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Bucket(
     Plan input, List<KeyColumn> key, @Nullable Integer count, @Nullable String like)
-    implements Plan {
+    implements Plan.Unary {
   public Bucket {
     if (count != null && like != null) {
       throw new UsageException("give --buckets or --like, not both");
@@ -53,12 +56,23 @@ public record Bucket(
   }
 
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
+  public List<String> references(int input, List<String> later) {
+    return KeyColumn.names(key, later);
+  }
+
+  @Override
+  public List<String> paths() {
+    return Stream.ofNullable(like).toList();
+  }
+
+  @Override
+  public Node bind(Binder binder) throws IOException {
     Buckets model =
         like == null
             ? null
             : Buckets.ofDataset(
-                    FileTable.open(planning.storage(), List.of(Input.of(like))), Splitting.AUTO)
+                    FileTable.open(binder.planning().storage(), List.of(Input.of(like))),
+                    Splitting.AUTO)
                 .filter(found -> found.partitioning().isHash())
                 .orElseThrow(
                     () ->
@@ -66,17 +80,17 @@ public record Bucket(
                             "--like " + like + " is not a dataset that joist bucket wrote"));
     List<KeyColumn> named = key.isEmpty() && model != null ? model.key().written() : key;
     // A member of a struct stays as a column, by which readers find its bucket.
-    Relation rows =
-        Members.ofKey(input.bind(planning, KeyColumn.names(named, references)), named).rows();
-    return new Bound(planning, rows, ArrangingStage.orDefault(named, rows.schema()), model);
+    Node rows = Members.ofKey(binder.bind(input, KeyColumn.names(named, List.of())), named).rows();
+    return rows.then(
+        new Bound(rows.schema(), ArrangingStage.orDefault(named, rows.schema()), model));
   }
 
   private final class Bound extends ArrangingStage {
     private final List<KeyColumn> columns;
     private final @Nullable Buckets model;
 
-    Bound(Planning planning, Relation rows, List<KeyColumn> columns, @Nullable Buckets model) {
-      super(planning, rows);
+    Bound(Schema schema, List<KeyColumn> columns, @Nullable Buckets model) {
+      super(schema);
       this.columns = columns;
       this.model = model;
     }
@@ -92,7 +106,12 @@ public record Bucket(
     }
 
     @Override
-    protected Job arrange(Source source, Sink sink) throws IOException {
+    public String describe() {
+      return "Bucket by " + KeyColumn.describe(columns);
+    }
+
+    @Override
+    protected Job arrange(Planning planning, Source source, Sink sink) throws IOException {
       Spellings spellings = planning.spellings(source.table());
       RowKey requested = keyIn(source, columns);
       OutputPlan output = sink.output();

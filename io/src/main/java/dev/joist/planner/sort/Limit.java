@@ -1,21 +1,15 @@
 package dev.joist.planner.sort;
 
 import dev.joist.UsageException;
-import dev.joist.planner.ArrangingStage;
-import dev.joist.planner.Job;
+import dev.joist.plan.logical.Node;
+import dev.joist.planner.Binder;
+import dev.joist.planner.CopyStage;
 import dev.joist.planner.Plan;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Relation;
-import dev.joist.planner.Sink;
-import dev.joist.planner.SortedWrite;
-import dev.joist.planner.Source;
-import dev.joist.planner.rows.KeyBy;
-import dev.joist.schema.RowKey;
 import java.io.IOException;
 import java.util.List;
 
-/** The first rows. After a sort it is a top-N, which drops most rows before the shuffle. */
-public record Limit(Plan input, long rows) implements Plan {
+/** The first rows. */
+public record Limit(Plan input, long rows) implements Plan.Unary {
   public Limit {
     if (rows < 0) {
       throw new UsageException("--limit must be 0 or more");
@@ -23,39 +17,15 @@ public record Limit(Plan input, long rows) implements Plan {
   }
 
   @Override
-  public Relation bind(Planning planning, List<String> references) throws IOException {
-    if (input instanceof KeyBy keyed) {
-      // Only the job that writes the output has a use for that key.
-      return new KeyBy(new Limit(keyed.input(), rows), keyed.key()).bind(planning, references);
-    }
-    if (planning.options().partitions() != null && input instanceof Sort) {
-      throw new UsageException("--limit writes one part, so a sort with it takes no --partitions");
-    }
-    if (input instanceof Sort sort && sort.limit() == null && sort.splitPoints() == null) {
-      return new Sort(sort.input(), sort.key(), sort.unique(), null, rows)
-          .bind(planning, references);
-    }
-    return new ArrangingStage(planning, input.bind(planning, references)) {
-      @Override
-      public RowKey key() {
-        return input.key();
-      }
+  public Node bind(Binder binder) throws IOException {
+    Node all = binder.bind(input);
+    // Only the job that writes the output has a use for a key.
+    return all.operation() instanceof CopyStage
+        ? all.withInputs(List.of(limited(all.input())))
+        : limited(all);
+  }
 
-      @Override
-      protected RowKey uses() {
-        return RowKey.NONE;
-      }
-
-      @Override
-      protected boolean picksRows() {
-        return true;
-      }
-
-      @Override
-      protected Job arrange(Source source, Sink sink) throws IOException {
-        return new SortedWrite(planning, source.narrowed(sink.uses(RowKey.NONE)), RowKey.NONE, sink)
-            .top(rows);
-      }
-    };
+  private Node limited(Node all) {
+    return all.then(new LimitStage(all, rows));
   }
 }

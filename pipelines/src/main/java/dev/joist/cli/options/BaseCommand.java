@@ -1,5 +1,7 @@
 package dev.joist.cli.options;
 
+import static java.util.function.Predicate.not;
+
 import dev.joist.JoistException;
 import java.io.IOException;
 import java.net.URL;
@@ -9,6 +11,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -27,8 +31,23 @@ public abstract class BaseCommand {
   @Mixin private VerbosityOptions verbosity;
   @Mixin HelpOption help;
 
+  private final List<BaseCommand> together = new ArrayList<>(List.of(this));
+
   /** Does the command's work, and returns its exit status. */
   protected abstract int run(Invocation call) throws IOException;
+
+  /** Has this command run with the Hadoop settings and the classes of another as well. */
+  final void adopt(BaseCommand other) {
+    together.add(other);
+  }
+
+  /** A Hadoop setting to which another command gives another value. */
+  final Optional<String> conflictWith(BaseCommand other) {
+    return settings.keySet().stream()
+        .filter(name -> other.settings.containsKey(name))
+        .filter(name -> !Objects.equals(settings.get(name), other.settings.get(name)))
+        .findFirst();
+  }
 
   public final boolean isQuiet() {
     return verbosity.isQuiet();
@@ -40,7 +59,11 @@ public abstract class BaseCommand {
 
   /** Runs the command with the user's classes at hand, and clears up after it, also on Ctrl-C. */
   public final int execute(Terminal terminal) throws IOException {
-    List<Path> classpath = usersCode.entries();
+    List<Path> classpath = new ArrayList<>();
+    for (BaseCommand each : together) {
+      each.usersCode.entries().stream().filter(not(classpath::contains)).forEach(classpath::add);
+      each.settings.forEach(settings::putIfAbsent);
+    }
     Thread thread = Thread.currentThread();
     ClassLoader original = thread.getContextClassLoader();
     if (!classpath.isEmpty()) {

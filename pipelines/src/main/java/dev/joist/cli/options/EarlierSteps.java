@@ -52,7 +52,7 @@ public record EarlierSteps(Map<String, JobCommand> commands) {
       throw new UsageException(
           "the result of a step is no file, so of the reading options it takes only where, add and filter");
     }
-    Table table = command(input).result();
+    Table table = command(input).sharedResult();
     for (String condition : options.conditions()) {
       table = table.where(condition);
     }

@@ -69,9 +69,11 @@ public final class Invocation implements Closeable {
 
   JoistException inUsersTerms(JoistException failure) {
     String message = session.inUsersTerms(String.valueOf(failure.getMessage()));
-    return failure instanceof UsageException
-        ? new UsageException(message, failure)
-        : new BadDataException(message, failure);
+    JoistException reworded =
+        failure instanceof UsageException
+            ? new UsageException(message, failure)
+            : new BadDataException(message, failure);
+    return reworded.blame(failure.step());
   }
 
   private void interrupt() {

@@ -1,15 +1,23 @@
 package dev.joist.cli.options;
 
+import dev.joist.JoistException;
 import dev.joist.UsageException;
 import dev.joist.engine.Runner;
+import dev.joist.options.Explain;
 import dev.joist.options.JobOptions;
 import dev.joist.table.Report;
 import dev.joist.table.Table;
 import dev.joist.table.Write;
+import dev.joist.table.Writes;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** A command that builds a plan, and has it run. */
@@ -18,6 +26,12 @@ public abstract class JobCommand extends BaseCommand {
   @Mixin private RunOptions running;
   private boolean awaited;
   private EarlierSteps earlier = EarlierSteps.NONE;
+  private final Set<Explain> explaining = new HashSet<>();
+  private @Nullable String step;
+  private @Nullable Table sharedResult;
+
+  /** The commands whose outputs are one plan with its own, in their order. */
+  private final List<JobCommand> outputs = new ArrayList<>(List.of(this));
 
   /**
    * What the call asks for. Beam's classes stay out of a command's signatures, or help would load
@@ -51,9 +65,54 @@ public abstract class JobCommand extends BaseCommand {
     return earlier;
   }
 
-  /** Lets it name these steps as inputs. */
-  public final void follow(EarlierSteps steps) {
+  /** Makes it a step of a job file, which may name the earlier ones as inputs. */
+  public final void follow(EarlierSteps steps, @Nullable String name) {
     earlier = steps;
+    step = name;
+  }
+
+  /** Its {@link #result}: the same table for all who ask, so that it is computed once. */
+  protected final Table sharedResult() {
+    if (sharedResult == null) {
+      try {
+        sharedResult = step == null ? result() : result().named(step);
+      } catch (JoistException e) {
+        throw e.blame(step);
+      }
+    }
+    return sharedResult;
+  }
+
+  /** What must change for a later step to run in one plan with this one, if anything must. */
+  public final Optional<String> obstacleTo(JobCommand later) {
+    if (needsEnd()) {
+      return Optional.of("only the last of them may have exit-code");
+    }
+    return running.runsLike(later.running)
+        ? conflictWith(later).map(name -> "they need one value for the setting " + name)
+        : Optional.of("they need the same runner");
+  }
+
+  /** Has it write a later step's output too. */
+  public final void runWith(JobCommand later) {
+    outputs.add(later);
+    adopt(later);
+  }
+
+  /** Has it print its plan as far as its inputs exist, and run nothing. */
+  public final void explainOnly() {
+    running.explain = true;
+    explaining.add(Explain.AHEAD_OF_INPUTS);
+    outputs.forEach(each -> each.running.report = null);
+  }
+
+  /** Whether its output is, or holds, a file that one of these arguments names. */
+  public final boolean writesAnyOf(List<String> arguments) {
+    String path = output.path();
+    return path != null
+        && arguments.stream()
+            .anyMatch(
+                argument -> Path.of(argument).normalize().startsWith(Path.of(path).normalize()));
   }
 
   /** Whether it writes somewhere of its own, and not to standard output. */
@@ -69,59 +128,98 @@ public abstract class JobCommand extends BaseCommand {
   @Override
   protected final int run(Invocation call) throws IOException {
     long start = System.nanoTime();
-    ReportFile file = running.report == null ? null : new ReportFile(running.report);
+    List<ReportFile> files = new ArrayList<>();
+    for (JobCommand each : outputs) {
+      if (each.running.report != null) {
+        files.add(new ReportFile(each.running.report));
+      }
+    }
+    List<String> plan;
     try {
-      runJobs(call);
+      plan = runJobs(call);
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
-      if (file != null) {
-        file.write(
-            call.session().report(),
-            call.session().inUsersTerms(Failures.describe(e)),
-            secondsSince(start));
+      for (ReportFile file : files) {
+        file.writeFailure(call.session(), e, secondsSince(start));
       }
       throw e;
     }
     Report report = call.session().report();
-    if (file != null) {
-      file.write(report, null, secondsSince(start));
+    for (ReportFile file : files) {
+      file.write(report, secondsSince(start));
     }
-    List<Report.Line> lines = new ArrayList<>(report.lines());
-    report.notes().forEach(note -> lines.add(new Report.Line("note", note)));
-    if (!running.explain) {
-      lines.add(new Report.Line("time", String.format(Locale.ROOT, "%.1f s", secondsSince(start))));
+    if (running.explain) {
+      printExplained(call.terminal(), report, plan);
+      return 0;
     }
-    for (Report.Line line : lines) {
-      String text = String.format(Locale.ROOT, "%-7s %s", line.label() + ":", line.text());
-      if (running.explain) {
-        call.terminal().println(text);
-      } else {
-        call.tell(text);
-      }
+    report.lines().forEach(line -> call.tell(labelled(line.label(), line.text())));
+    report.notes().forEach(note -> call.tell(labelled("note", note)));
+    call.tell(labelled("time", String.format(Locale.ROOT, "%.1f s", secondsSince(start))));
+    return last().status(report);
+  }
+
+  private static void printExplained(Terminal terminal, Report report, List<String> plan)
+      throws IOException {
+    List<String> lines = new ArrayList<>();
+    report.lines().stream()
+        .filter(line -> line.label().equals("runner"))
+        .limit(1)
+        .forEach(line -> lines.add(labelled(line.label(), line.text())));
+    lines.addAll(plan);
+    report.notes().forEach(note -> lines.add(labelled("note", note)));
+    terminal.println(String.join("\n", lines));
+  }
+
+  private JobCommand last() {
+    return outputs.get(outputs.size() - 1);
+  }
+
+  private static String labelled(String label, String text) {
+    return String.format(Locale.ROOT, "%-7s %s", label + ":", text);
+  }
+
+  private Request withOptions() {
+    try {
+      return new Request(output.applyTo(request()).write().with(jobs(running.jobs())));
+    } catch (JoistException e) {
+      throw e.blame(step);
     }
-    return running.explain ? 0 : status(report);
   }
 
   private static double secondsSince(long start) {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  private void runJobs(Invocation call) throws IOException {
-    Write write = output.applyTo(request()).write().with(jobs(running.jobs()));
+  /** Returns the plan in print, if that is all that is asked for. */
+  private List<String> runJobs(Invocation call) throws IOException {
+    List<Write> all = new ArrayList<>();
+    for (JobCommand each : outputs) {
+      all.add(each.withOptions().write());
+    }
+    Writes writes = Writes.of(all);
     Runner runner = running.runner(call);
     call.session().onClose(runner);
-    if (runner.reach() == Runner.Reach.DETACHED && awaited) {
+    if (runner.reach() == Runner.Reach.DETACHED) {
+      checkDetachable();
+    }
+    if (running.explain) {
+      if (isVerbose()) {
+        explaining.add(Explain.RULES);
+      }
+      return call.session().explain(writes, runner, explaining);
+    }
+    call.session().run(writes, new WatchedRunner(runner, call));
+    return List.of();
+  }
+
+  private void checkDetachable() {
+    if (last().awaited) {
       throw new UsageException(
           "the next step cannot wait for a detached job; run the job file attached");
     }
-    if (runner.reach() == Runner.Reach.DETACHED && (running.report != null || needsEnd())) {
+    if (last().needsEnd() || outputs.stream().anyMatch(each -> each.running.report != null)) {
       throw new UsageException(
-          (needsEnd() ? "--exit-code" : "--report")
+          (last().needsEnd() ? "--exit-code" : "--report")
               + " needs the end of the job, for which a detached client does not wait; run it attached");
-    }
-    if (running.explain) {
-      call.session().explain(write, runner);
-    } else {
-      call.session().run(write, new WatchedRunner(runner, call));
     }
   }
 }

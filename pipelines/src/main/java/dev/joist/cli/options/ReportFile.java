@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.joist.JoistException;
 import dev.joist.UsageException;
 import dev.joist.table.Report;
+import dev.joist.table.Session;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -61,8 +64,20 @@ final class ReportFile {
     }
   }
 
-  /** The error is null if the command is done. */
-  void write(Report report, @Nullable String error, double seconds) throws IOException {
+  void write(Report report, double seconds) throws IOException {
+    write(report, null, null, seconds);
+  }
+
+  void writeFailure(Session session, Throwable failure, double seconds) throws IOException {
+    write(
+        session.report(),
+        session.inUsersTerms(Failures.describe(failure)),
+        JoistException.behind(failure).map(JoistException::step).orElse(null),
+        seconds);
+  }
+
+  private void write(Report report, @Nullable String error, @Nullable String step, double seconds)
+      throws IOException {
     // The job may have put its output there.
     checkPlace();
     ObjectMapper mapper = new ObjectMapper();
@@ -71,13 +86,36 @@ final class ReportFile {
             .createObjectNode()
             .put("status", error == null ? "done" : "failed")
             .put("error", error)
+            .put("step", step)
             .put("rowsIn", report.rowsIn())
             .put("rowsOut", report.rowsOut())
             .put("rejected", report.rejected());
+    Report.Merged merged = report.merged();
+    if (merged != null) {
+      json.put("inserted", merged.inserted())
+          .put("updated", merged.updated())
+          .put("deleted", merged.deleted())
+          .put("stale", merged.stale());
+    }
     report.notes().forEach(json.putArray("notes")::add);
     report.plan().forEach(json.putArray("plan")::add);
-    json.put("seconds", (double) Math.round(seconds * 1000) / 1000);
+    ArrayNode jobs = json.putArray("jobs");
+    for (Report.Job job : report.jobs()) {
+      ObjectNode own = jobs.addObject().put("title", job.title()).put("step", job.step());
+      job.after().forEach(own.putArray("after")::add);
+      own.put("output", job.output())
+          .put("published", job.published())
+          .put("rowsIn", job.rowsIn())
+          .put("rowsOut", job.rowsOut())
+          .put("bytesOut", job.bytesOut())
+          .put("seconds", rounded(job.seconds()));
+    }
+    json.put("seconds", rounded(seconds));
     Files.writeString(
         file, mapper.writerWithDefaultPrettyPrinter().writeValueAsString(json) + "\n");
+  }
+
+  private static double rounded(double seconds) {
+    return (double) Math.round(seconds * 1000) / 1000;
   }
 }

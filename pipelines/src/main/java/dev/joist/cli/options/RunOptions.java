@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -101,6 +102,15 @@ final class RunOptions {
       description =
           "Write the status, the counts and the plan to this local file as JSON, also on failure.")
   @Nullable Path report;
+
+  /** Whether another call would run its jobs in the same way. */
+  boolean runsLike(RunOptions other) {
+    return explain == other.explain
+        && runner == other.runner
+        && Objects.equals(profile, other.profile)
+        && runnerOptions.equals(other.runnerOptions)
+        && Objects.equals(flinkMaster, other.flinkMaster);
+  }
 
   JobOptions jobs() {
     return JobOptions.DEFAULT

@@ -99,4 +99,11 @@ public final class Tally implements Serializable {
   public int hashCode() {
     return Objects.hash(counts, examples);
   }
+
+  /** A copy without the counts whose names begin so. */
+  public Tally without(String prefix) {
+    Tally rest = new Tally().addAll(this);
+    rest.counts.keySet().removeIf(name -> name.startsWith(prefix));
+    return rest;
+  }
 }

@@ -21,7 +21,7 @@ public enum JoinType {
   }
 
   /** Whether a key gives no rows unless this input, counted from 0, has it. */
-  boolean needs(int input) {
+  public boolean needs(int input) {
     return switch (this) {
       case INNER, SEMI -> true;
       case LEFT, ANTI -> input == 0;
