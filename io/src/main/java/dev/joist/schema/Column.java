@@ -119,7 +119,7 @@ public record Column(
   public Missing missingAt(int index) {
     byte[][] markers = markers();
     if (markers.length == 0) {
-      return row -> row.isNull(index);
+      return new Missing.OnlyNull(index);
     }
     return hasNull
         ? row -> row.isNull(index) || isAmong(row.text(index), markers)

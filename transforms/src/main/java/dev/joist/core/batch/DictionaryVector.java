@@ -66,11 +66,11 @@ public final class DictionaryVector extends Vector {
   }
 
   @Override
-  public @Nullable LongVector longs(Selection selection) {
+  public @Nullable LongVector longs(Selection selection, LongVector spare) {
     if (!(entries instanceof LongVector known)) {
-      return super.longs(selection);
+      return super.longs(selection, spare);
     }
-    LongVector out = longsBuffer(selection);
+    LongVector out = spare.reset(selection.end());
     long[] from = known.values();
     long[] to = out.values();
     int[] rows = selection.rows();
@@ -82,11 +82,11 @@ public final class DictionaryVector extends Vector {
   }
 
   @Override
-  public DoubleVector doubles(Selection selection) {
+  public DoubleVector doubles(Selection selection, DoubleVector spare) {
     if (!(entries instanceof DoubleVector known)) {
-      return super.doubles(selection);
+      return super.doubles(selection, spare);
     }
-    DoubleVector out = doublesBuffer(selection);
+    DoubleVector out = spare.reset(selection.end());
     double[] from = known.values();
     double[] to = out.values();
     int[] rows = selection.rows();

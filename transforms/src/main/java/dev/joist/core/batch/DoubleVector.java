@@ -38,7 +38,7 @@ public final class DoubleVector extends ArrayVector {
   }
 
   @Override
-  public DoubleVector doubles(Selection selection) {
+  public DoubleVector doubles(Selection selection, DoubleVector spare) {
     return this;
   }
 }

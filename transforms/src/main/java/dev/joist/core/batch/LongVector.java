@@ -34,6 +34,12 @@ public final class LongVector extends ArrayVector {
     return this;
   }
 
+  /** Makes room for the selected rows, which are null where they are in another vector. */
+  public LongVector resetLike(ArrayVector other, Selection selection) {
+    reset(selection.end()).addNulls(other, selection);
+    return this;
+  }
+
   /** The array to read or fill, which {@link #reset} may replace. */
   public long[] values() {
     return values;
@@ -49,7 +55,7 @@ public final class LongVector extends ArrayVector {
   }
 
   @Override
-  public LongVector longs(Selection selection) {
+  public LongVector longs(Selection selection, LongVector spare) {
     return this;
   }
 }

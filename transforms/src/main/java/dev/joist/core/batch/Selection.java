@@ -53,6 +53,23 @@ public final class Selection {
     return end() == count;
   }
 
+  /** Keeps the rows in which a condition is true, or else those in which it is false or null. */
+  public void keep(LongVector truths, boolean holding) {
+    long[] values = truths.values();
+    int flip = holding ? 0 : 1;
+    int[] from = rows;
+    int[] kept = spare(count);
+    int found = 0;
+    // No branch, since a filter's outcome cannot be predicted.
+    for (int i = 0; i < count; i++) {
+      kept[found] = from[i];
+      found += (truths.isNull(from[i]) ? 0 : (int) values[from[i]] & 1) ^ flip;
+    }
+    if (found < count) {
+      swap(found);
+    }
+  }
+
   /** An array for the next rows, of at least this length. */
   public int[] spare(int length) {
     if (other.length < length) {

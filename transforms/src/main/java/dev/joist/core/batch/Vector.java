@@ -17,6 +17,11 @@ public abstract class Vector {
   private @Nullable LongVector asLongs;
   private @Nullable DoubleVector asDoubles;
 
+  /** Whether it is of a form that holds its values, so that none of them is bad. */
+  public final boolean holdsValues() {
+    return this instanceof ArrayVector || this instanceof DictionaryVector;
+  }
+
   /** See {@link Row#isNull}. */
   public abstract boolean isNull(int row);
 
@@ -37,8 +42,16 @@ public abstract class Vector {
    *
    * @throws BadDataException if one of them is bad
    */
-  public @Nullable LongVector longs(Selection selection) {
-    LongVector out = longsBuffer(selection);
+  public final @Nullable LongVector longs(Selection selection) {
+    asLongs = asLongs == null ? new LongVector(ColumnType.LONG) : asLongs;
+    return longs(selection, asLongs);
+  }
+
+  /**
+   * The same for one of several users, which brings a vector for the values in case they must move.
+   */
+  public @Nullable LongVector longs(Selection selection, LongVector spare) {
+    LongVector out = spare.reset(selection.end());
     int[] rows = selection.rows();
     for (int i = 0; i < selection.count(); i++) {
       int row = rows[i];
@@ -56,8 +69,14 @@ public abstract class Vector {
   }
 
   /** As {@link #longs}, for a column of floats or doubles. */
-  public DoubleVector doubles(Selection selection) {
-    DoubleVector out = doublesBuffer(selection);
+  public final DoubleVector doubles(Selection selection) {
+    asDoubles = asDoubles == null ? new DoubleVector(ColumnType.Plain.DOUBLE) : asDoubles;
+    return doubles(selection, asDoubles);
+  }
+
+  /** As {@link #longs(Selection, LongVector)}, for a column of floats or doubles. */
+  public DoubleVector doubles(Selection selection, DoubleVector spare) {
+    DoubleVector out = spare.reset(selection.end());
     int[] rows = selection.rows();
     for (int i = 0; i < selection.count(); i++) {
       int row = rows[i];
@@ -70,20 +89,6 @@ public abstract class Vector {
           value.length() == Float.BYTES ? Packed.getFloat(value) : Packed.getDouble(value);
     }
     return out;
-  }
-
-  final LongVector longsBuffer(Selection selection) {
-    if (asLongs == null) {
-      asLongs = new LongVector(ColumnType.LONG);
-    }
-    return asLongs.reset(selection.end());
-  }
-
-  final DoubleVector doublesBuffer(Selection selection) {
-    if (asDoubles == null) {
-      asDoubles = new DoubleVector(ColumnType.Plain.DOUBLE);
-    }
-    return asDoubles.reset(selection.end());
   }
 
   /** The length for an array of so many rows, such that it seldom has to grow again. */

@@ -58,24 +58,28 @@ enum Arithmetic {
               if (b.real == 0 && divides()) {
                 throw Misfits.divisionByZero();
               }
-              double result =
-                  switch (this) {
-                    case ADD -> a.real + b.real;
-                    case SUBTRACT -> a.real - b.real;
-                    case MULTIPLY -> a.real * b.real;
-                    case DIVIDE -> a.real / b.real;
-                    case DIVIDE_WHOLE -> NumberFunctions.round(a.real / b.real, RoundingMode.DOWN);
-                    case REMAINDER -> a.real % b.real;
-                  };
+              double result = apply(a.real, b.real);
               if (Double.isInfinite(result) && Double.isFinite(a.real) && Double.isFinite(b.real)) {
                 throw Misfits.overflow(Plain.DOUBLE);
               }
               return out.setReal(result);
             })
+        .with(ArithmeticLoops.floating(left, this, right))
         .fallible();
   }
 
-  private boolean divides() {
+  double apply(double a, double b) {
+    return switch (this) {
+      case ADD -> a + b;
+      case SUBTRACT -> a - b;
+      case MULTIPLY -> a * b;
+      case DIVIDE -> a / b;
+      case DIVIDE_WHOLE -> NumberFunctions.round(a / b, RoundingMode.DOWN);
+      case REMAINDER -> a % b;
+    };
+  }
+
+  boolean divides() {
     return this == DIVIDE || this == DIVIDE_WHOLE || this == REMAINDER;
   }
 
@@ -121,22 +125,23 @@ enum Arithmetic {
 
   private Term exact(Term left, Term right, ColumnType type) {
     return Term.combine(
-        type,
-        left,
-        right,
-        (a, b, out) -> {
-          switch (this) {
-            case ADD -> ExactMath.add(a.number, b.number, out.number);
-            case SUBTRACT -> ExactMath.subtract(a.number, b.number, out.number);
-            case MULTIPLY -> ExactMath.multiply(a.number, b.number, out.number);
-            case DIVIDE -> ExactMath.divide(a.number, b.number, out.number);
-            case DIVIDE_WHOLE -> ExactMath.divideWhole(a.number, b.number, out.number);
-            case REMAINDER -> ExactMath.remainder(a.number, b.number, out.number);
-          }
-          if (type != Plain.NUMBER && !out.number.fit(type)) {
-            throw Misfits.overflow(type);
-          }
-          return out;
-        });
+            type,
+            left,
+            right,
+            (a, b, out) -> {
+              switch (this) {
+                case ADD -> ExactMath.add(a.number, b.number, out.number);
+                case SUBTRACT -> ExactMath.subtract(a.number, b.number, out.number);
+                case MULTIPLY -> ExactMath.multiply(a.number, b.number, out.number);
+                case DIVIDE -> ExactMath.divide(a.number, b.number, out.number);
+                case DIVIDE_WHOLE -> ExactMath.divideWhole(a.number, b.number, out.number);
+                case REMAINDER -> ExactMath.remainder(a.number, b.number, out.number);
+              }
+              if (type != Plain.NUMBER && !out.number.fit(type)) {
+                throw Misfits.overflow(type);
+              }
+              return out;
+            })
+        .with(ArithmeticLoops.exact(left, this, right, type));
   }
 }

@@ -41,7 +41,7 @@ final class Binder {
     if (part instanceof Syntax.KeyComparison comparison) {
       int column = Objects.requireNonNull(wholeColumn(comparison.column())).index();
       return Conditions.compareKeys(
-          comparison.form().reader(column), comparison.operator(), comparison.keys());
+          column, comparison.form().reader(column), comparison.operator(), comparison.keys());
     }
     List<Term> bound = new ArrayList<>();
     for (Syntax argument : part.arguments()) {
@@ -148,7 +148,11 @@ final class Binder {
             type,
             natureOf(type),
             name.first(words),
-            row -> missing.test(row) ? null : kind.read(row.value(index), type, value));
+            index,
+            row -> missing.test(row) ? null : kind.read(row.value(index), type, value),
+            missing instanceof Missing.OnlyNull && type != Plain.NUMBER
+                ? new Loop.Read(index)
+                : null);
     for (String member : name.words().subList(words, name.words().size())) {
       term = member(term, member);
     }
@@ -175,7 +179,8 @@ final class Binder {
                 members.set(in.bytes).isNull(index)
                     ? null
                     : kind.read(members.value(index), type, out));
-    return new Term(type, natureOf(type), parent.column() + "." + name, term.step());
+    return new Term(
+        type, natureOf(type), parent.column() + "." + name, term.source(), term.step(), null);
   }
 
   private static Term literal(Syntax.Literal literal) {

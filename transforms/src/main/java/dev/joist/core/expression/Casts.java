@@ -38,10 +38,10 @@ final class Casts {
       return term.as(to);
     }
     Unary function = function(from, to);
-    if (misfit == Misfit.IS_NULL || holdsAll(to, from)) {
-      return term.map(to, function);
+    if (holdsAll(to, from)) {
+      return term.map(to, function).with(ArithmeticLoops.widening(term, to));
     }
-    return checked(term, to, function);
+    return misfit == Misfit.IS_NULL ? term.map(to, function) : checked(term, to, function);
   }
 
   /** Whether a cast between the types never meets a misfit. */

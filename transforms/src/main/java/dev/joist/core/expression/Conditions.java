@@ -33,30 +33,35 @@ final class Conditions {
     return all.length == 1
         ? all[0]
         : Term.of(
-            Plain.BOOLEAN,
-            List.of(all),
-            row -> {
-              Value result = otherwise;
-              for (Term term : all) {
-                Value value = term.evaluate(row);
-                if (value == decisive) {
-                  return decisive;
-                }
-                result = value == null ? null : result;
-              }
-              return result;
-            });
+                Plain.BOOLEAN,
+                List.of(all),
+                row -> {
+                  Value result = otherwise;
+                  for (Term term : all) {
+                    Value value = term.evaluate(row);
+                    if (value == decisive) {
+                      return decisive;
+                    }
+                    result = value == null ? null : result;
+                  }
+                  return result;
+                })
+            .with(ConditionLoops.decidedBy(decisive == Value.TRUE, all));
   }
 
   static Term not(Term term) {
-    return Demands.truth(term).map(Plain.BOOLEAN, (in, out) -> Value.of(in == Value.FALSE));
+    Term truth = Demands.truth(term);
+    return truth
+        .map(Plain.BOOLEAN, (in, out) -> Value.of(in == Value.FALSE))
+        .with(ConditionLoops.not(truth));
   }
 
   /** IS NULL, IS TRUE or IS FALSE. */
   static Term is(Term term, @Nullable Value expected) {
     Term tested = expected == null ? term : Demands.truth(term);
     return Term.of(
-        Plain.BOOLEAN, List.of(tested), row -> Value.of(tested.evaluate(row) == expected));
+            Plain.BOOLEAN, List.of(tested), row -> Value.of(tested.evaluate(row) == expected))
+        .with(expected == null ? ConditionLoops.isNull(term) : null);
   }
 
   static Term isDistinct(Term left, Term right) {
@@ -88,7 +93,7 @@ final class Conditions {
   }
 
   /** See {@link Syntax.KeyComparison}. */
-  static Term compareKeys(KeyForm.Reader column, Operator operator, List<byte[]> keys) {
+  static Term compareKeys(int place, KeyForm.Reader column, Operator operator, List<byte[]> keys) {
     KeyOrder bytes = column.order();
     Comparator<Slice> order =
         (a, b) -> bytes.compare(a.array(), a.start(), a.length(), b.array(), b.start(), b.length());
@@ -97,6 +102,7 @@ final class Conditions {
         Plain.BOOLEAN,
         Term.Nature.FALLIBLE,
         "",
+        place,
         row -> {
           Slice key = column.read(row);
           if (key == null) {
@@ -110,7 +116,8 @@ final class Conditions {
             column.unmatched(row);
           }
           return Value.of(found != (operator == Operator.NOT_EQUAL));
-        });
+        },
+        null);
   }
 
   static Term in(Term term, List<Term> items) {
@@ -137,7 +144,8 @@ final class Conditions {
               .left()
               .map(
                   Plain.BOOLEAN,
-                  (in, out) -> Value.of(Arrays.binarySearch(sorted, in, first.order()) >= 0));
+                  (in, out) -> Value.of(Arrays.binarySearch(sorted, in, first.order()) >= 0))
+              .with(ComparisonLoops.in(first.left(), sorted));
         });
   }
 
@@ -155,15 +163,16 @@ final class Conditions {
                     .toList())
             .toArray(Term[]::new);
     return Term.of(
-        results[0].type(),
-        Stream.concat(Stream.of(conditions), Stream.of(results)).toList(),
-        row -> {
-          int at = 0;
-          while (at < count && conditions[at].evaluate(row) != Value.TRUE) {
-            at++;
-          }
-          return results[at].evaluate(row);
-        });
+            results[0].type(),
+            Stream.concat(Stream.of(conditions), Stream.of(results)).toList(),
+            row -> {
+              int at = 0;
+              while (at < count && conditions[at].evaluate(row) != Value.TRUE) {
+                at++;
+              }
+              return results[at].evaluate(row);
+            })
+        .with(ConditionLoops.cases(conditions, results));
   }
 
   /** As {@link #cases}, with values that the subject may equal in place of the conditions. */

@@ -41,12 +41,13 @@ final class DateMath {
   static Term add(DateUnit unit, Term count, Term term) {
     Term moment = Demands.moment(term);
     ColumnType type = holding(unit, moment.type());
+    Term whole = Demands.whole(count);
     return likeInput(
         term,
         Term.combine(
                 type,
                 moment,
-                Demands.whole(count),
+                whole,
                 (a, b, out) -> {
                   try {
                     unit.add(a.moment, b.number.unscaled(), out.moment);
@@ -56,6 +57,10 @@ final class DateMath {
                   out.writtenAs = holding(unit, a.writtenAs);
                   return out;
                 })
+            .with(
+                unit == DateUnit.DAY
+                    ? ArithmeticLoops.days(moment, Arithmetic.ADD, whole, type)
+                    : null)
             .fallible());
   }
 
@@ -116,6 +121,10 @@ final class DateMath {
                 throw Misfits.overflow(ColumnType.LONG);
               }
             });
+    if (unit == DateUnit.DAY && start.type() == Plain.DATE) {
+      return difference.with(
+          ArithmeticLoops.days(end, Arithmetic.SUBTRACT, start, ColumnType.LONG));
+    }
     return unit.isWholeDays() ? difference : difference.fallible();
   }
 

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * Formula late = Expression.parse("shipped > due + interval 2 day").bindCondition(scope);
- * Formula.Evaluator evaluator = late.evaluator();
- * boolean keep = evaluator.holds(row);
+ * late.filter().apply(batch, failure -> { throw failure; });
  * }</pre>
  *
  * <p>A mistake is a {@link UsageException} that gives its place.

@@ -1,9 +1,15 @@
 package dev.joist.core.expression;
 
+import dev.joist.BadDataException;
+import dev.joist.core.batch.Columns;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.batch.VectorColumns;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Row;
+import dev.joist.core.row.ValueText;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression whose columns and types are known. */
 public final class Formula implements Serializable {
+  /**
+   * Each operation of a loop has vectors of its own, so a larger formula is computed row by row.
+   */
+  private static final int MAX_LOOPED_OPERATIONS = 256;
+
   private final Syntax root;
   private final Map<String, Binder.Column> columns = new HashMap<>();
   private final ColumnType type;
@@ -59,28 +70,76 @@ public final class Formula implements Serializable {
   /** A new evaluator, for one thread. */
   public Evaluator evaluator() {
     Binder binder = binder();
-    return new Evaluator(binder.bind(root), binder.wholeColumn(root));
+    return new Evaluator(bounded(binder.bind(root)), binder.wholeColumn(root));
+  }
+
+  /** A new filter by this condition, for one thread. */
+  public BatchFilter filter() {
+    Binder binder = binder();
+    boolean small = operations(root) <= MAX_LOOPED_OPERATIONS;
+    return new BatchFilter(
+        (small ? Expression.conjunctsOf(root) : List.of(root))
+            .stream().map(part -> bounded(Demands.truth(binder.argument(part)))).toList());
+  }
+
+  private Term bounded(Term term) {
+    return operations(root) <= MAX_LOOPED_OPERATIONS ? term : term.with(null);
+  }
+
+  private static int operations(Syntax part) {
+    int count = part.arguments().isEmpty() ? 0 : 1;
+    for (Syntax argument : part.arguments()) {
+      count += operations(argument);
+    }
+    return count;
   }
 
   /**
-   * Computes the formula for rows. For a bad row it throws a {@link BadDataException} whose message
-   * is only the problem.
+   * Computes a formula, on one thread. A bad row's {@link BadDataException} has only the problem as
+   * its message.
    */
   public static final class Evaluator {
+    private static final Slice NOTHING = new Slice();
+
     private final Term term;
     private final Kind kind;
+    private final Operand operand;
     private final Binder.@Nullable Column copied;
     private final ByteSink out = new ByteSink();
+    private final OnDemand onDemand = new OnDemand();
 
+    /** A formula that is only a column gives that column's own bytes. */
     private Evaluator(Term term, Binder.@Nullable Column copied) {
       this.term = term;
       this.kind = term.kind();
+      this.operand = new Operand(term);
       this.copied = copied;
     }
 
     /**
-     * The value in the form of the formula's type, or null. It is valid until the next call of this
-     * or of the row.
+     * The values of some rows, valid until the next call or batch. This never fails: the vector
+     * throws when it is asked for a bad row.
+     */
+    public Vector evaluate(Columns columns, Selection rows) {
+      if (copied != null) {
+        return copied.missing() instanceof Missing.OnlyNull
+            ? columns.column(copied.index())
+            : onDemand.of(columns);
+      }
+      if (rows.end() <= 1) {
+        return onDemand.of(columns);
+      }
+      try {
+        Vector all = operand.vector(columns, rows);
+        return all == null ? onDemand.of(columns) : all;
+      } catch (BadDataException e) {
+        return onDemand.of(columns);
+      }
+    }
+
+    /**
+     * One row's value in the form of the formula's type, or null. It is valid until the next call
+     * of this or of the row.
      */
     public @Nullable Slice evaluate(Row row) {
       if (copied != null) {
@@ -95,9 +154,55 @@ public final class Formula implements Serializable {
       return out.slice();
     }
 
-    /** Whether a condition is true, and not false or null. */
+    /** Whether a condition is true of one row, and not false or null. */
     public boolean holds(Row row) {
       return term.evaluate(row) == Value.TRUE;
+    }
+
+    /**
+     * Values that cannot be held together, since one is bad or they are large. It keeps the last.
+     */
+    private final class OnDemand extends Vector {
+      private final ByteSink value = new ByteSink(0);
+      private final ByteSink text = new ByteSink(0);
+      private Columns columns = new VectorColumns();
+      private int held;
+      private boolean isNull;
+
+      Vector of(Columns inputs) {
+        columns = inputs;
+        held = -1;
+        return this;
+      }
+
+      @Override
+      public boolean isNull(int row) {
+        if (row != held) {
+          Slice result = evaluate(columns.row(row));
+          isNull = result == null;
+          value.clear();
+          if (result != null) {
+            value.write(result);
+          }
+          held = row;
+        }
+        return isNull;
+      }
+
+      @Override
+      public Slice value(int row) {
+        return isNull(row) ? NOTHING : value.slice();
+      }
+
+      @Override
+      public Slice text(int row) {
+        if (isNull(row) || ColumnType.isText(term.type())) {
+          return value.slice();
+        }
+        text.clear();
+        ValueText.write(term.type(), value.slice(), text);
+        return text.slice();
+      }
     }
   }
 }

@@ -87,12 +87,17 @@ enum Kind implements Comparator<Value> {
     }
   }
 
+  /** -0.0 equals 0.0, and NaN equals itself and is above all others. */
+  static int compare(double a, double b) {
+    return a == b ? 0 : Double.compare(a, b);
+  }
+
   @Override
   public int compare(Value a, Value b) {
     return switch (this) {
       case BOOLEAN -> Boolean.compare(a == Value.TRUE, b == Value.TRUE);
       case EXACT -> a.number.compare(b.number);
-      case FLOATING -> a.real == b.real ? 0 : Double.compare(a.real, b.real);
+      case FLOATING -> compare(a.real, b.real);
       case MOMENT, CLOCK -> a.moment.compare(b.moment);
       default -> a.bytes.compare(b.bytes);
     };

@@ -7,4 +7,12 @@ import java.io.Serializable;
 @FunctionalInterface
 public interface Missing extends Serializable {
   boolean test(Row row);
+
+  /** The test of a column in which no value stands for null. */
+  record OnlyNull(int column) implements Missing {
+    @Override
+    public boolean test(Row row) {
+      return row.isNull(column);
+    }
+  }
 }

@@ -73,9 +73,12 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
       Term number = term.adapts() ? number(term) : term;
       boolean written = term.adapts() || term.nature() == Term.Nature.CONSTANT;
       boolean asFloat = written && other.type() == Plain.FLOAT;
-      return number.map(
-          Plain.DOUBLE,
-          (in, out) -> out.setReal(asFloat ? (float) in.number.toDouble() : in.number.toDouble()));
+      return number
+          .map(
+              Plain.DOUBLE,
+              (in, out) ->
+                  out.setReal(asFloat ? (float) in.number.toDouble() : in.number.toDouble()))
+          .with(asFloat ? null : ArithmeticLoops.widening(number, Plain.DOUBLE));
     }
     if (!term.adapts() || kind == Kind.TEXT) {
       return term;
@@ -109,6 +112,6 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
     Term test =
         Term.combine(
             Plain.BOOLEAN, left, right, (a, b, out) -> Value.of(operator.holds(by.compare(a, b))));
-    return isUntyped() ? test.fallible() : test;
+    return isUntyped() ? test.fallible() : test.with(ComparisonLoops.of(left, operator, right));
   }
 }

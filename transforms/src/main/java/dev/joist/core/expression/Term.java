@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
  * is made.
  *
  * @param column the name of the column that it reads unchanged, for messages; otherwise empty
+ * @param source the place of the one column that it depends on, or else {@link #SEVERAL}; a
+ *     constant's means nothing
+ * @param step defines its value
  */
-record Term(ColumnType type, Nature nature, String column, Step step) {
+record Term(
+    ColumnType type, Nature nature, String column, int source, Step step, @Nullable Loop loop) {
+  static final int SEVERAL = -1;
+
   private static final Row NO_ROW =
       column -> {
         throw new IllegalStateException("A constant read a row");
@@ -48,16 +54,23 @@ record Term(ColumnType type, Nature nature, String column, Step step) {
   }
 
   static Term constant(ColumnType type, @Nullable Value value) {
-    return new Term(type, Nature.CONSTANT, "", row -> value);
+    return new Term(type, Nature.CONSTANT, "", SEVERAL, row -> value, null);
   }
 
-  /** A term whose step evaluates its inputs as it needs them. */
+  /** A term whose step evaluates its inputs as it needs them. It reads nothing else of a row. */
   static Term of(ColumnType type, List<Term> inputs, Step step) {
     Nature nature =
         inputs.stream().map(Term::nature).max(Comparator.naturalOrder()).orElse(Nature.CONSTANT);
-    return nature == Nature.CONSTANT
-        ? constant(type, step.evaluate(NO_ROW))
-        : new Term(type, nature, "", step);
+    if (nature == Nature.CONSTANT) {
+      return constant(type, step.evaluate(NO_ROW));
+    }
+    int source =
+        inputs.stream()
+            .filter(input -> input.nature != Nature.CONSTANT)
+            .map(Term::source)
+            .reduce((a, b) -> a.equals(b) ? a : SEVERAL)
+            .orElse(SEVERAL);
+    return new Term(type, nature, "", source, step, null);
   }
 
   /** A term that is null if this one is. */
@@ -113,11 +126,11 @@ record Term(ColumnType type, Nature nature, String column, Step step) {
    * multiply the work.
    */
   Term once(UnaryOperator<Term> user) {
-    if (nature == Nature.CONSTANT) {
+    if (nature == Nature.CONSTANT || loop instanceof Loop.Read) {
       return user.apply(this);
     }
     @Nullable Value[] held = new Value[1];
-    Term body = user.apply(new Term(type, Nature.SAFE, column, row -> held[0]));
+    Term body = user.apply(new Term(type, Nature.SAFE, column, source, row -> held[0], null));
     return of(
         body.type,
         List.of(this, body),
@@ -129,12 +142,19 @@ record Term(ColumnType type, Nature nature, String column, Step step) {
 
   /** This term, known to throw for some rows. */
   Term fallible() {
-    return nature == Nature.CONSTANT ? this : new Term(type, Nature.FALLIBLE, column, step);
+    return nature == Nature.CONSTANT
+        ? this
+        : new Term(type, Nature.FALLIBLE, column, source, step, loop);
   }
 
   /** This term under another type, of which its values are values too. */
   Term as(ColumnType other) {
-    return new Term(other, nature, column, step);
+    return new Term(other, nature, column, source, step, loop);
+  }
+
+  /** This term with a quicker way to the same values, if there is one. */
+  Term with(@Nullable Loop quicker) {
+    return nature == Nature.CONSTANT ? this : new Term(type, nature, column, source, step, quicker);
   }
 
   @Nullable Value evaluate(Row row) {

@@ -49,7 +49,7 @@ record TestTable(List<String> names, List<ColumnType> types) implements Scope {
 
   @Override
   public Missing missing(int column) {
-    return row -> row.isNull(column);
+    return new Missing.OnlyNull(column);
   }
 
   /** An empty text is null. As a reader may, the row overwrites each view with the next. */
