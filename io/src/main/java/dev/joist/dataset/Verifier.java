@@ -2,18 +2,18 @@ package dev.joist.dataset;
 
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
-import dev.joist.commit.Snapshot;
 import dev.joist.format.DataFile;
 import dev.joist.format.PartIndex;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
+import dev.joist.format.manifest.FolderName;
+import dev.joist.format.manifest.InputPaths;
+import dev.joist.format.manifest.Listing;
+import dev.joist.format.manifest.Manifest;
 import dev.joist.format.sequence.MapFiles;
-import dev.joist.manifest.FolderName;
-import dev.joist.manifest.InputPaths;
-import dev.joist.manifest.Listing;
-import dev.joist.manifest.Manifest;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.FolderAgreement;
+import dev.joist.sink.Snapshot;
+import dev.joist.source.files.FolderAgreement;
+import dev.joist.source.read.FileTable;
 import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
 import java.io.IOException;
@@ -33,7 +33,7 @@ import org.apache.hadoop.fs.Path;
  * Checks any input, once. It goes on after a fault, so that one run names every damaged file.
  *
  * <pre>{@code
- * Findings found = new Verifier(storage, path -> FileTable.open(storage, List.of(Input.of(path))))
+ * Findings found = new Verifier(storage, path -> TableOpener.open(storage, List.of(Input.of(path))))
  *     .verify("hdfs:///sorted");
  * }</pre>
  */

@@ -1,11 +1,6 @@
 package dev.joist.files;
 
 import dev.joist.BadDataException;
-import dev.joist.commit.DatasetOutput;
-import dev.joist.commit.Destination;
-import dev.joist.commit.PartWriter;
-import dev.joist.commit.Receipt;
-import dev.joist.commit.ReceiptCoder;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -18,6 +13,11 @@ import dev.joist.format.RowFormat;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.DatasetOutput;
+import dev.joist.sink.Destination;
+import dev.joist.sink.PartWriter;
+import dev.joist.sink.Receipt;
+import dev.joist.sink.ReceiptCoder;
 import dev.joist.transforms.SortedSink;
 import java.io.IOException;
 import java.util.Iterator;

@@ -4,15 +4,15 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanBinder;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Scan;
-import dev.joist.planner.Binder;
-import dev.joist.planner.Plan;
-import dev.joist.planner.ScanOrigin;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.RowStep;
+import dev.joist.plan.physical.ScanOrigin;
 import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.step.RowStep;
 import dev.joist.writable.WritableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -36,7 +36,7 @@ record ElementColumn(int width, RowEncoder.Factory payloads) implements RowStep 
 
   private record Opened(FileTable table) implements Plan.Leaf {
     @Override
-    public Node bind(Binder binder) {
+    public Node bind(PlanBinder binder) {
       return Scan.of(ScanOrigin.files(this), table, RowKey.NONE);
     }
   }

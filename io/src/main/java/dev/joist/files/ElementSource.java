@@ -9,8 +9,9 @@ import dev.joist.format.sequence.SequenceDataFile;
 import dev.joist.format.sequence.SequenceHeader;
 import dev.joist.format.sequence.SequenceTable;
 import dev.joist.options.Input;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.TableFile;
+import dev.joist.source.files.TableOpener;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
 import dev.joist.storage.Storage;
 import dev.joist.writable.WritableRow;
 import java.io.ByteArrayInputStream;
@@ -38,7 +39,7 @@ import org.apache.hadoop.io.Writable;
 record ElementSource<T>(FileTable table, RowEncoder.Factory payloads, Coder<T> coder) {
   static FileTable open(Storage storage, String path) {
     try {
-      return FileTable.open(storage, List.of(Input.of(path)));
+      return TableOpener.open(storage, List.of(Input.of(path)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,22 +1,22 @@
 package dev.joist.files;
 
 import dev.joist.UsageException;
-import dev.joist.bucket.BucketPlan;
-import dev.joist.bucket.Buckets;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.join.JoinType;
 import dev.joist.core.step.Step;
-import dev.joist.execution.OnePipeline;
 import dev.joist.files.SortedBuckets.Source;
 import dev.joist.options.JobOptions;
 import dev.joist.options.JoinStrategy;
-import dev.joist.planner.Plan;
-import dev.joist.planner.join.Join;
-import dev.joist.planner.join.Match;
-import dev.joist.planner.rows.Select;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.Splitting;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.execution.OnePipeline;
+import dev.joist.plan.operator.join.JoinTables;
+import dev.joist.plan.operator.join.Match;
+import dev.joist.plan.operator.rows.Select;
 import dev.joist.schema.KeyColumn;
+import dev.joist.source.bucket.BucketPlan;
+import dev.joist.source.bucket.Buckets;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.Splitting;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
@@ -82,7 +82,7 @@ final class JoinElements<L, R, A, B> extends PTransform<PBegin, PCollection<KV<A
     ElementSource<L> lefts = left.open();
     ElementSource<R> rights = right.open();
     Plan join =
-        new Join(
+        new JoinTables(
             ElementColumn.reading(lefts, LEFT),
             ElementColumn.reading(rights, RIGHT),
             matches(buckets(lefts.table()), buckets(rights.table())),

@@ -1,13 +1,13 @@
 package dev.joist.files;
 
 import dev.joist.codec.Codec;
-import dev.joist.commit.Staging;
 import dev.joist.format.Formats;
 import dev.joist.format.OutputPlan;
 import dev.joist.options.Compression;
 import dev.joist.options.WriteOptions;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
+import dev.joist.sink.Staging;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,7 +2,7 @@ package dev.joist.lookup;
 
 import dev.joist.BadDataException;
 import dev.joist.JoistException;
-import dev.joist.manifest.Manifest;
+import dev.joist.format.manifest.Manifest;
 import dev.joist.options.Input;
 import dev.joist.storage.Storage;
 import java.io.Closeable;

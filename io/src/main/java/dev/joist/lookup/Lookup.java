@@ -7,7 +7,7 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.partition.Partitioner;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.Partitioning;
-import dev.joist.manifest.Manifest;
+import dev.joist.format.manifest.Manifest;
 import dev.joist.options.Input;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;

@@ -5,20 +5,21 @@ import dev.joist.format.DataFile;
 import dev.joist.format.Format;
 import dev.joist.format.Layout;
 import dev.joist.format.Partitioning;
+import dev.joist.format.manifest.Dataset;
+import dev.joist.format.manifest.Manifest;
+import dev.joist.format.manifest.PartFile;
 import dev.joist.format.sequence.MapFiles;
 import dev.joist.format.sequence.SequenceDataFile;
 import dev.joist.format.sequence.SequenceFormat;
 import dev.joist.format.sequence.SequenceTable;
-import dev.joist.manifest.Dataset;
-import dev.joist.manifest.Manifest;
-import dev.joist.manifest.PartFile;
 import dev.joist.options.Input;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.TableFile;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.source.files.TableOpener;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -80,7 +81,7 @@ final class LookupOpener {
   private static Lookup mapFiles(Storage storage, Input input) throws IOException {
     FileTable table;
     try {
-      table = FileTable.open(storage, List.of(input));
+      table = TableOpener.open(storage, List.of(input));
     } catch (UsageException e) {
       throw new UsageException(String.valueOf(unsearchable(input, NO_INDEX).getMessage()), e);
     }

@@ -1,8 +1,8 @@
 package dev.joist.table;
 
-import dev.joist.execution.OnePipeline;
 import dev.joist.options.JobOptions;
-import dev.joist.planner.Plan;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.execution.OnePipeline;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

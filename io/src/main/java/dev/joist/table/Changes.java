@@ -4,9 +4,9 @@ import dev.joist.UsageException;
 import dev.joist.core.expression.Expression;
 import dev.joist.options.Absent;
 import dev.joist.options.NewColumns;
-import dev.joist.planner.Plan;
-import dev.joist.planner.change.Merge;
-import dev.joist.planner.change.MergeRules;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.operator.change.Merge;
+import dev.joist.plan.operator.change.MergeRules;
 import dev.joist.schema.KeyColumn;
 import java.util.List;
 

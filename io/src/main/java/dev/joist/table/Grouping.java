@@ -1,8 +1,8 @@
 package dev.joist.table;
 
-import dev.joist.planner.Plan;
-import dev.joist.planner.group.Group;
-import dev.joist.planner.group.Item;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.operator.group.Group;
+import dev.joist.plan.operator.group.Item;
 import dev.joist.schema.KeyColumn;
 import java.util.List;
 import java.util.stream.Stream;

@@ -3,11 +3,11 @@ package dev.joist.table;
 import dev.joist.UsageException;
 import dev.joist.core.join.JoinType;
 import dev.joist.options.JoinStrategy;
-import dev.joist.planner.Plan;
-import dev.joist.planner.join.Join;
-import dev.joist.planner.join.Match;
-import dev.joist.planner.join.Nearness;
-import dev.joist.planner.join.OrderedJoin;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.operator.join.JoinTables;
+import dev.joist.plan.operator.join.Match;
+import dev.joist.plan.operator.join.Nearness;
+import dev.joist.plan.operator.join.OrderedJoin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +100,7 @@ public final class On {
           "--asof and --range have one way to join, so they take no --strategy");
     }
     return nearness == null
-        ? new Join(left, right, matches, kept, strategy)
+        ? new JoinTables(left, right, matches, kept, strategy)
         : new OrderedJoin(left, right, matches, nearness, kept);
   }
 }

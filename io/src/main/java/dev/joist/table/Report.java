@@ -1,7 +1,7 @@
 package dev.joist.table;
 
-import dev.joist.execution.JobRun;
-import dev.joist.execution.Summary;
+import dev.joist.plan.execution.JobRun;
+import dev.joist.plan.execution.Summary;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;

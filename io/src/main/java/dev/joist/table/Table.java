@@ -2,30 +2,30 @@ package dev.joist.table;
 
 import dev.joist.UsageException;
 import dev.joist.core.expression.Expression;
-import dev.joist.execution.Output;
 import dev.joist.format.Formats;
 import dev.joist.options.Input;
 import dev.joist.options.JobOptions;
 import dev.joist.options.ReadOptions;
-import dev.joist.planner.InputSet;
-import dev.joist.planner.Plan;
-import dev.joist.planner.change.Diff;
-import dev.joist.planner.pack.FilesUnder;
-import dev.joist.planner.pack.Generated;
-import dev.joist.planner.pairs.WordPairs;
-import dev.joist.planner.rows.Add;
-import dev.joist.planner.rows.Elements;
-import dev.joist.planner.rows.Keep;
-import dev.joist.planner.rows.KeyBy;
-import dev.joist.planner.rows.Read;
-import dev.joist.planner.rows.Select;
-import dev.joist.planner.rows.Where;
-import dev.joist.planner.sort.Bucket;
-import dev.joist.planner.sort.Limit;
-import dev.joist.planner.sort.Sort;
-import dev.joist.scan.Condition;
-import dev.joist.scan.KeepRows;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.execution.Output;
+import dev.joist.plan.operator.change.DiffTables;
+import dev.joist.plan.operator.pack.FilesUnder;
+import dev.joist.plan.operator.pack.Generated;
+import dev.joist.plan.operator.pairs.WordPairs;
+import dev.joist.plan.operator.rows.Add;
+import dev.joist.plan.operator.rows.Elements;
+import dev.joist.plan.operator.rows.Keep;
+import dev.joist.plan.operator.rows.KeyBy;
+import dev.joist.plan.operator.rows.Read;
+import dev.joist.plan.operator.rows.Select;
+import dev.joist.plan.operator.rows.Where;
+import dev.joist.plan.operator.sort.Bucket;
+import dev.joist.plan.operator.sort.Limit;
+import dev.joist.plan.operator.sort.Sort;
+import dev.joist.plan.physical.InputSet;
 import dev.joist.schema.KeyColumn;
+import dev.joist.source.infer.Condition;
+import dev.joist.source.step.KeepRows;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -218,26 +218,26 @@ public final class Table {
    * ({@code added}, {@code removed} or {@code changed}), the row, and {@code changed_columns}.
    */
   public Table diff(Table newer, String... key) {
-    return new Table(new Diff(plan, newer.plan, key(key), List.of(), false));
+    return new Table(new DiffTables(plan, newer.plan, key(key), List.of(), false));
   }
 
   /** Has a {@link #diff} that has just been made not compare some columns. */
   public Table ignoring(String... columns) {
-    Diff diff = diff("ignoring");
+    DiffTables diff = diff("ignoring");
     List<String> names = KeyColumn.names(key(columns), diff.ignored());
-    return new Table(new Diff(diff.older(), diff.newer(), diff.key(), names, diff.withOld()));
+    return new Table(new DiffTables(diff.older(), diff.newer(), diff.key(), names, diff.withOld()));
   }
 
   /**
    * Has a {@link #diff} that has just been made follow each compared column by {@code old_NAME}.
    */
   public Table withOld() {
-    Diff diff = diff("withOld");
-    return new Table(new Diff(diff.older(), diff.newer(), diff.key(), diff.ignored(), true));
+    DiffTables diff = diff("withOld");
+    return new Table(new DiffTables(diff.older(), diff.newer(), diff.key(), diff.ignored(), true));
   }
 
-  private Diff diff(String method) {
-    if (plan instanceof Diff diff) {
+  private DiffTables diff(String method) {
+    if (plan instanceof DiffTables diff) {
       return diff;
     }
     throw new UsageException(method + " must come straight after diff");

@@ -1,14 +1,14 @@
 package dev.joist.table;
 
-import dev.joist.commit.Staging;
 import dev.joist.core.text.CommaLists;
 import dev.joist.engine.Runner;
-import dev.joist.execution.Output;
-import dev.joist.execution.Request;
 import dev.joist.options.JobOptions;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.WriteOptions;
-import dev.joist.planner.Plan;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.execution.Output;
+import dev.joist.plan.execution.Request;
+import dev.joist.sink.Staging;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.joist.table;
 
 import dev.joist.UsageException;
-import dev.joist.execution.OnePipeline;
-import dev.joist.execution.Request;
+import dev.joist.plan.execution.OnePipeline;
+import dev.joist.plan.execution.Request;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.BucketPipeline;
+import dev.joist.cli.jobs.BucketPipeline;
 
 /** {@code joist bucket}, started the Beam way. */
 public final class BucketMain {

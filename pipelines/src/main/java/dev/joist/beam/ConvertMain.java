@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.ConvertPipeline;
+import dev.joist.cli.jobs.ConvertPipeline;
 
 /** {@code joist convert}, started the Beam way. */
 public final class ConvertMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.DiffPipeline;
+import dev.joist.cli.jobs.DiffPipeline;
 
 /** {@code joist diff}, started the Beam way. */
 public final class DiffMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.GenPipeline;
+import dev.joist.cli.jobs.GenPipeline;
 
 /** {@code joist gen}, started the Beam way. */
 public final class GenMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.GroupPipeline;
+import dev.joist.cli.jobs.GroupPipeline;
 
 /** {@code joist group}, started the Beam way. */
 public final class GroupMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.JoinPipeline;
+import dev.joist.cli.jobs.JoinPipeline;
 
 /** {@code joist join}, started the Beam way. */
 public final class JoinMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.MergePipeline;
+import dev.joist.cli.jobs.MergePipeline;
 
 /** {@code joist merge}, started the Beam way. */
 public final class MergeMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.PackPipeline;
+import dev.joist.cli.jobs.PackPipeline;
 
 /** {@code joist pack}, started the Beam way. */
 public final class PackMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.PairsPipeline;
+import dev.joist.cli.jobs.PairsPipeline;
 
 /** {@code joist pairs}, started the Beam way. */
 public final class PairsMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.SortPipeline;
+import dev.joist.cli.jobs.SortPipeline;
 
 /** {@code joist sort}, started the Beam way. */
 public final class SortMain {

@@ -1,7 +1,7 @@
 package dev.joist.beam;
 
 import dev.joist.cli.BeamMain;
-import dev.joist.pipeline.UnpackPipeline;
+import dev.joist.cli.jobs.UnpackPipeline;
 
 /** {@code joist unpack}, started the Beam way. */
 public final class UnpackMain {

@@ -45,6 +45,6 @@ public final class BeamMain {
 
   private static BaseCommand command(Template template, String[] options) {
     List<String> arguments = BeamArguments.translate(template, List.of(options));
-    return (BaseCommand) Parser.generated(arguments).commandSpec().userObject();
+    return (BaseCommand) ArgumentParser.generated(arguments).commandSpec().userObject();
   }
 }

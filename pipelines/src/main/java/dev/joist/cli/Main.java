@@ -58,7 +58,7 @@ public final class Main {
   /** Runs one command, and returns its exit status. */
   public static int run(String[] arguments, Terminal terminal) {
     return reportingFailure(
-        streams -> dispatch(Parser.typed(List.of(arguments)), streams), terminal);
+        streams -> dispatch(ArgumentParser.typed(List.of(arguments)), streams), terminal);
   }
 
   private static int dispatch(ParseResult call, Terminal terminal) throws IOException {

@@ -97,7 +97,7 @@ final class RunCommand implements Action {
 
   private static JobCommand parse(JobStep step) {
     try {
-      return (JobCommand) Parser.generated(step.arguments()).commandSpec().userObject();
+      return (JobCommand) ArgumentParser.generated(step.arguments()).commandSpec().userObject();
     } catch (UsageException e) {
       throw new UsageException(step.place() + ": " + e.getMessage(), e);
     }

@@ -4,14 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.BadDataException;
-import dev.joist.commit.DatasetOutput;
-import dev.joist.commit.Destination;
-import dev.joist.commit.FolderOutput;
-import dev.joist.commit.PartWriter;
-import dev.joist.commit.Receipt;
-import dev.joist.commit.SingleFileOutput;
-import dev.joist.commit.Staging;
-import dev.joist.commit.UnpackedOutput;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -19,18 +11,26 @@ import dev.joist.format.Partitioning;
 import dev.joist.format.Range;
 import dev.joist.format.RowFormat;
 import dev.joist.format.RowReader;
+import dev.joist.format.manifest.FolderManifest;
+import dev.joist.format.manifest.InputPaths;
 import dev.joist.format.text.TextFormat;
-import dev.joist.manifest.FolderManifest;
-import dev.joist.manifest.InputPaths;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
 import dev.joist.options.WriteOptions;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.TableFile;
 import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.DatasetOutput;
+import dev.joist.sink.Destination;
+import dev.joist.sink.FolderOutput;
+import dev.joist.sink.PartWriter;
+import dev.joist.sink.Receipt;
+import dev.joist.sink.SingleFileOutput;
+import dev.joist.sink.Staging;
+import dev.joist.sink.UnpackedOutput;
+import dev.joist.source.files.TableOpener;
+import dev.joist.source.read.TableFile;
 import dev.joist.storage.Storage;
 import dev.joist.testing.Joist;
 import java.io.IOException;
@@ -83,7 +83,7 @@ class CommitFaultsTest {
   @BeforeAll
   static void planRows(@TempDir java.nio.file.Path folder) throws IOException {
     String input = Files.writeString(folder.resolve("v.csv"), "v\n1\n").toString();
-    Schema schema = FileTable.open(Storage.of(Map.of()), List.of(Input.of(input))).schema();
+    Schema schema = TableOpener.open(Storage.of(Map.of()), List.of(Input.of(input))).schema();
     format =
         TextFormat.CSV
             .plan(WriteOptions.DEFAULT, schema, Projection.all(schema))
@@ -197,7 +197,7 @@ class CommitFaultsTest {
     List<String> rows = new ArrayList<>();
     try {
       Input input = new Input(target, ReadOptions.DEFAULT.withHeader(true));
-      for (TableFile file : FileTable.open(storage, List.of(input)).files()) {
+      for (TableFile file : TableOpener.open(storage, List.of(input)).files()) {
         try (RowReader reader = file.data().read(storage, new Range(0, file.data().length()))) {
           while (reader.next()) {
             rows.add(reader.row().text(0).toString());

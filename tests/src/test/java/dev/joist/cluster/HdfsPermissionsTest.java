@@ -3,9 +3,9 @@ package dev.joist.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.engine.Runner;
+import dev.joist.plan.workspace.Workspace;
 import dev.joist.storage.Storage;
 import dev.joist.testing.Joist;
-import dev.joist.workspace.Workspace;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;

@@ -4,13 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.joist.commit.DatasetOutput;
-import dev.joist.commit.Destination;
-import dev.joist.commit.PartWriter;
-import dev.joist.commit.Receipt;
-import dev.joist.commit.SingleFileOutput;
-import dev.joist.commit.Staging;
-import dev.joist.commit.UnpackedOutput;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -20,13 +13,20 @@ import dev.joist.format.RowFormat;
 import dev.joist.format.text.TextFormat;
 import dev.joist.options.Input;
 import dev.joist.options.WriteOptions;
-import dev.joist.scan.BadRows;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.Rejects;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.DatasetOutput;
+import dev.joist.sink.Destination;
+import dev.joist.sink.PartWriter;
+import dev.joist.sink.Receipt;
+import dev.joist.sink.SingleFileOutput;
+import dev.joist.sink.Staging;
+import dev.joist.sink.UnpackedOutput;
+import dev.joist.source.files.TableOpener;
+import dev.joist.source.read.BadRows;
+import dev.joist.source.read.Rejects;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +52,7 @@ class RepeatedCommitTest {
   @BeforeEach
   void planRows() throws IOException {
     Path input = Files.write(folder.resolve("stores.csv"), Sales.stores());
-    Schema schema = FileTable.open(STORAGE, List.of(Input.of(input.toString()))).schema();
+    Schema schema = TableOpener.open(STORAGE, List.of(Input.of(input.toString()))).schema();
     format =
         TextFormat.CSV
             .plan(WriteOptions.DEFAULT, schema, Projection.all(schema))

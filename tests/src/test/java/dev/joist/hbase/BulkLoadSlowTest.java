@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.BadDataException;
-import dev.joist.commit.PartWriter;
-import dev.joist.commit.Receipt;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.partition.SplitPoints;
 import dev.joist.core.sort.RecordOrder;
@@ -18,6 +16,8 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.PartWriter;
+import dev.joist.sink.Receipt;
 import dev.joist.storage.Storage;
 import dev.joist.testing.LocalHBase;
 import java.io.IOException;

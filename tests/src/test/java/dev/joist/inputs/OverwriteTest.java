@@ -3,7 +3,7 @@ package dev.joist.inputs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.joist.commit.Staging;
+import dev.joist.sink.Staging;
 import dev.joist.storage.Storage;
 import dev.joist.testing.Joist;
 import java.io.IOException;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.codec.Codec;
-import dev.joist.commit.Receipt;
 import dev.joist.files.OutputFolder;
 import dev.joist.files.SequenceFiles;
 import dev.joist.files.SortedBuckets;
 import dev.joist.key.KeyType;
 import dev.joist.key.Keys;
+import dev.joist.sink.Receipt;
 import dev.joist.testing.Joist;
 import dev.joist.testing.Joist.Runner;
 import dev.joist.transforms.TotalSort;

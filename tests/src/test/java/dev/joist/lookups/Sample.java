@@ -6,9 +6,10 @@ import dev.joist.core.row.Row;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.options.Input;
-import dev.joist.scan.FileTable;
-import dev.joist.scan.TableFile;
 import dev.joist.schema.Schema;
+import dev.joist.source.files.TableOpener;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
 import dev.joist.storage.Storage;
 import dev.joist.testing.Joist;
 import java.io.IOException;
@@ -85,7 +86,7 @@ final class Sample {
 
   static List<List<String>> readAll(Path input) throws IOException {
     Storage storage = Storage.of(Map.of());
-    FileTable table = FileTable.open(storage, List.of(Input.of(input.toString())));
+    FileTable table = TableOpener.open(storage, List.of(Input.of(input.toString())));
     List<List<String>> all = new ArrayList<>();
     for (TableFile file : table.files()) {
       try (RowReader rows = file.data().read(storage, new Range(0, file.data().length()))) {

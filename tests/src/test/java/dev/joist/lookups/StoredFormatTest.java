@@ -14,11 +14,11 @@ import dev.joist.format.Partitioning;
 import dev.joist.format.text.TextFormat;
 import dev.joist.lookup.Lookup;
 import dev.joist.options.Input;
-import dev.joist.scan.FileTable;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.source.files.TableOpener;
 import dev.joist.storage.Storage;
 import dev.joist.testing.Joist;
 import dev.joist.writable.WritableType;
@@ -208,7 +208,7 @@ class StoredFormatTest {
       assertThat(e.getMessage()).isNotBlank();
     }
     try {
-      return new Verifier(STORAGE, file -> FileTable.open(STORAGE, List.of(Input.of(file))))
+      return new Verifier(STORAGE, file -> TableOpener.open(STORAGE, List.of(Input.of(file))))
           .verify(path)
           .problems()
           .isEmpty();

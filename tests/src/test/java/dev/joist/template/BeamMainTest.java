@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.cli.BeamMain;
 import dev.joist.cli.Commands;
+import dev.joist.cli.jobs.GenPipeline;
+import dev.joist.cli.jobs.JoinPipeline;
+import dev.joist.cli.jobs.SortPipeline;
 import dev.joist.cli.options.JobCommand;
 import dev.joist.cli.options.Terminal;
-import dev.joist.pipeline.GenPipeline;
-import dev.joist.pipeline.JoinPipeline;
-import dev.joist.pipeline.SortPipeline;
 import dev.joist.testing.Joist;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

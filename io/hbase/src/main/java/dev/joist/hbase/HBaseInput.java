@@ -1,8 +1,8 @@
 package dev.joist.hbase;
 
-import dev.joist.scan.FileTable;
-import dev.joist.scan.TableFile;
 import dev.joist.schema.Schema;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
 import dev.joist.storage.Parallel;
 import java.io.IOException;
 import java.util.Collection;

@@ -2,7 +2,6 @@ package dev.joist.hbase;
 
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
-import dev.joist.commit.WritePartition;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.operator.KeepFirst;
 import dev.joist.core.operator.RecordStage;
@@ -14,21 +13,22 @@ import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.WriteOptions;
-import dev.joist.planner.Fragment;
-import dev.joist.planner.Job;
-import dev.joist.planner.Mapped;
-import dev.joist.planner.Planned;
-import dev.joist.planner.Planning;
-import dev.joist.planner.Shuffle;
-import dev.joist.planner.SortedWrite;
-import dev.joist.planner.Source;
-import dev.joist.planner.Store;
-import dev.joist.planner.Tail;
-import dev.joist.scan.RowStep;
+import dev.joist.plan.physical.Fragment;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.OutputJob;
+import dev.joist.plan.physical.OutputRows;
+import dev.joist.plan.physical.OutputSteps;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.Shuffle;
+import dev.joist.plan.physical.SortedWrite;
+import dev.joist.plan.physical.Source;
+import dev.joist.plan.physical.Store;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.WritePartition;
+import dev.joist.source.step.RowStep;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.BitSet;
@@ -52,9 +52,9 @@ final class HBaseLoad implements Store.Load {
   }
 
   @Override
-  public Fragment<Planned> fragment(Planning planning, Mapped rows, RowKey last)
+  public Fragment<OutputJob> fragment(Planning planning, OutputRows rows, RowKey last)
       throws IOException {
-    Tail tail = rows.tail();
+    OutputSteps tail = rows.tail();
     RowKey key = rowKey(tail.schema(), last);
     CellPlan cells = cells(tail.schema(), key, tail.projection());
     BitSet used = key.columns();
@@ -67,7 +67,8 @@ final class HBaseLoad implements Store.Load {
         inputs -> plan(planning, tail.applyTo(inputs.get(0)).narrowed(used), tail, key, cells));
   }
 
-  private Planned plan(Planning planning, Source source, Tail tail, RowKey key, CellPlan cells)
+  private OutputJob plan(
+      Planning planning, Source source, OutputSteps tail, RowKey key, CellPlan cells)
       throws IOException {
     if (!source.isStored()) {
       throw new UsageException(
@@ -100,7 +101,7 @@ final class HBaseLoad implements Store.Load {
                     options.unique() ? new KeepFirst(1, RecordOrder.BYTES) : new RefuseRepeats()))
             .explain(describe(key))
             .ranges(load.splitPoints(), format);
-    return new Planned(
+    return new OutputJob(
         options.unique() ? job.with(SortedWrite.duplicates(source.number())) : job,
         load,
         target.name() + " (hbase)");

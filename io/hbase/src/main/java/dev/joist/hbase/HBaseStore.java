@@ -2,9 +2,9 @@ package dev.joist.hbase;
 
 import dev.joist.lookup.Searchable;
 import dev.joist.options.LoadOptions;
-import dev.joist.planner.Store;
-import dev.joist.scan.FileTable;
-import dev.joist.workspace.Workspace;
+import dev.joist.plan.physical.Store;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.source.read.FileTable;
 import java.io.IOException;
 import java.util.Set;
 

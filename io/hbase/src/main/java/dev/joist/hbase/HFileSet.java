@@ -1,12 +1,12 @@
 package dev.joist.hbase;
 
-import dev.joist.commit.PartWriter;
-import dev.joist.commit.Receipt;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
 import dev.joist.core.key.KeyReader;
 import dev.joist.format.Part;
+import dev.joist.sink.PartWriter;
+import dev.joist.sink.Receipt;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;

@@ -3,7 +3,7 @@ package dev.joist.hbase;
 import dev.joist.format.DataFile;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
-import dev.joist.scan.Hosts;
+import dev.joist.source.read.Hosts;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.List;

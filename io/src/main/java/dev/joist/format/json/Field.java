@@ -16,14 +16,14 @@ import java.util.OptionalInt;
  *
  * @param shape what its values are expected to be; any other value proves a guess wrong
  */
-record Field(String name, ColumnType type, Shape shape) implements Serializable {
+record Field(String name, ColumnType type, JsonShape shape) implements Serializable {
   /** A field whose type is known, so that a value which does not fit it is a bad row. */
   static Field stated(String name, ColumnType type) {
-    return new Field(name, type, Shape.any());
+    return new Field(name, type, JsonShape.any());
   }
 
   /** The fields that rows of a shape have, and then those that are only stated. */
-  static List<Field> of(Shape rows, List<StatedType> types) {
+  static List<Field> of(JsonShape rows, List<StatedType> types) {
     List<Field> fields = new ArrayList<>();
     rows.members().forEach((name, shape) -> fields.add(new Field(name, shape.type(), shape)));
     Schema found = schema("the input", fields);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonFile(DataFile objects, List<Field> fields, @Nullable Guess guess) implements DataFile {
   /** What some rows have shown, what the call states, and what the rows are read for. */
-  record Guess(Shape rows, List<StatedType> stated, ReadRequest.Purpose purpose)
+  record Guess(JsonShape rows, List<StatedType> stated, ReadRequest.Purpose purpose)
       implements Serializable {}
 
   /**

@@ -97,7 +97,7 @@ public enum JsonFormat implements Format {
         survey.read(rows, Long.MAX_VALUE);
       }
     }
-    Shape shape = Interner.intern(survey.shape());
+    JsonShape shape = Interner.intern(survey.shape());
     List<StatedType> stated = typesFor(shape, request);
     List<Field> fields = Interner.intern(Field.of(shape, stated));
     if (fields.isEmpty()) {
@@ -126,7 +126,7 @@ public enum JsonFormat implements Format {
   }
 
   private static OpenedFile widened(
-      OpenedFile file, Shape rows, Map<List<StatedType>, List<Field>> shared) {
+      OpenedFile file, JsonShape rows, Map<List<StatedType>, List<Field>> shared) {
     if (!(file.data() instanceof JsonFile json) || json.guess() == null) {
       return file;
     }
@@ -139,7 +139,7 @@ public enum JsonFormat implements Format {
   }
 
   /** The stated types, less those that are shared with other tables and name no field here. */
-  private static List<StatedType> typesFor(Shape rows, ReadRequest request) {
+  private static List<StatedType> typesFor(JsonShape rows, ReadRequest request) {
     List<StatedType> types = new ArrayList<>(StatedType.of(request.options()));
     Schema found = Field.schema("the input", Field.of(rows, List.of()));
     request.sharedTypes().stream()
@@ -149,7 +149,7 @@ public enum JsonFormat implements Format {
   }
 
   /** Whether a plan can be made from a sample: it must have the fields that the call names. */
-  private static boolean suffices(Shape sample, Set<String> wanted, List<StatedType> stated) {
+  private static boolean suffices(JsonShape sample, Set<String> wanted, List<StatedType> stated) {
     Set<String> known =
         stated.stream().map(each -> Schema.normal(each.column())).collect(Collectors.toSet());
     return !(sample.members().isEmpty() && stated.isEmpty())

@@ -9,7 +9,7 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnTypes;
 import dev.joist.format.BadRowException;
 import dev.joist.format.RowReader;
-import dev.joist.format.json.Shape.Kind;
+import dev.joist.format.json.JsonShape.Kind;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class Survey {
   static final int MAX_NAME = 1000;
 
   private final String file;
-  private final Shape row = new Shape();
+  private final JsonShape row = new JsonShape();
   private final ObjectParser parser = new ObjectParser();
   private int allMembers;
   private boolean sawObject;
@@ -41,7 +41,7 @@ final class Survey {
   }
 
   /** The shape of all good rows so far. */
-  Shape shape() {
+  JsonShape shape() {
     return row;
   }
 
@@ -88,7 +88,7 @@ final class Survey {
     }
   }
 
-  private void addValue(Shape shape, JsonParser value, int depth) throws IOException {
+  private void addValue(JsonShape shape, JsonParser value, int depth) throws IOException {
     Kind kind = Kind.of(value);
     boolean tooDeep = depth > ColumnTypes.MAX_DEPTH && value.currentToken().isStructStart();
     shape.admit(tooDeep ? Kind.ANY : kind);
@@ -103,7 +103,7 @@ final class Survey {
     }
   }
 
-  private void addMembers(Shape object, JsonParser value, int depth) throws IOException {
+  private void addMembers(JsonShape object, JsonParser value, int depth) throws IOException {
     for (String name = value.nextFieldName(); name != null; name = value.nextFieldName()) {
       value.nextToken();
       addValue(member(object, name), value, depth + 1);
@@ -111,19 +111,19 @@ final class Survey {
   }
 
   /** Takes in the shape of another file's rows. */
-  void add(Shape rows) {
+  void add(JsonShape rows) {
     merge(row, rows);
   }
 
-  private void merge(Shape shape, Shape other) {
+  private void merge(JsonShape shape, JsonShape other) {
     shape.admit(other.kind());
     other.members().forEach((name, member) -> merge(member(shape, name), member));
   }
 
   /** The member of this name, which is added if there is room. If not, the object stays JSON. */
   @SuppressWarnings("ReferenceEquality") // A nested object may have the same shape as the row.
-  private Shape member(Shape object, String name) {
-    Shape known = object.members().get(name);
+  private JsonShape member(JsonShape object, String name) {
+    JsonShape known = object.members().get(name);
     if (known != null) {
       return known;
     }
@@ -136,7 +136,7 @@ final class Survey {
       object.admit(Kind.ANY);
       return object;
     }
-    Shape added = new Shape();
+    JsonShape added = new JsonShape();
     object.members().put(name, added);
     return added;
   }

@@ -1,8 +1,8 @@
 package dev.joist.plan.logical;
 
-import dev.joist.scan.RowStep;
-import dev.joist.scan.StepSequence;
 import dev.joist.schema.Schema;
+import dev.joist.source.step.RowStep;
+import dev.joist.source.step.StepSequence;
 import java.util.List;
 
 /** The rows that pass some conditions. An earlier one may guard a later one against failing. */

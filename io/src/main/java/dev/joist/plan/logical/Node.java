@@ -1,9 +1,9 @@
 package dev.joist.plan.logical;
 
-import dev.joist.scan.RowStep;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.source.step.RowStep;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package dev.joist.plan.logical;
 
-import dev.joist.scan.Rearrange;
-import dev.joist.scan.RowStep;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
+import dev.joist.source.step.Rearrange;
+import dev.joist.source.step.RowStep;
 
 /** Some columns, perhaps under new names. */
 public record Project(Projection projection, Schema schema) implements RowOperation {

@@ -1,7 +1,7 @@
 package dev.joist.plan.logical;
 
-import dev.joist.scan.RowStep;
 import dev.joist.schema.RowKey;
+import dev.joist.source.step.RowStep;
 import java.util.BitSet;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package dev.joist.plan.logical;
 
-import dev.joist.scan.FileTable;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.source.read.FileTable;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,7 +1,7 @@
 package dev.joist.plan.logical;
 
-import dev.joist.scan.RowStep;
 import dev.joist.schema.Schema;
+import dev.joist.source.step.RowStep;
 
 /**
  * A computed column, a change of types, or any other {@link RowStep} that rules cannot see into.

@@ -1,8 +1,8 @@
 package dev.joist.plan.rules;
 
 import dev.joist.plan.logical.Node;
-import dev.joist.plan.logical.Ordering;
 import dev.joist.plan.logical.RowOperation;
+import dev.joist.plan.logical.TotalOrder;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,13 +13,13 @@ import java.util.Optional;
 final class MergeLimitWithSort implements Rule {
   @Override
   public Node rewrite(Node node) {
-    return node.operation() instanceof Ordering.Limit limit
+    return node.operation() instanceof TotalOrder.Limit limit
         ? limited(node.input(), limit.limit()).orElse(node)
         : node;
   }
 
   private static Optional<Node> limited(Node node, long rows) {
-    if (node.operation() instanceof Ordering sort) {
+    if (node.operation() instanceof TotalOrder sort) {
       return sort.limitedTo(rows).map(node::with);
     }
     if (node.operation() instanceof RowOperation between

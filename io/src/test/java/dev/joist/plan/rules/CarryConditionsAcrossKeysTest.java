@@ -8,8 +8,8 @@ import static dev.joist.plan.rules.Plans.join;
 import static dev.joist.plan.rules.Plans.table;
 
 import dev.joist.core.join.JoinType;
+import dev.joist.plan.binding.Plan;
 import dev.joist.plan.logical.Node;
-import dev.joist.planner.Plan;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -6,7 +6,7 @@ import static dev.joist.plan.rules.Plans.bound;
 import static dev.joist.plan.rules.Plans.filter;
 import static dev.joist.plan.rules.Plans.table;
 
-import dev.joist.planner.Plan;
+import dev.joist.plan.binding.Plan;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

@@ -7,7 +7,7 @@ import static dev.joist.plan.rules.Plans.join;
 import static dev.joist.plan.rules.Plans.table;
 
 import dev.joist.core.join.JoinType;
-import dev.joist.planner.Plan;
+import dev.joist.plan.binding.Plan;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

@@ -8,9 +8,9 @@ import static dev.joist.plan.rules.Plans.filter;
 import static dev.joist.plan.rules.Plans.sort;
 import static dev.joist.plan.rules.Plans.table;
 
-import dev.joist.planner.Plan;
-import dev.joist.planner.rows.Select;
-import dev.joist.planner.sort.Limit;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.operator.rows.Select;
+import dev.joist.plan.operator.sort.Limit;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

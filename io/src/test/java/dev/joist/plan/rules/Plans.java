@@ -7,24 +7,24 @@ import dev.joist.core.join.JoinType;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.Formats;
 import dev.joist.options.JoinStrategy;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanBinder;
+import dev.joist.plan.binding.PlanGraph;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Scan;
-import dev.joist.planner.Binder;
-import dev.joist.planner.Plan;
-import dev.joist.planner.PlanGraph;
-import dev.joist.planner.ScanOrigin;
-import dev.joist.planner.group.Group;
-import dev.joist.planner.group.Item;
-import dev.joist.planner.join.Join;
-import dev.joist.planner.join.Match;
-import dev.joist.planner.rows.Add;
-import dev.joist.planner.rows.Keep;
-import dev.joist.planner.sort.Sort;
-import dev.joist.scan.BlockFile;
+import dev.joist.plan.operator.group.Group;
+import dev.joist.plan.operator.group.Item;
+import dev.joist.plan.operator.join.JoinTables;
+import dev.joist.plan.operator.join.Match;
+import dev.joist.plan.operator.rows.Add;
+import dev.joist.plan.operator.rows.Keep;
+import dev.joist.plan.operator.sort.Sort;
+import dev.joist.plan.physical.ScanOrigin;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.source.read.BlockFile;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ final class Plans {
 
   private record Unread(Schema schema) implements Plan.Leaf {
     @Override
-    public Node bind(Binder binder) {
+    public Node bind(PlanBinder binder) {
       return Scan.of(ScanOrigin.files(this), BlockFile.table(schema), RowKey.NONE);
     }
   }
@@ -69,7 +69,7 @@ final class Plans {
   }
 
   static Plan join(Plan left, Plan right, String on, JoinType type) {
-    return new Join(left, right, Match.parseList(on), type, JoinStrategy.AUTO);
+    return new JoinTables(left, right, Match.parseList(on), type, JoinStrategy.AUTO);
   }
 
   static Plan aggregate(Plan rows, String by, String items) {
@@ -85,11 +85,12 @@ final class Plans {
   /** The logical plan, in which a step that is used twice is shared. */
   static Node bound(Plan plan) throws IOException {
     PlanGraph graph = PlanGraph.of(List.of(plan), step -> false);
-    return new Binder(
+    return new PlanBinder(
             null,
             graph,
             new IdentityHashMap<>(),
-            step -> graph.uses(step) > 1 ? Binder.Sharing.NEEDED_COLUMNS : Binder.Sharing.NONE,
+            step ->
+                graph.uses(step) > 1 ? PlanBinder.Sharing.NEEDED_COLUMNS : PlanBinder.Sharing.NONE,
             scan -> List.of())
         .bind(plan);
   }

@@ -3,9 +3,9 @@ package dev.joist.runner.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.partition.Sizing;
+import dev.joist.plan.workspace.Scratch;
 import dev.joist.runner.jars.ScratchFolder;
 import dev.joist.runner.profile.Profile;
-import dev.joist.workspace.Scratch;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.UsageException;
-import dev.joist.workspace.Scratch;
+import dev.joist.plan.workspace.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

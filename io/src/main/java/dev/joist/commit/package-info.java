@@ -1,5 +1,0 @@
-/** Writing: rows into parts, parts into a staging folder, and the commit that publishes them. */
-@NullMarked
-package dev.joist.commit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs the jobs of a plan: one by one, or as one pipeline. */
-@NullMarked
-package dev.joist.execution;
-
-import org.jspecify.annotations.NullMarked;

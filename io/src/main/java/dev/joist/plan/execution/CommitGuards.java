@@ -1,0 +1,70 @@
+package dev.joist.plan.execution;
+
+import dev.joist.BadDataException;
+import dev.joist.Quantities;
+import dev.joist.core.block.Tally;
+import dev.joist.plan.physical.Planning;
+import dev.joist.sink.Publication;
+import dev.joist.source.infer.Guesses;
+import dev.joist.source.read.Reading;
+import dev.joist.source.read.Rejects;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job must pass before it publishes.
+ *
+ * @param minRows null in a job that is not its plan's last
+ * @param rejectedBefore the rows that earlier jobs of the plan have set aside
+ * @param rejects what is to be published with the output
+ */
+record CommitGuards(
+    Guesses.Check guesses,
+    @Nullable Long minRows,
+    @Nullable Long maxRejects,
+    long rejectedBefore,
+    @Nullable Rejects rejects)
+    implements Publication.Before {
+  static CommitGuards ofLastJob(Planning planning, long rejectedBefore) {
+    return new CommitGuards(
+        planning.guesses().checks(),
+        planning.options().minRows(),
+        planning.options().maxRejects(),
+        rejectedBefore,
+        planning.rejects());
+  }
+
+  static CommitGuards ofEarlierJob(Planning planning, long rejectedBefore) {
+    return new CommitGuards(
+        planning.guesses().checks(), null, planning.options().maxRejects(), rejectedBefore, null);
+  }
+
+  /** The rows that a job has set aside. */
+  static long rejected(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .filter(count -> count.getKey().startsWith(Reading.REJECTED))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
+  }
+
+  @Override
+  public void run(Tally tally) throws IOException {
+    guesses.verify(tally);
+    long rejected = rejectedBefore + rejected(tally.counts());
+    if (maxRejects != null && rejected > maxRejects) {
+      throw new BadDataException(
+          "the input has %s, more than --max-rejects %d allows, so nothing was published; to see them, run it with --rejects alone"
+              .formatted(Quantities.count(rejected, "bad row"), maxRejects));
+    }
+    long rows = tally.count(Publication.ROWS);
+    if (minRows != null && rows < minRows) {
+      throw new BadDataException(
+          "the result has %s, fewer than --min-rows %d asks for, so nothing was published"
+              .formatted(Quantities.count(rows, "row"), minRows));
+    }
+    if (rejects != null) {
+      rejects.publish();
+    }
+  }
+}

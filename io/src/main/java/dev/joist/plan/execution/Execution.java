@@ -1,0 +1,287 @@
+package dev.joist.plan.execution;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.joist.JoistException;
+import dev.joist.engine.Counters;
+import dev.joist.engine.Engine;
+import dev.joist.engine.PlanAgainException;
+import dev.joist.engine.Runner;
+import dev.joist.format.LiveProgress;
+import dev.joist.options.Explain;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.plan.logical.Shared;
+import dev.joist.plan.physical.Assembly;
+import dev.joist.plan.physical.Fragment;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.JobGraph;
+import dev.joist.plan.physical.OutputJob;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.ScanOrigin;
+import dev.joist.plan.physical.Source;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.sink.Pending;
+import dev.joist.source.infer.Guesses;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.Rejects;
+import dev.joist.source.read.Unusable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the jobs of some outputs on a runner, each once. Where the client waits, a job is planned
+ * from the real size and keys of its inputs, and a wrong guess plans again. A detached plan is one
+ * pipeline.
+ */
+public final class Execution {
+  private final Workspace workspace;
+  private final Runner runner;
+  private final Summary summary = new Summary();
+
+  /** The outputs that are still to be published. */
+  private final List<Target> left = new ArrayList<>();
+
+  /** The kept rows of shared steps, as of the latest output that was published. */
+  private final IdentityHashMap<Plan, Node> done = new IdentityHashMap<>();
+
+  private final Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
+
+  /** The jobs that have ended since an output was last published, by what they rest on. */
+  private final Map<Fingerprint, Finished> finished = new HashMap<>();
+
+  private @Nullable Planning planning;
+
+  /** A job that has ended, and the rows that it left. */
+  private record Finished(JobRun run, FileTable rows) {}
+
+  /** Refuses options that do not go with their outputs. */
+  public Execution(Workspace workspace, Runner runner, List<Request> requests) throws IOException {
+    this.workspace = workspace;
+    this.runner = runner;
+    left.addAll(Target.allOf(workspace, runner.reach(), requests));
+  }
+
+  /** What has been done so far. */
+  public Summary summary() {
+    return summary;
+  }
+
+  public List<String> notes() {
+    return Stream.concat(
+            summary.notes().stream(),
+            planning == null ? Stream.empty() : planning.guesses().notes().stream())
+        .toList();
+  }
+
+  /** Plans all that can be planned, and runs nothing. */
+  public Explained explain(Set<Explain> asked) throws IOException {
+    DryRun dry = new DryRun(workspace, summary, job -> engineFor(List.of(job)).describe());
+    boolean lacksInputs = asked.contains(Explain.AHEAD_OF_INPUTS) && dry.expectMissingInputs(left);
+    if (runner.reach() == Runner.Reach.DETACHED && !lacksInputs) {
+      OnePipeline pipeline = OnePipeline.of(workspace, left, this::freshPlanning);
+      summary.begin(new JobRun(pipeline.summary(), engineFor(pipeline.jobs()).describe()));
+      return pipeline.explain();
+    }
+    return dry.explain(left, this::freshPlanning);
+  }
+
+  /** Runs the plan to its end or, on a detached runner, submits it. */
+  public void run(OutputStream standardOutput) throws IOException {
+    for (Target target : left) {
+      target.checkFree();
+    }
+    if (runner.reach() == Runner.Reach.DETACHED) {
+      submitWhole();
+      return;
+    }
+    while (!left.isEmpty()) {
+      Attempts.untilRight(
+          lessons,
+          () -> new Attempt(standardOutput).run(),
+          lesson -> planning != null && planning.mayRetryFor(lesson));
+    }
+  }
+
+  private Planning freshPlanning() {
+    planning =
+        new Planning(
+            workspace,
+            runner.sizing(),
+            left.get(0).request().options(),
+            new Guesses(new LinkedHashSet<>(lessons)),
+            runner.reach() == Runner.Reach.DETACHED
+                ? Planning.Client.GONE
+                : Planning.Client.WAITING);
+    return planning;
+  }
+
+  private void submitWhole() throws IOException {
+    OnePipeline pipeline = OnePipeline.of(workspace, left, this::freshPlanning);
+    Engine engine = engineFor(pipeline.jobs());
+    JobRun run = new JobRun(pipeline.summary(), engine.describe());
+    summary.begin(run);
+    Submission submission = new Submission(workspace, engine, runner.reach());
+    for (Pending output : pipeline.pending()) {
+      submission.prepare(output);
+    }
+    submission.run(pipeline.destinations(), pipeline::apply);
+    run.add("state", "submitted; the output appears when the job has succeeded");
+  }
+
+  private Engine engineFor(List<Job> jobs) {
+    Job last = jobs.get(jobs.size() - 1);
+    int parts = requireNonNullElse(last.partitions(), 1);
+    long bytes = last.readBytes();
+    long readBefore = LiveProgress.BYTES_READ.sum();
+    long partsBefore = LiveProgress.PARTS_WRITTEN.sum();
+    return runner.engineFor(
+        new Runner.Demand(
+            last.heldBytes(),
+            () ->
+                new Runner.Progress(
+                    Math.min(bytes, LiveProgress.BYTES_READ.sum() - readBefore),
+                    bytes,
+                    Math.min(parts, LiveProgress.PARTS_WRITTEN.sum() - partsBefore),
+                    parts)));
+  }
+
+  /** One plan for the next round of outputs, and the run of its jobs. */
+  private final class Attempt {
+    private final OutputStream standardOutput;
+    private final PhysicalPlan plan;
+    private final TrialJobs trial;
+    private final Map<JobGraph.Intermediate, Finished> results = new HashMap<>();
+    private final Set<Rejects> prepared = new HashSet<>();
+
+    Attempt(OutputStream standardOutput) throws IOException {
+      this.standardOutput = standardOutput;
+      summary.forgetUnpublished();
+      this.plan =
+          PhysicalPlan.of(Round.of(workspace.storage(), left, done), Execution.this::freshPlanning);
+      this.trial = new TrialJobs(plan);
+    }
+
+    void run() throws IOException {
+      for (PhysicalPlan.Written output : plan.outputs()) {
+        List<JobGraph.Intermediate> earlier = plan.graph().before(output.fragment());
+        for (int place = 0; place < earlier.size(); place++) {
+          if (!results.containsKey(earlier.get(place))) {
+            results.put(earlier.get(place), resultOf(earlier.get(place), place));
+          }
+        }
+        publish(output);
+      }
+    }
+
+    /** Runs a job, unless an attempt that failed later has run the same one. */
+    private Finished resultOf(JobGraph.Intermediate result, int place) throws IOException {
+      Fingerprint fingerprint = Fingerprint.of(result, place);
+      Finished known = finished.get(fingerprint);
+      // The rows that an attempt has set aside go with it.
+      if (known != null && result.fragment().planning().rejects() == null) {
+        summary.begin(known.run());
+        return known;
+      }
+      Fragment<Job> fragment = result.fragment();
+      Job job =
+          trial.isFinal(fragment)
+              ? trial.job(fragment).orElseThrow()
+              : plan.plan(fragment, this::source);
+      TemporaryDataset dataset = new TemporaryDataset(workspace, job);
+      JobRun run =
+          await(
+              fragment,
+              dataset.planned(),
+              CommitGuards.ofEarlierJob(fragment.planning(), summary.rejectedUnpublished()));
+      Finished ended = new Finished(run, dataset.read(result.stored()));
+      finished.put(fingerprint, ended);
+      return ended;
+    }
+
+    private Source source(JobGraph.Intermediate earlier, Planning reader) {
+      return reader.source(requireNonNull(results.get(earlier)).rows(), Source.Kind.RESULT, null);
+    }
+
+    private void publish(PhysicalPlan.Written output) throws IOException {
+      Fragment<OutputJob> fragment = output.fragment();
+      OutputJob planned =
+          trial.isFinal(fragment)
+              ? trial.output(fragment).orElseThrow()
+              : plan.plan(fragment, this::source);
+      await(
+          fragment,
+          planned,
+          CommitGuards.ofLastJob(fragment.planning(), summary.rejectedUnpublished()));
+      summary.published(plan.guesses().notes());
+      left.remove(output.target());
+      lessons.clear();
+      finished.clear();
+      results.forEach(this::keepIfShared);
+      output.target().deliver(standardOutput);
+    }
+
+    /** The output may have replaced what a shared step read, so that step must never run again. */
+    private void keepIfShared(JobGraph.Intermediate result, Finished job) {
+      if (result.rows().operation() instanceof Shared shared) {
+        Plan step = plan.logical().binder().stepOf(shared);
+        done.put(
+            step,
+            Scan.of(
+                new ScanOrigin(step, Source.Kind.RESULT, null, List.of()),
+                Unusable.outside(result.restored(job.rows()), result.held()),
+                result.rows().key()));
+      }
+    }
+
+    private JobRun await(Fragment<?> fragment, OutputJob planned, CommitGuards guards)
+        throws IOException {
+      Planning own = fragment.planning();
+      Engine engine = engineFor(List.of(planned.job()));
+      JobRun run =
+          new JobRun(
+              JobRun.Outline.of(PhysicalPlan.stepOf(fragment), planned),
+              engine.describe(),
+              plan.graph().inputsOf(fragment).stream()
+                  .map(input -> requireNonNull(results.get(input)).run())
+                  .toList());
+      summary.begin(run);
+      Submission submission = new Submission(workspace, engine, runner.reach());
+      try {
+        submission.prepare(planned.destination());
+        Rejects rejects = own.rejects();
+        if (rejects != null && prepared.add(rejects)) {
+          submission.prepare(rejects.staging());
+        }
+        Counters counters =
+            submission.run(
+                List.of(planned.destination()),
+                (pipeline, coders) ->
+                    Writing.apply(
+                        new Assembly(pipeline, coders, own.options().compression()),
+                        planned,
+                        guards));
+        run.end(planned.job(), counters, guards.rejects() != null, own.options().rejects());
+        int known = own.guesses().notes().size();
+        own.guesses().noteCounts(counters.values());
+        planned.job().traits().epilogue().tell(counters, run::add);
+        run.note(own.guesses().notes().stream().skip(known).toList());
+        return run;
+      } catch (JoistException e) {
+        throw e.blame(PhysicalPlan.stepOf(fragment));
+      }
+    }
+  }
+}

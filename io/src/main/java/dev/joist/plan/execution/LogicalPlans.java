@@ -1,0 +1,153 @@
+package dev.joist.plan.execution;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.joist.JoistException;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanBinder;
+import dev.joist.plan.binding.PlanGraph;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.ScanOrigin;
+import dev.joist.plan.rules.Optimizer;
+import dev.joist.source.files.FolderCondition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Some plans, bound and rewritten together.
+ *
+ * <p>Binding opens an input's files to learn its columns, but only the rules can tell which
+ * partition folders need no opening. So each scan first takes all later conditions that name only
+ * its folders' columns. Where the rules then push other ones into it, the plans are bound again.
+ *
+ * @param plannings one for each plan
+ * @param bound the plans before the rules
+ */
+record LogicalPlans(
+    PlanBinder binder, List<Planning> plannings, List<Node> bound, List<Node> rewritten) {
+  /**
+   * What is to be bound.
+   *
+   * @param graph that of the roots, and of any plans that will be bound later
+   * @param done the rows of steps that have run already
+   */
+  record Written(
+      List<Plan> roots,
+      PlanGraph graph,
+      IdentityHashMap<Plan, Node> done,
+      Function<Plan, PlanBinder.Sharing> sharing) {
+    /** One plan that no other follows. */
+    static Written of(Plan plan) {
+      PlanGraph graph = PlanGraph.of(List.of(plan), step -> false);
+      return new Written(
+          List.of(plan),
+          graph,
+          new IdentityHashMap<>(),
+          step ->
+              graph.uses(step) > 1 && !isRereadable(step)
+                  ? PlanBinder.Sharing.NEEDED_COLUMNS
+                  : PlanBinder.Sharing.NONE);
+    }
+
+    /** Whether a step only reads files, which costs no more than reading a kept copy of them. */
+    static boolean isRereadable(Plan step) {
+      return step.inputs().isEmpty() && !step.paths().isEmpty();
+    }
+  }
+
+  /** Gives each root a planning of its own, none of which has opened or guessed anything. */
+  @FunctionalInterface
+  interface Plannings {
+    List<Planning> fresh() throws IOException;
+  }
+
+  static LogicalPlans of(Written written, Plannings plannings) throws IOException {
+    Function<Plan, List<FolderCondition>> likely = written.graph()::laterConditions;
+    LogicalPlans first;
+    try {
+      first = bind(written, plannings.fresh(), likely);
+      if (first.isPrunedBy(likely)) {
+        return first;
+      }
+    } catch (JoistException e) {
+      first = unprunedAfter(e, written, plannings);
+    }
+    Function<Plan, List<FolderCondition>> pushed = first::pushedInto;
+    LogicalPlans second = bind(written, plannings.fresh(), pushed);
+    // Other folders may have other columns, and so change what a name means.
+    return second.isPrunedBy(pushed) ? second : bind(written, plannings.fresh(), scan -> List.of());
+  }
+
+  /** A column may be missing only because the folders that have it were wrongly left out. */
+  private static LogicalPlans unprunedAfter(
+      JoistException failure, Written written, Plannings plannings) throws IOException {
+    if (written.graph().steps().stream().allMatch(step -> step.conditions().isEmpty())) {
+      throw failure;
+    }
+    try {
+      return bind(written, plannings.fresh(), scan -> List.of());
+    } catch (JoistException again) {
+      throw failure;
+    }
+  }
+
+  private static LogicalPlans bind(
+      Written written, List<Planning> plannings, Function<Plan, List<FolderCondition>> pruning)
+      throws IOException {
+    Planning first = plannings.get(0);
+    PlanBinder binder =
+        new PlanBinder(first, written.graph(), written.done(), written.sharing(), pruning);
+    List<Node> bound = new ArrayList<>();
+    for (int root = 0; root < written.roots().size(); root++) {
+      bound.add(binder.bindOutput(written.roots().get(root), plannings.get(root)));
+    }
+
+    return new LogicalPlans(
+        binder, plannings, bound, first.options().rewrites() ? Optimizer.rewrite(bound) : bound);
+  }
+
+  private List<Scan> scans() {
+    return Node.allOf(rewritten).stream()
+        .map(Node::operation)
+        .filter(Scan.class::isInstance)
+        .map(Scan.class::cast)
+        .toList();
+  }
+
+  /** The conditions that the rules have pushed into every use of a written scan. */
+  private List<FolderCondition> pushedInto(Object written) {
+    List<List<FolderCondition>> uses =
+        scans().stream()
+            .filter(scan -> ScanOrigin.of(scan).written() == written)
+            .map(scan -> scan.conditions().stream().map(each -> each.forFolders(scan.schema())))
+            .map(Stream::toList)
+            .toList();
+    return uses.isEmpty()
+        ? List.of()
+        : uses.get(0).stream()
+            .filter(each -> uses.stream().allMatch(use -> use.contains(each)))
+            .toList();
+  }
+
+  /** Whether these are the very conditions that the rules allow for each table's folders. */
+  private boolean isPrunedBy(Function<Plan, List<FolderCondition>> used) {
+    return scans().stream()
+        .map(ScanOrigin::of)
+        .filter(origin -> !origin.folderColumns().isEmpty())
+        .allMatch(
+            origin ->
+                deciding(origin, used.apply((Plan) origin.written()))
+                    .equals(deciding(origin, pushedInto(origin.written()))));
+  }
+
+  private static Set<FolderCondition> deciding(ScanOrigin origin, List<FolderCondition> all) {
+    return all.stream().filter(each -> each.isDecidedBy(origin.folderColumns())).collect(toSet());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.joist.plan.execution;
+
+import dev.joist.UsageException;
+import dev.joist.format.manifest.InputPaths;
+import dev.joist.plan.physical.Store;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.sink.Staging;
+import dev.joist.source.read.TableFile;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Collection;
+import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses outputs that would harm an input or each other. */
+record OutputSafety(Workspace workspace, List<TableFile> inputs) {
+  /** Either is null if the plan has no such output in a file system. */
+  void check(@Nullable Staging output, @Nullable Staging rejects) throws IOException {
+    if (rejects != null) {
+      checkRejects(rejects.target());
+    }
+    if (output == null) {
+      return;
+    }
+    if (rejects != null
+        && (isWithin(rejects.target(), output.target())
+            || isWithin(output.target(), rejects.target()))) {
+      throw new UsageException("--rejects must be outside the output");
+    }
+    // An output may replace an input that was named, but not one that a folder or a glob brought
+    // in.
+    if (isRead(output.target()) && !isNamed(output.target())) {
+      throw new UsageException(
+          Storage.display(output.target())
+              + " is the output, and is also among the files of an input, so each run would read its rows again; put the output outside the input");
+    }
+  }
+
+  /** Whether an output is, holds or lies in what a path may name. */
+  static boolean overlap(Storage storage, String output, String path) throws IOException {
+    if (Store.of(output).isPresent() || Store.of(path).isPresent()) {
+      return path.startsWith(output);
+    }
+    Path written = storage.resolve(output);
+    Path named = storage.resolve(path);
+    for (Path part = named; part != null; part = part.getParent()) {
+      if (InputPaths.isGlob(part.getName())) {
+        named = part.getParent();
+      }
+    }
+    return isWithin(written, named) || isWithin(named, written);
+  }
+
+  private void checkRejects(Path rejects) throws IOException {
+    String name = Storage.display(rejects);
+    if (isRead(rejects)) {
+      throw new UsageException(
+          "--rejects " + name + " would replace an input; choose a name outside the inputs");
+    }
+    FileSystem files = workspace.storage().fileSystem(rejects);
+    if (files.exists(rejects) && files.getFileStatus(rejects).isDirectory()) {
+      throw new UsageException("--rejects " + name + " is a folder; name a file");
+    }
+  }
+
+  private boolean isRead(Path target) throws IOException {
+    return workspace.storage().fileSystem(target).exists(target)
+        && anyWithin(inputs.stream().map(file -> file.data().path()).toList(), target);
+  }
+
+  private boolean isNamed(Path target) throws IOException {
+    return anyWithin(workspace.namedInputs(), target);
+  }
+
+  private static boolean isWithin(Path path, Path target) throws IOException {
+    return anyWithin(List.of(path), target);
+  }
+
+  private static boolean anyWithin(Collection<Path> paths, Path target) throws IOException {
+    String top = place(target);
+    for (Path path : paths) {
+      if (place(path).startsWith(top)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The same for all names of one file. The port is left out, since a name may leave it out. */
+  private static String place(Path path) throws IOException {
+    URI real = Storage.real(path).toUri();
+    return real.getScheme()
+        + "://"
+        + String.valueOf(real.getAuthority()).replaceFirst(":[0-9]+$", "")
+        + real.getPath()
+        + "/";
+  }
+}

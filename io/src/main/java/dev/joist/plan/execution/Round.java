@@ -1,0 +1,91 @@
+package dev.joist.plan.execution;
+
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanBinder;
+import dev.joist.plan.binding.PlanGraph;
+import dev.joist.plan.logical.Node;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The outputs that can be planned together: the first ones that are left, up to one that reads or
+ * writes what an earlier one writes. That one can only be bound once the earlier is published.
+ */
+record Round(List<Target> targets, LogicalPlans.Written written) {
+  /**
+   * The next round.
+   *
+   * @param done the rows of steps that have run already
+   */
+  static Round of(Storage storage, List<Target> left, IdentityHashMap<Plan, Node> done)
+      throws IOException {
+    int count = 1;
+    while (count < left.size() && !waits(storage, left.get(count), left.subList(0, count), done)) {
+      count++;
+    }
+    PlanGraph all =
+        new PlanGraph(
+            plans(left),
+            left.stream().map(target -> target.request().references()).toList(),
+            done::containsKey);
+    PlanGraph later = PlanGraph.of(plans(left.subList(count, left.size())), done::containsKey);
+    boolean rejects = left.stream().anyMatch(each -> each.request().options().rejects() != null);
+    IdentityHashMap<Plan, PlanBinder.Sharing> sharing = new IdentityHashMap<>();
+    for (Plan step : all.steps()) {
+      // Read twice, a file would give its bad rows twice, or other rows once it has been replaced.
+      if (all.uses(step) > 1
+          && (!LogicalPlans.Written.isRereadable(step)
+              || rejects
+              || isWritten(storage, step.paths(), left.subList(0, left.size() - 1)))) {
+        sharing.put(
+            step,
+            later.uses(step) > 0
+                ? PlanBinder.Sharing.ALL_COLUMNS
+                : PlanBinder.Sharing.NEEDED_COLUMNS);
+      }
+    }
+    List<Target> targets = List.copyOf(left.subList(0, count));
+    return new Round(
+        targets,
+        new LogicalPlans.Written(
+            plans(targets),
+            all,
+            done,
+            step -> sharing.getOrDefault(step, PlanBinder.Sharing.NONE)));
+  }
+
+  private static List<Plan> plans(List<Target> targets) {
+    return targets.stream().map(target -> target.request().plan()).toList();
+  }
+
+  private static boolean waits(
+      Storage storage, Target target, List<Target> earlier, IdentityHashMap<Plan, Node> done)
+      throws IOException {
+    PlanGraph read = PlanGraph.of(plans(earlier), done::containsKey);
+    Predicate<Plan> isRead = step -> done.containsKey(step) || read.uses(step) > 0;
+    Stream<String> own =
+        PlanGraph.of(plans(List.of(target)), isRead).steps().stream()
+            .filter(isRead.negate())
+            .flatMap(step -> step.paths().stream());
+    return isWritten(storage, Stream.concat(own, target.paths().stream()).toList(), earlier);
+  }
+
+  /** Whether some of these outputs may change what the paths name. */
+  static boolean isWritten(Storage storage, List<String> paths, List<Target> outputs)
+      throws IOException {
+    for (Target output : outputs) {
+      for (String written : output.paths()) {
+        for (String path : paths) {
+          if (OutputSafety.overlap(storage, written, path)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+}

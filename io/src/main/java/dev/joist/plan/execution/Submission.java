@@ -1,0 +1,92 @@
+package dev.joist.plan.execution;
+
+import dev.joist.JoistException;
+import dev.joist.core.step.Step;
+import dev.joist.core.step.WorkItems;
+import dev.joist.engine.Counters;
+import dev.joist.engine.Engine;
+import dev.joist.engine.Runner;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.sink.Destination;
+import dev.joist.sink.Pending;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.coders.VoidCoder;
+
+/** One job in the hands of a runner, and the client's duty to clear up after it. */
+final class Submission {
+  private final Workspace workspace;
+  private final Engine engine;
+  private final Runner.Reach reach;
+  private volatile boolean handedOver;
+  private volatile boolean running;
+
+  Submission(Workspace workspace, Engine engine, Runner.Reach reach) {
+    this.workspace = workspace;
+    this.engine = engine;
+    this.reach = reach;
+  }
+
+  /** Makes room for an output, and removes its remains at the end unless a detached job has it. */
+  void prepare(Pending output) throws IOException {
+    workspace.onClose(
+        () -> {
+          if (!handedOver) {
+            output.abort();
+          }
+        });
+    output.prepare();
+    if (reach == Runner.Reach.ATTACHED) {
+      output.attend();
+    } else if (reach == Runner.Reach.DETACHED) {
+      output.disown();
+    }
+  }
+
+  /** Runs the job to its end or, if it is detached, submits it. */
+  Counters run(List<Destination> outputs, Engine.Steps steps) throws IOException {
+    running = true;
+    workspace.onClose(this::cancel);
+    try {
+      Counters counters =
+          engine.run(
+              (pipeline, coders) -> {
+                if (reach != Runner.Reach.LOCAL) {
+                  pipeline
+                      .apply("Once", WorkItems.of(List.of(0), VarIntCoder.of()))
+                      .apply("Try the output", Step.of(trying(List.copyOf(outputs))))
+                      .setCoder(VoidCoder.of());
+                }
+                steps.build(pipeline, coders);
+              });
+      running = false;
+      handedOver = reach == Runner.Reach.DETACHED;
+      return counters;
+    } catch (RuntimeException e) {
+      Optional<JoistException> cause = JoistException.behind(e);
+      // Any other failure may be the client's alone, with the job still running.
+      running = cause.isEmpty();
+      for (Destination output : outputs) {
+        output.abort();
+      }
+      throw cause.<RuntimeException>map(found -> found).orElse(e);
+    }
+  }
+
+  private void cancel() throws IOException {
+    if (running) {
+      engine.cancel();
+    }
+  }
+
+  /** Starts an attempt and drops it, so that an output out of reach fails before the shuffle. */
+  private static Step.Work<Integer, Void> trying(List<Destination> outputs) {
+    return (partition, out) -> {
+      for (Destination output : outputs) {
+        output.open(partition).close();
+      }
+    };
+  }
+}

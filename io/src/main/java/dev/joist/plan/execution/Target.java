@@ -1,0 +1,233 @@
+package dev.joist.plan.execution;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.joist.BadDataException;
+import dev.joist.JoistException;
+import dev.joist.UsageException;
+import dev.joist.engine.Runner;
+import dev.joist.format.Format;
+import dev.joist.format.manifest.GovernedFolders;
+import dev.joist.options.JobOptions;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.operator.pack.Unpacking;
+import dev.joist.plan.physical.Fragment;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.OutputJob;
+import dev.joist.plan.physical.OutputRows;
+import dev.joist.plan.physical.OutputSpec;
+import dev.joist.plan.physical.Planner;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.RowChain;
+import dev.joist.plan.physical.Store;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.sink.DatasetOutput;
+import dev.joist.sink.SingleFileOutput;
+import dev.joist.sink.Staging;
+import dev.joist.source.read.Rejects;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Output} that has been found to be free, before any input is read. */
+final class Target {
+  private static final int COPY_BYTES = 1 << 18;
+
+  private final Workspace workspace;
+  private final Request request;
+  private final Output output;
+  private final JobOptions options;
+  private final Store.@Nullable Load load;
+  private @Nullable Path printed;
+
+  /** The targets of some requests, whose workers are at this reach. */
+  static List<Target> allOf(Workspace workspace, Runner.Reach reach, List<Request> requests)
+      throws IOException {
+    workspace.serve(
+        reach,
+        requests.stream()
+            .map(request -> request.options().tempLocation())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null));
+    List<Target> targets = new ArrayList<>();
+    for (Request request : requests) {
+      try {
+        targets.add(new Target(workspace, request));
+      } catch (JoistException e) {
+        throw e.blame(request.step());
+      }
+    }
+    return targets;
+  }
+
+  private Target(Workspace workspace, Request request) throws IOException {
+    this.workspace = workspace;
+    this.request = request;
+    this.output = request.output();
+    this.options = request.options();
+    output.check();
+    String path = output.path();
+    Optional<Store> store = output.store();
+    this.load =
+        store.isPresent() ? store.get().load(workspace, requireNonNull(path), output.load()) : null;
+    if (isStored()) {
+      new GovernedFolders(workspace.storage()).checkWritable(staging().target());
+      workspace.offer(staging().folder().getParent());
+    }
+    if (options.maxRejects() != null && options.rejects() == null) {
+      throw new UsageException(
+          "--max-rejects needs --rejects, the file in which bad rows are set aside");
+    }
+  }
+
+  Request request() {
+    return request;
+  }
+
+  String name() {
+    return requireNonNullElse(output.path(), "standard output");
+  }
+
+  /** All that it writes, apart from standard output. */
+  List<String> paths() {
+    return Stream.of(output.path(), options.rejects()).filter(Objects::nonNull).toList();
+  }
+
+  /** One attempt at planning it, within a plan that may have other outputs. */
+  Planning planning(Planning shared) throws IOException {
+    Planning own = shared.forOutput(options, rejects());
+    if (output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
+      own.replaceFoldersOf(staging().target());
+    }
+    return own;
+  }
+
+  /** Whether it is a file or a folder that stays. */
+  private boolean isStored() {
+    return output.path() != null && load == null;
+  }
+
+  private Staging staging() throws IOException {
+    return staging(requireNonNull(output.path()), output.existing());
+  }
+
+  private Staging staging(String name, Staging.Existing existing) throws IOException {
+    return new Staging(workspace.storage(), workspace.storage().resolve(name), existing);
+  }
+
+  /** Refuses an output that is taken. */
+  void checkFree() throws IOException {
+    if (isStored()) {
+      try {
+        staging().checkTarget();
+      } catch (JoistException e) {
+        throw e.blame(request.step());
+      }
+    }
+  }
+
+  /** Where the bad rows of one attempt at the plan go, if they are set aside. */
+  private @Nullable Rejects rejects() throws IOException {
+    String name = options.rejects();
+    Staging.Existing existing =
+        output.existing() == Staging.Existing.REFUSE
+            ? Staging.Existing.REFUSE
+            : Staging.Existing.OVERWRITE;
+    return name == null ? null : new Rejects(staging(name, existing), Map.of());
+  }
+
+  /** Refuses a plan whose outputs would harm anything. */
+  void checkHarmless(Planning planning, Node rows) throws IOException {
+    Rejects rejects = planning.rejects();
+    new OutputSafety(
+            workspace,
+            Stream.concat(
+                    planning.inputs().files().stream(), RowChain.preview(rows).files().stream())
+                .toList())
+        .check(isStored() ? staging() : null, rejects == null ? null : rejects.staging());
+    if (isStored()
+        && options.minRows() == null
+        && output.existing() == Staging.Existing.OVERWRITE
+        && workspace.storage().fileSystem(staging().target()).exists(staging().target())) {
+      Optional<String> blank = planning.inputs().blank();
+      if (blank.isPresent()) {
+        throw new BadDataException(
+            "%s has no bytes and no _SUCCESS, as after a failed export, so %s was not replaced; if it is meant to be empty, say --min-rows 0"
+                .formatted(blank.get(), output.path()));
+      }
+    }
+  }
+
+  /** The job that writes it. */
+  Fragment<OutputJob> fragment(Planning planning, Node rows) throws IOException {
+    if (load != null) {
+      return Planner.load(planning, rows, load);
+    }
+    String path = output.path();
+    if (output.content() == Output.Content.FILES) {
+      return Unpacking.fragment(planning, rows, staging(), requireNonNull(path));
+    }
+    OutputRows mapped = OutputRows.of(rows);
+    Format format = output.formatFor(mapped);
+    if (!output.folders().isEmpty()) {
+      return Planner.folders(
+          planning,
+          rows,
+          new OutputSpec(
+              format, output.optionsFor(format), OutputSpec.Shape.FOLDERS, output.folders()),
+          staging(),
+          requireNonNull(path));
+    }
+    return Planner.job(
+            planning,
+            mapped,
+            new OutputSpec(
+                format,
+                output.optionsFor(format),
+                path == null || output.fileFormat().isPresent()
+                    ? OutputSpec.Shape.ONE_FILE
+                    : OutputSpec.Shape.DATASET))
+        .map(this::withDestination);
+  }
+
+  private OutputJob withDestination(Job job) throws IOException {
+    String path = output.path();
+    if (path == null) {
+      Path file = new Path(workspace.newFolder("standard output"), "rows");
+      printed = file;
+      return OutputJob.of(
+          job,
+          new SingleFileOutput(
+              new Staging(workspace.storage(), file, Staging.Existing.REFUSE), job.format()),
+          "standard output");
+    }
+    if (output.fileFormat().isEmpty()) {
+      return OutputJob.of(
+          job, new DatasetOutput(staging(), job.format(), job.traits().extras()), path);
+    }
+    if (job.format().layout().partitioning().isHash()) {
+      throw new UsageException("buckets are a dataset folder, but " + path + " names one file");
+    }
+    return OutputJob.of(job, new SingleFileOutput(staging(), job.format()), path);
+  }
+
+  /** Standard output sees nothing until the whole job has succeeded. */
+  void deliver(OutputStream standardOutput) throws IOException {
+    if (printed != null) {
+      try (InputStream in = workspace.storage().open(printed)) {
+        IOUtils.copy(in, standardOutput, COPY_BYTES);
+      }
+    }
+  }
+}

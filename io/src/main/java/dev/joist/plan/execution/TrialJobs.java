@@ -1,0 +1,110 @@
+package dev.joist.plan.execution;
+
+import dev.joist.UsageException;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.plan.physical.Fragment;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.JobGraph;
+import dev.joist.plan.physical.OutputJob;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.ScanOrigin;
+import dev.joist.plan.physical.Source;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Each job of a physical plan, planned before the first one runs, so that a refusal comes at once.
+ * One that reads another's result is planned as if that had no rows, and what it refuses then, it
+ * always will. Any other is ready to run.
+ */
+final class TrialJobs {
+  private final PhysicalPlan plan;
+  private final Map<Fragment<?>, Job> jobs = new HashMap<>();
+  private final Map<Fragment<?>, OutputJob> outputs = new HashMap<>();
+
+  TrialJobs(PhysicalPlan plan) throws IOException {
+    this.plan = plan;
+    // From the last to the first, so that a mistake in the call is told before one in the data.
+    for (PhysicalPlan.Written output : plan.outputs()) {
+      attempt(output.fragment())
+          .ifPresent(
+              last -> {
+                outputs.put(output.fragment(), last);
+                jobs.put(output.fragment(), last.job());
+              });
+      List<JobGraph.Intermediate> before = plan.graph().before(output.fragment());
+      for (int place = before.size() - 1; place >= 0; place--) {
+        Fragment<Job> earlier = before.get(place).fragment();
+        if (!jobs.containsKey(earlier)) {
+          attempt(earlier).ifPresent(job -> jobs.put(earlier, job));
+        }
+      }
+    }
+  }
+
+  private <T> Optional<T> attempt(Fragment<T> fragment) throws IOException {
+    try {
+      return Optional.of(plan.plan(fragment, TrialJobs::pending));
+    } catch (UsageException e) {
+      // A file that is still to be written may have what the job asks for, such as buckets.
+      if (readsUnwritten(fragment)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static Source pending(JobGraph.Intermediate earlier, Planning reader) {
+    return reader.source(
+        FileTable.of(earlier.stored(), List.of(), TableFile.Access.PLAIN),
+        Source.Kind.PENDING,
+        null);
+  }
+
+  private static boolean readsUnwritten(Fragment<?> fragment) {
+    return Node.allOf(List.of(fragment.top())).stream()
+        .anyMatch(
+            node ->
+                node.operation() instanceof Scan scan
+                    && ScanOrigin.of(scan).kind() == Source.Kind.PENDING);
+  }
+
+  /** Whether all inputs of a fragment exist, so that its job is the one that will run. */
+  boolean isFinal(Fragment<?> fragment) {
+    return plan.graph().inputsOf(fragment).isEmpty() && !readsUnwritten(fragment);
+  }
+
+  /** Empty only in a {@link DryRun}, where nothing can be said of the job yet. */
+  Optional<Job> job(Fragment<?> fragment) {
+    return Optional.ofNullable(jobs.get(fragment));
+  }
+
+  /** Empty for a job that writes no output. */
+  Optional<OutputJob> output(Fragment<?> fragment) {
+    return Optional.ofNullable(outputs.get(fragment));
+  }
+
+  /** What can be said of a fragment's job before any has run. */
+  JobRun.Outline outline(Fragment<?> fragment) {
+    String step = PhysicalPlan.stepOf(fragment);
+    if (isFinal(fragment)) {
+      Job job = job(fragment).orElseThrow();
+      return JobRun.Outline.of(step, job, output(fragment).orElse(null));
+    }
+    return new JobRun.Outline(
+        job(fragment).map(Job::title).orElse("written"),
+        step,
+        List.of("its strategy is chosen once its inputs exist, from their real sizes"),
+        plan.outputs().stream()
+            .filter(output -> output.fragment() == fragment)
+            .map(output -> output.target().name())
+            .findFirst()
+            .orElse(TemporaryDataset.DESCRIPTION));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.joist.plan.operator.change;
+
+import dev.joist.BadDataException;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanBinder;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.plan.physical.Members;
+import dev.joist.plan.physical.MergedFolders;
+import dev.joist.plan.physical.Planning;
+import dev.joist.schema.Column;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.Schema;
+import dev.joist.source.step.Rearrange;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** A table with changes applied, in the layout of that table. */
+public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRules rules)
+    implements Plan {
+  @Override
+  public List<Plan> inputs() {
+    return Stream.concat(Stream.of(base), changes.stream()).toList();
+  }
+
+  @Override
+  public List<String> references(int input, List<String> later) {
+    return KeyColumn.names(key, input == 0 ? later : rules.controlColumns());
+  }
+
+  @Override
+  public Node bind(PlanBinder binder) throws IOException {
+    Planning planning = binder.planning();
+    List<String> compared = KeyColumn.names(key, KeyColumn.names(rules.order(), List.of()));
+    Members members = Members.of(binder.bind(base), compared);
+    if (Scan.isBlank(members.rows())) {
+      throw new BadDataException(
+          members.rows().schema().name()
+              + " has no bytes, and so no columns for the result; give the base at least a header");
+    }
+    Optional<MergedFolders> inPlace = MergedFolders.of(planning, members.rows());
+    List<Node> logs = new ArrayList<>();
+    for (Plan plan : changes) {
+      Node log = binder.bind(plan);
+      logs.add(Members.of(inPlace.map(folders -> folders.guard(log)).orElse(log), compared).rows());
+    }
+    List<Node> inputs = new ArrayList<>(List.of(members.rows()));
+    logs.forEach(log -> inputs.add(withDeletionColumns(log, logs)));
+    MergeStage stage = new MergeStage(inputs, key, rules);
+    inPlace.ifPresent(folders -> planning.mergeInPlace(stage, folders));
+    return members.hiddenIn(Node.of(stage, inputs));
+  }
+
+  /** A column that tells deletions need be in only one of the logs. In the others it is absent. */
+  private Node withDeletionColumns(Node log, List<Node> logs) {
+    Schema schema = log.schema();
+    for (String name : rules.deletionColumns()) {
+      for (Node other : logs) {
+        OptionalInt place = other.schema().find(name);
+        if (schema.find(name).isEmpty() && place.isPresent() && !Scan.isBlank(other)) {
+          Column column = other.schema().columns().get(place.getAsInt()).optional();
+          schema =
+              schema.derive(Stream.concat(schema.columns().stream(), Stream.of(column)).toList());
+        }
+      }
+    }
+    return schema.equals(log.schema())
+        ? log
+        : log.through(
+            Rearrange.spreading(log.schema().all(), schema.columns().size()),
+            schema,
+            "Add the columns that tell deletions");
+  }
+}

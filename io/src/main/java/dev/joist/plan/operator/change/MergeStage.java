@@ -1,0 +1,367 @@
+package dev.joist.plan.operator.change;
+
+import dev.joist.core.block.RecordSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Expression;
+import dev.joist.core.expression.Formula;
+import dev.joist.core.key.KeyParser;
+import dev.joist.core.operator.RecordStage;
+import dev.joist.core.planning.RangeRules;
+import dev.joist.core.row.PackedRow;
+import dev.joist.core.row.Row;
+import dev.joist.core.row.RowEncoder;
+import dev.joist.format.Format;
+import dev.joist.format.Formats;
+import dev.joist.format.Partitioning;
+import dev.joist.format.RowFormat;
+import dev.joist.format.manifest.Dataset;
+import dev.joist.format.packed.PackedRows;
+import dev.joist.options.Absent;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Scan;
+import dev.joist.plan.operator.ComparedColumn;
+import dev.joist.plan.physical.ArrangingStage;
+import dev.joist.plan.physical.Examples;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.KeyedInput;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.ResultEncoder;
+import dev.joist.plan.physical.RowChain;
+import dev.joist.plan.physical.Shuffle;
+import dev.joist.plan.physical.Sink;
+import dev.joist.plan.physical.Source;
+import dev.joist.plan.physical.Stage;
+import dev.joist.schema.EventTime;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.schema.SchemaScope;
+import dev.joist.sink.WritePartition;
+import dev.joist.source.bucket.BucketPlan;
+import dev.joist.source.bucket.Buckets;
+import dev.joist.source.infer.Spellings;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.step.Rearrange;
+import dev.joist.source.step.Retype;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings each key's row of the base and its changes together: after a shuffle into ranges, or where
+ * the base lies if it is sorted parts of the key.
+ *
+ * <p>Where a change replaces a whole row, each row is encoded for the output as it is read, so text
+ * keeps its bytes. Where a row is made of several, they travel packed and are encoded afterwards.
+ */
+final class MergeStage implements Stage {
+  /** The base, and then the changes. */
+  private final List<Node> inputs;
+
+  private final List<KeyColumn> named;
+  private final MergeRules rules;
+  private final @Nullable HistoryColumns history;
+  private final Schema schema;
+
+  MergeStage(List<Node> inputs, List<KeyColumn> key, MergeRules rules) {
+
+    this.inputs = inputs;
+    this.rules = rules;
+    this.named = ArrangingStage.orDefault(key, base());
+    for (Schema log : logs()) {
+      RowKey.of(log, rules.order());
+      condition(log);
+    }
+    MergeRules.History names = rules.history();
+    this.history =
+        names == null
+            ? null
+            : HistoryColumns.of(names, base(), logs(), RowKey.of(base(), named), rules.order());
+    this.schema = MergedColumns.of(base(), logs(), named, rules);
+  }
+
+  private Schema base() {
+    return inputs.get(0).schema();
+  }
+
+  /** The schemas of the changes, apart from files of no bytes, which have no columns. */
+  private List<Schema> logs() {
+    return inputs.stream().skip(1).filter(log -> !Scan.isBlank(log)).map(Node::schema).toList();
+  }
+
+  private @Nullable Formula condition(Schema log) {
+    Expression deleteIf = rules.deleteIf();
+    return deleteIf == null ? null : deleteIf.bindCondition(new SchemaScope(log));
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public RowKey key() {
+    return RowKey.of(schema, named);
+  }
+
+  @Override
+  public String describe() {
+    return "Merge by " + KeyColumn.describe(named);
+  }
+
+  @Override
+  public List<Slice> examples(int column, Examples.OfInputs examples) throws IOException {
+    List<Slice> values = new ArrayList<>();
+    for (int input = 0; input < inputs.size(); input++) {
+      int place = places(input).get(column);
+      if (place >= 0) {
+        values.addAll(examples.of(input).get(place));
+      }
+    }
+    return values;
+  }
+
+  /** For each column of the result, its place in an input, or -1. */
+  private List<Integer> places(int input) {
+    Schema own = inputs.get(input).schema();
+    List<Integer> places = new ArrayList<>(Alignment.places(schema, own));
+    if (history != null && input > 0 && !Scan.isBlank(inputs.get(input))) {
+      int time = own.indexOf(rules.order().get(0).column());
+      places.set(history.from(), time);
+      places.set(history.to(), time);
+    }
+    return places;
+  }
+
+  @Override
+  public boolean suits(Sink sink) {
+    return sink.tail().keeps(key()) && !sink.tail().filters();
+  }
+
+  /** The base's parts, if the result can be arranged as they are. */
+  private Optional<Buckets> layout(Planning planning, Sink sink) {
+    if (planning.options().partitions() != null) {
+      return Optional.empty();
+    }
+    return RowChain.stored(inputs.get(0))
+        .flatMap(table -> Alignment.buckets(table, named, planning.splitting()))
+        .filter(
+            found -> {
+              RowKey kept = keyOf(found);
+              boolean fits =
+                  found.partitioning().isHash()
+                      ? sink.isDataset()
+                          && sink.output().bucketKey(kept).encoding().equals(kept.encoding())
+                      : sink.output().sortKey(kept).encoding().equals(kept.encoding());
+              return fits
+                  && kept.encoding().equals(found.key().encoding())
+                  && (found.partitioning() != Partitioning.HADOOP_HASH
+                      || kept.hadoopType() != null);
+            });
+  }
+
+  private RowKey keyOf(Buckets stored) {
+    return Alignment.like(stored.key(), schema.all().stream().boxed().toList(), schema);
+  }
+
+  @Override
+  public List<BitSet> needs(Sink sink) {
+    return inputs.stream().map(input -> input.schema().all()).toList();
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> sources, Sink asked) throws IOException {
+    Dataset dataset = RowChain.stored(inputs.get(0)).map(FileTable::dataset).orElse(null);
+    Sink sink = dataset == null ? asked : asked.like(dataset.layout());
+    Optional<Buckets> layout = layout(planning, sink);
+    List<Spellings> spellings =
+        sources.stream().map(source -> planning.spellings(source.table())).toList();
+    RowKey key =
+        layout.isPresent() ? keyOf(layout.get()) : sink.output().sortKey(spelledKey(spellings));
+    RowFormat format =
+        sink.output().rows(key, layout.map(Buckets::partitioning).orElse(Partitioning.RANGE));
+    ChangeKeyer.Shared shared = shared(sources, key, sink, format);
+    List<List<ComparedColumn>> ranks = ranks(planning, spellings);
+    List<KeyedInput> feeds = new ArrayList<>();
+    for (int input = 0; input < inputs.size(); input++) {
+      Schema own = inputs.get(input).schema();
+      ChangeKeyer.Recipe recipe =
+          new ChangeKeyer.Recipe(
+              shared,
+              input,
+              ranks.get(input),
+              input == 0 || Scan.isBlank(inputs.get(input)) ? null : condition(own),
+              Alignment.steps(schema, own, places(input), Retype::lossless));
+      Source source = sources.get(input).with(spellings.get(input).table()).narrowed(own.all());
+      feeds.add(new KeyedInput(planning, source, recipe, key.order(), RecordStage.NONE));
+    }
+    Shuffle shuffle =
+        new Shuffle(planning, "merged", feeds, key.order())
+            .explain(sentence().formatted(KeyColumn.describe(key.written())))
+            .then(work(planning, shared, sink, format));
+    if (layout.isEmpty() || planning.guesses().knows(VersionHistory.Lesson.SHUFFLE_THE_BASE)) {
+      Buckets hashed = layout.filter(parts -> parts.partitioning().isHash()).orElse(null);
+      return hashed == null
+          ? shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format)
+          : shuffle.buckets(hashed.partitioning(), key, hashed.buckets().size(), format);
+    }
+    Buckets parts = Alignment.readAs(layout.get(), feeds.get(0).source().table());
+    return shuffle.merged(
+        BucketPlan.of(
+            Map.of(0, parts),
+            sources.stream().map(source -> source.table().storedBytes()).toList(),
+            planning.workers().slots()),
+        format);
+  }
+
+  /** Whether a row of the result may be made of several records. */
+  private boolean combinesRows() {
+    return rules.absent() == Absent.KEEP || history != null;
+  }
+
+  private String sentence() {
+    return combinesRows()
+        ? "the changes of each %s apply in order"
+        : "the last change of each %s wins";
+  }
+
+  private ChangeKeyer.Shared shared(List<Source> sources, RowKey key, Sink sink, RowFormat format) {
+    BitSet guarded = new BitSet();
+    if (rules.absent() == null) {
+      // In a history, a column that is not written still decides what is a new version.
+      guarded.or(history == null ? sink.needs(key) : schema.all());
+      guarded.andNot(EventTime.columns(schema));
+    }
+    return new ChangeKeyer.Shared(
+        schema,
+        key,
+        history,
+        ChangeLayout.forColumns(rules.absent() == Absent.NULL ? 0 : schema.columns().size()),
+        guarded,
+        IntStream.range(1, inputs.size()).anyMatch(i -> mayLackColumns(i, sources.get(i))),
+        combinesRows() ? List.of() : sink.tail().steps(),
+        combinesRows() ? packing(schema) : format.encoders());
+  }
+
+  private boolean mayLackColumns(int input, Source source) {
+    return places(input).contains(-1)
+        || Formats.of(source.schema()).has(Format.Trait.SPARSE)
+        || source.table().files().stream()
+            .flatMap(file -> file.steps().stream())
+            .anyMatch(step -> step instanceof Rearrange moved && moved.places().contains(-1));
+  }
+
+  private static RowEncoder.Factory packing(Schema columns) {
+    int[] all = columns.all().stream().toArray();
+    return columns.hasWritables() ? PackedRows::records : () -> PackedRow.encoder(all);
+  }
+
+  private WritePartition.Work work(
+      Planning planning, ChangeKeyer.Shared shared, Sink sink, RowFormat format) {
+    CurrentRow.Records records =
+        new CurrentRow.Records(
+            schema,
+            shared.key(),
+            shared.layout(),
+            rules.absent(),
+            inputs.stream().map(input -> input.schema().name()).toList());
+    Applier applier = applier(records);
+    WritePartition.Work applying =
+        (partition, sorted, out, tally) -> {
+          MergeCounts counts = new MergeCounts();
+          WritePartition.drain(sorted, applier.into(out, counts));
+          counts.report(tally);
+        };
+    return combinesRows()
+        ? encodedAfter(applying, schema, planning.finisher(schema, schema.all(), sink, format))
+        : applying;
+  }
+
+  /** Applies the changes of one partition. */
+  private interface Applier extends Serializable {
+    RecordSink into(RecordSink out, MergeCounts counts);
+  }
+
+  private Applier applier(CurrentRow.Records records) {
+    if (history == null) {
+      return (out, counts) -> new LatestRows(records, out, counts);
+    }
+    int to = history.to();
+    BitSet compared = history.compared(schema, records.key(), rules.order().get(0));
+    return (out, counts) -> new VersionHistory(records, to, compared, out, counts);
+  }
+
+  /** Some work that gives packed rows, which are then encoded for the output. */
+  private static WritePartition.Work encodedAfter(
+      WritePartition.Work work, Schema columns, ResultEncoder finisher) {
+    return (partition, sorted, part, tally) -> {
+      ResultEncoder.Run out = finisher.new Run(partition, part);
+      Function<Slice, Row> rows = PackedRows.INSTANCE.parser(columns.columns());
+      Slice value = new Slice();
+      work.run(partition, sorted, row -> out.add(row, rows.apply(row.value(value))), tally);
+      out.finish(tally);
+    };
+  }
+
+  private RowKey spelledKey(List<Spellings> spellings) throws IOException {
+    List<RowKey> keys = new ArrayList<>(List.of(spellings.get(0).adopt(key(), Spellings.Use.SORT)));
+    for (int input = 1; input < inputs.size(); input++) {
+      if (!Scan.isBlank(inputs.get(input))) {
+        RowKey own = Alignment.like(key(), places(input), inputs.get(input).schema());
+        keys.add(spellings.get(input).adopt(own, Spellings.Use.SORT));
+      }
+    }
+    return Alignment.mostSpelled(keys);
+  }
+
+  /** For each input, the columns that rank its rows. */
+  private List<List<ComparedColumn>> ranks(Planning planning, List<Spellings> spellings)
+      throws IOException {
+    List<List<ComparedColumn>> ranks =
+        inputs.stream().<List<ComparedColumn>>map(input -> new ArrayList<>()).toList();
+    for (KeyColumn column : rules.order()) {
+      List<RowKey.Field> fields = new ArrayList<>(RowKey.of(base(), inBase(column)).fields());
+      List<Integer> owners = new ArrayList<>(Collections.nCopies(fields.size(), 0));
+      for (int input = 1; input < inputs.size(); input++) {
+        if (!Scan.isBlank(inputs.get(input))) {
+          owners.add(input);
+          fields.addAll(RowKey.of(inputs.get(input).schema(), List.of(column)).fields());
+        }
+      }
+      KeyParser type = ComparedColumn.commonType(column.type(), fields);
+      String group = planning.uniqueName();
+      for (int i = 0; i < fields.size(); i++) {
+        int input = owners.get(i);
+        ranks
+            .get(input)
+            .add(ComparedColumn.of(planning, spellings.get(input), fields.get(i), type, group));
+      }
+    }
+    return ranks;
+  }
+
+  /**
+   * The base's columns that one of the order is compared with. A base that lacks any of the order
+   * has none, and so loses to every change.
+   */
+  private List<KeyColumn> inBase(KeyColumn column) {
+    MergeRules.History names = rules.history();
+    if (names != null) {
+      return Stream.of(names.from(), names.to())
+          .map(name -> new KeyColumn(name, column.type(), false))
+          .toList();
+    }
+    boolean competes =
+        rules.order().stream().allMatch(each -> base().find(each.column()).isPresent());
+    return competes ? List.of(column) : List.of();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.joist.plan.operator.change;
+
+import dev.joist.BadDataException;
+import dev.joist.core.row.ColumnType;
+import dev.joist.options.NewColumns;
+import dev.joist.schema.Column;
+import dev.joist.schema.EventTime;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.Projection;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** The columns of a merge's result: the base's, and then those that the changes add. */
+final class MergedColumns {
+  private MergedColumns() {}
+
+  /** The changes have at least the key. */
+  static Schema of(Schema base, List<Schema> changes, List<KeyColumn> key, MergeRules rules) {
+    List<Column> columns = new ArrayList<>(base.columns());
+    MergeRules.History history = rules.history();
+    if (history != null) {
+      int to = base.indexOf(history.to());
+      columns.set(to, columns.get(to).optional());
+    }
+    for (Schema log : changes) {
+      List<Integer> places = Alignment.places(base.withColumns(columns), log);
+      for (RowKey.Field field : RowKey.of(base, key).fields()) {
+        if (places.get(field.index()) < 0) {
+          throw new BadDataException(
+              "%s lacks the column '%s', which is in the key; it has %s"
+                  .formatted(log.name(), field.column().name(), log.describeColumns()));
+        }
+      }
+      BitSet unknown = dataColumns(log, rules);
+      for (int i = 0; i < places.size(); i++) {
+        if (places.get(i) >= 0) {
+          unknown.clear(places.get(i));
+          Column given = log.columns().get(places.get(i));
+          columns.set(
+              i,
+              i < base.columns().size()
+                  ? holding(columns.get(i), given)
+                  : Alignment.common(columns.get(i), given));
+        }
+      }
+      if (!unknown.isEmpty() && rules.newColumns() != NewColumns.DROP) {
+        List<Column> added = Projection.of(log, unknown).columns();
+        checkAdding(base, log.withColumns(added), rules);
+        added.forEach(column -> columns.add(column.optional().withoutWritable()));
+      }
+    }
+    return base.hasWritables() ? base : base.withColumns(columns);
+  }
+
+  /** The columns of a log that hold the table's data, and do not just describe the change. */
+  private static BitSet dataColumns(Schema log, MergeRules rules) {
+    BitSet data = log.all();
+    data.andNot(EventTime.columns(log));
+    data.andNot(DiffColumns.madeByDiff(log));
+    for (String name : rules.controlColumns()) {
+      log.find(name).ifPresent(data::clear);
+      // A name such as meta.seq names its struct too.
+      for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+        log.find(name.substring(0, dot)).stream()
+            .filter(place -> log.types().get(place) instanceof ColumnType.Struct)
+            .forEach(data::clear);
+      }
+    }
+    return data;
+  }
+
+  /**
+   * A column of the base, of the same type, that can tell all the given column's values from null.
+   * So it keeps its words for null only if they mean null in the other too.
+   */
+  private static Column holding(Column base, Column given) {
+    Column column = given.hasNull() ? base.withRealNull() : base;
+    return given.nulls().containsAll(base.nulls()) ? column : column.withOnlyNulls(List.of());
+  }
+
+  private static void checkAdding(Schema base, Schema added, MergeRules rules) {
+    String problem =
+        "%s has the column%s %s, which %s lacks"
+            .formatted(
+                added.name(),
+                added.columns().size() == 1 ? "" : "s",
+                added.describeColumns(),
+                base.name());
+    if (base.hasWritables()) {
+      throw new BadDataException(
+          problem + " and, as keys and values, cannot gain; say --new-columns drop");
+    }
+    if (rules.newColumns() == null) {
+      throw new BadDataException(problem + "; say --new-columns add or --new-columns drop");
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package dev.joist.plan.operator.group;
+
+import dev.joist.core.block.Memory;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.operator.Aggregates;
+import dev.joist.core.operator.Operator;
+import dev.joist.core.operator.RecordStage;
+import dev.joist.core.sort.RecordOrder;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.operator.ResultKey;
+import dev.joist.plan.physical.Examples;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.Shuffle;
+import dev.joist.plan.physical.Sink;
+import dev.joist.plan.physical.Source;
+import dev.joist.plan.physical.Stage;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.source.infer.Spellings;
+import dev.joist.source.read.RowKeyer;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One row for each group: its own columns, then its aggregates. */
+final class AggregateStage implements Stage {
+  private final Schema input;
+  private final GroupKeys keys;
+  private final List<BoundItem> items;
+  private final Schema schema;
+
+  /** The aggregates of some rows, after the steps that compute their arguments. */
+  static Node over(Node rows, GroupKeys keys, List<Item> asked) {
+    BoundItem.Binding bound =
+        BoundItem.bind(
+            rows, asked, keys.groups().fields().stream().map(RowKey.Field::column).toList());
+    return bound.rows().then(new AggregateStage(bound, keys));
+  }
+
+  private AggregateStage(BoundItem.Binding bound, GroupKeys named) {
+    this.input = bound.rows().schema();
+    this.keys = named.in(input);
+    this.items =
+        Stream.concat(
+                keys.groups().fields().stream().map(BoundItem::ofGroup), bound.items().stream())
+            .toList();
+    this.schema =
+        input.derive(items.stream().map(BoundItem::result).toList()).named("the result of --agg");
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public RowKey key() {
+    return inResult(keys.groups());
+  }
+
+  private RowKey inResult(RowKey groups) {
+    List<Integer> places = groups.fields().stream().map(RowKey.Field::index).toList();
+    return ResultKey.moved(groups, places::indexOf, schema);
+  }
+
+  @Override
+  public String describe() {
+    return "Aggregate %s: %s"
+        .formatted(
+            keys.describe(),
+            BoundItem.describe(items.subList(keys.groups().fields().size(), items.size())));
+  }
+
+  @Override
+  public int sourceOf(int number, int column) {
+    List<RowKey.Field> groups = keys.groups().fields();
+    return column < groups.size() ? groups.get(column).index() : -1;
+  }
+
+  @Override
+  public Pushdown pushdown(int number, BitSet columns) {
+    BitSet sources = new BitSet();
+    columns.stream().forEach(column -> sources.set(sourceOf(0, column)));
+    return keys.keepWholeGroups(input, sources, items) ? Pushdown.MOVE : Pushdown.NEVER;
+  }
+
+  @Override
+  public double rows(List<Double> inputs) {
+    return keys.groups().fields().isEmpty() ? 1 : inputs.get(0);
+  }
+
+  @Override
+  public List<Slice> examples(int column, Examples.OfInputs inputs) throws IOException {
+    return items.get(column).examples(inputs.of(0));
+  }
+
+  @Override
+  public boolean suits(Sink sink) {
+    return GroupKeys.suits(key(), sink);
+  }
+
+  @Override
+  public List<BitSet> needs(Sink sink) {
+    BitSet wanted = keys.both().columns();
+    items.forEach(item -> wanted.or(item.value().columns()));
+    return List.of(wanted);
+  }
+
+  @Override
+  public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
+    BitSet wanted = needs(sink).get(0);
+    Source source = inputs.get(0);
+    Spellings spellings = planning.spellings(source.table());
+    GroupKeys spelled = keys.spelled(spellings);
+    List<BoundItem> all = BoundItem.spelled(items, spellings);
+    ResultKey result = ResultKey.sorted(spelled.groups(), inResult(spelled.groups()), sink);
+    RowKey key = result.records();
+    Aggregates aggregates = aggregates(key.order());
+    Operator totals = key.fields().isEmpty() ? aggregates.whole() : aggregates;
+    RecordStage first = spelled.firstRows(key);
+    RowKeyer.Factory keyers =
+        ItemKeyer.ofAggregates(
+            key,
+            spelled.within(),
+            all,
+            keys.first() == null ? ItemKeyer.Order.DROPPED : ItemKeyer.Order.KEPT);
+    Shuffle shuffle =
+        spelled.shuffle(
+            planning,
+            source.with(spellings.table()).narrowed(wanted),
+            keyers,
+            key,
+            out -> aggregates.combiner(Memory.bufferBytes(), out));
+    if (keys.first() == null) {
+      shuffle.explain("groups are summed up before the shuffle, and again after it");
+    }
+    return spelled.job(
+        shuffle.then(
+            planning
+                .finisher(schema, schema.all(), sink, result.format())
+                .after(out -> first.before(totals.into(out)))),
+        result.format());
+  }
+
+  private Aggregates aggregates(RecordOrder order) {
+    List<Aggregates.Ordered> ordered =
+        IntStream.range(0, items.size())
+            .filter(place -> items.get(place).function().isOrdered())
+            .mapToObj(
+                place ->
+                    new Aggregates.Ordered(
+                        place,
+                        items.get(place).function() == Item.Function.MEDIAN
+                            ? Aggregates.Ordered.Kind.MEDIAN
+                            : Aggregates.Ordered.Kind.DISTINCT_COUNT))
+            .toList();
+    return new Aggregates(
+        items.stream().map(BoundItem::total).toList(), ordered, schema.types(), order);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.joist.plan.operator.join;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.joist.Limits;
+import dev.joist.Quantities;
+import dev.joist.core.block.Block;
+import dev.joist.core.block.Tally;
+import dev.joist.core.join.BroadcastJoin;
+import dev.joist.core.join.JoinConsumer;
+import dev.joist.core.join.JoinShape;
+import dev.joist.core.planning.JoinRules;
+import dev.joist.core.planning.Statistics;
+import dev.joist.format.Format;
+import dev.joist.options.JoinStrategy;
+import dev.joist.plan.physical.Assembly;
+import dev.joist.plan.physical.Job;
+import dev.joist.plan.physical.KeyedInput;
+import dev.joist.plan.physical.MapOnly;
+import dev.joist.sink.Results;
+import dev.joist.source.read.Quota;
+import dev.joist.source.read.Split;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/** Every input but the largest goes to all workers, and the largest is never shuffled. */
+final class BroadcastStrategy {
+  /** Past this the table is slower to build, on every worker, than the shuffle that it saves. */
+  private static final double ADVISED_BYTES = 400e6;
+
+  /** How many times larger the streamed input must be for that saving to matter. */
+  private static final int ADVISED_RATIO = 3;
+
+  /**
+   * The most memory that a stored byte of plain text can come to: a row of two bytes, keyed and
+   * indexed.
+   */
+  private static final int WORST_GROWTH = 40;
+
+  private static final long PART_BYTES = 64 << 20;
+
+  private BroadcastStrategy() {}
+
+  /**
+   * A table that outgrows its estimate stops the job, so it must be sure to fit unless that can be
+   * planned again.
+   */
+  static Offer offer(JoinPass pass, JoinStrategy asked) throws IOException {
+    if (!pass.order().isBytes()) {
+      return Offer.NEEDS_COMPARATOR;
+    }
+    if (pass.askedPartitions() != null) {
+      return Offer.PARTS_FOLLOW_INPUT;
+    }
+    JoinShape shape = pass.shape();
+    List<KeyedInput> held = new ArrayList<>(pass.feeds(shape));
+    KeyedInput streamed = held.remove(shape.streamed());
+    if (!KeyedInput.areStored(held) || !(streamed.source().isStored() || canStreamBlocks(pass))) {
+      return Offer.SIZE_UNKNOWN;
+    }
+    List<Statistics> samples = new ArrayList<>(pass.samples());
+    double streamedBytes = samples.remove(shape.streamed()).indexedBytes();
+    double bytes = samples.stream().mapToDouble(Statistics::indexedBytes).sum();
+    long limit = JoinRules.broadcastLimit(pass.planning().workers());
+    String names = KeyedInput.names(held);
+    if (bytes > limit) {
+      return new Offer.Refused(
+          "%s would take more than the %s of heap that a broadcast may"
+              .formatted(names, Quantities.bytes((double) limit)));
+    }
+    long stored = held.stream().mapToLong(feed -> Split.storedBytes(feed.splits())).sum();
+    boolean sure =
+        samples.stream().allMatch(Statistics::exact)
+            || (held.stream().allMatch(feed -> feed.source().table().isPlain())
+                && WORST_GROWTH * stored <= limit);
+    Guard guard = sure ? Guard.NONE : Guard.against(asked);
+    List<Quota> quotas =
+        guard.quotas(Quota.forEachTask((double) limit, Double.POSITIVE_INFINITY), held, samples);
+    MapOnly pieces = new MapOnly(pass.planning(), streamed, PART_BYTES);
+    Integer tasks = pieces.count();
+    // Held rows that match nothing are known only at the end, and then get a part of their own.
+    boolean lastPart =
+        IntStream.range(0, shape.inputs())
+                .anyMatch(input -> input != shape.streamed() && shape.type().keepsUnmatched(input))
+            || (shape.type().filters() && shape.streamed() != 0);
+    Job job =
+        pass.job(
+            JoinStrategy.BROADCAST,
+            "%s takes about %s in memory, so every worker can hold it"
+                .formatted(names, Quantities.bytes(bytes)),
+            "%s is read %swith no shuffle"
+                .formatted(
+                    streamed.source().schema().name(),
+                    tasks == null ? "" : "in " + Quantities.count(tasks, "task") + ", "),
+            bytes,
+            tasks == null ? null : Integer.valueOf(tasks + (lastPart ? 1 : 0)),
+            new Steps(shape, held, guard, quotas, pieces, pass.output(), lastPart));
+    return new Offer.Possible(
+        job,
+        (sure || pass.planning().isAttended())
+            && bytes <= ADVISED_BYTES
+            && (tasks == null || ADVISED_RATIO * bytes <= streamedBytes));
+  }
+
+  /** Blocks have no numbers, by which to name parts or pieces of the rejects. */
+  private static boolean canStreamBlocks(JoinPass pass) {
+    return pass.output().format().layout().format().has(Format.Trait.INTERNAL)
+        && pass.planning().options().rejects() == null;
+  }
+
+  private record Steps(
+      JoinShape shape,
+      List<KeyedInput> held,
+      Guard guard,
+      List<Quota> quotas,
+      MapOnly pieces,
+      JoinOutput output,
+      boolean lastPart)
+      implements Job.Steps {
+    @Override
+    public <T> PCollection<T> apply(Assembly assembly, Results<T> results) {
+      List<PCollection<Block>> inputs =
+          IntStream.range(0, held.size())
+              .mapToObj(input -> held.get(input).blocks(assembly, quotas.get(input)))
+              .toList();
+      PCollection<Block> all =
+          inputs.size() == 1
+              ? inputs.get(0)
+              : PCollectionList.of(inputs).apply("All held inputs", Flatten.pCollections());
+      PCollection<Block> table =
+          guard == Guard.WHOLE
+              ? all.apply("Check the size", new WeighFirst(quotas.get(0).bytes()))
+              : all;
+      table.setCoder(assembly.coders().broadcast(assembly.blocks()));
+      int last = requireNonNullElse(pieces.count(), Limits.PARTITIONS);
+      JoinConsumer<T> writer =
+          lastPart ? output.writer(results) : new OnlyCounting<>(output.writer(results), last);
+      return pieces.apply(
+          assembly,
+          new MapOnly.Use<T>() {
+            @Override
+            public <P> PCollection<T> apply(
+                PCollection<P> streamed, BroadcastJoin.Feed<P> records) {
+              return streamed.apply(
+                  "Join and write",
+                  new BroadcastJoin<>(
+                      shape, table, records, last, writer, results.coder(assembly.blocks())));
+            }
+          });
+    }
+  }
+
+  /** For a last partition that can have no rows: it gives its counts, and no part. */
+  private record OnlyCounting<T>(JoinConsumer<T> writer, int lastPartition)
+      implements JoinConsumer<T> {
+    @Override
+    public void consume(int partition, JoinConsumer.Run run, Consumer<T> out) throws IOException {
+      if (partition != lastPartition) {
+        writer.consume(partition, run, out);
+        return;
+      }
+      Tally tally = new Tally();
+      run.into(
+              sides -> {
+                throw new IllegalStateException("A held row was kept, but it has no part");
+              })
+          .forEach(tally::add);
+      carry(tally, out);
+    }
+
+    @Override
+    public void carry(Tally tally, Consumer<T> out) {
+      writer.carry(tally, out);
+    }
+  }
+}

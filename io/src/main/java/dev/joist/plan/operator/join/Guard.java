@@ -1,0 +1,35 @@
+package dev.joist.plan.operator.join;
+
+import dev.joist.core.planning.Statistics;
+import dev.joist.options.JoinStrategy;
+import dev.joist.plan.physical.KeyedInput;
+import dev.joist.source.read.Quota;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What keeps a hash join within memory, should the samples be wrong. */
+enum Guard {
+  /** The sizes are sure. */
+  NONE,
+  /** The tasks share the limit, since a false alarm only means planning again. */
+  SHARES,
+  /** The strategy was asked for, so nothing is refused that would fit. */
+  WHOLE;
+
+  static Guard against(JoinStrategy asked) {
+    return asked == JoinStrategy.AUTO ? SHARES : WHOLE;
+  }
+
+  /** A quota for each of the feeds, which have these samples. */
+  List<Quota> quotas(Quota limit, List<KeyedInput> feeds, List<Statistics> samples) {
+    return IntStream.range(0, feeds.size())
+        .mapToObj(
+            input ->
+                switch (this) {
+                  case NONE -> Quota.NONE;
+                  case SHARES -> limit.shareOf(input, samples, feeds.get(input).splits());
+                  case WHOLE -> limit;
+                })
+        .toList();
+  }
+}

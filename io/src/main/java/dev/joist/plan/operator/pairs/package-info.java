@@ -1,0 +1,5 @@
+/** Counting neighbouring words. */
+@NullMarked
+package dev.joist.plan.operator.pairs;
+
+import org.jspecify.annotations.NullMarked;

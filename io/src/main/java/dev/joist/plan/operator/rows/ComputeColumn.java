@@ -1,0 +1,182 @@
+package dev.joist.plan.operator.rows;
+
+import dev.joist.BadDataException;
+import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Expression;
+import dev.joist.core.expression.Formula;
+import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.Row;
+import dev.joist.core.row.ValueText;
+import dev.joist.schema.Column;
+import dev.joist.schema.Schema;
+import dev.joist.schema.SchemaScope;
+import dev.joist.schema.ValueCaster;
+import dev.joist.source.step.RowStep;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives rows a computed column: a new last one, or in place of one that they have. The value is
+ * found only when it is asked for.
+ *
+ * @param column what the result is to be; a value of another type is converted
+ * @param step the named step that is blamed if it fails
+ */
+public record ComputeColumn(Formula formula, int place, Column column, @Nullable String step)
+    implements RowStep {
+  public ComputeColumn(Formula formula, int place, Column column) {
+    this(formula, place, column, null);
+  }
+
+  /** The step for {@code NAME = EXPR}. */
+  public static ComputeColumn of(Schema schema, Expression.Named named) {
+    Formula formula = named.expression().bind(new SchemaScope(schema));
+    OptionalInt taken =
+        schema.isPosition(named.name()) && !schema.names().contains(named.name())
+            ? OptionalInt.empty()
+            : schema.find(named.name());
+    String name = taken.isPresent() ? schema.names().get(taken.getAsInt()) : named.name();
+    boolean hasNull =
+        IntStream.of(formula.columns()).anyMatch(index -> schema.columns().get(index).hasNull());
+    Column column = result(schema, name, named.expression(), formula);
+    return new ComputeColumn(
+        formula, taken.orElse(schema.columns().size()), hasNull ? column.withRealNull() : column);
+  }
+
+  /** The step that adds a last column, whatever its name. */
+  public static ComputeColumn appended(Schema schema, String name, Expression expression) {
+    Formula formula = expression.bind(new SchemaScope(schema));
+    return new ComputeColumn(
+        formula, schema.columns().size(), result(schema, name, expression, formula).withRealNull());
+  }
+
+  private static Column result(Schema schema, String name, Expression expression, Formula formula) {
+    Predicate<String> holdsQuotients =
+        used -> schema.find(used).stream().anyMatch(i -> schema.columns().get(i).holdsQuotients());
+    return formula.type() == ColumnType.Plain.NUMBER && expression.divides(holdsQuotients)
+        ? Column.ofQuotients(name)
+        : Column.of(name, formula.type());
+  }
+
+  /** The schema after this step. */
+  public Schema after(Schema schema) {
+    List<Column> columns = new ArrayList<>(schema.columns());
+    if (place == columns.size()) {
+      columns.add(column);
+    } else {
+      columns.set(place, column);
+    }
+    return schema.derive(columns);
+  }
+
+  @Override
+  public BitSet needs(BitSet wanted) {
+    BitSet needed = (BitSet) wanted.clone();
+    needed.clear(place);
+    if (wanted.get(place)) {
+      IntStream.of(formula.columns()).forEach(needed::set);
+    }
+    return needed;
+  }
+
+  @Override
+  public boolean canFail() {
+    return formula.canFail() || !formula.type().equals(column.type());
+  }
+
+  @Override
+  public int computes() {
+    return place;
+  }
+
+  @Override
+  public RowStep inStep(String name) {
+    return new ComputeColumn(formula, place, column, name);
+  }
+
+  @Override
+  public int sourceOf(int other) {
+    return other == place ? -1 : other;
+  }
+
+  @Override
+  public Worker start() {
+    return new View();
+  }
+
+  private final class View implements Worker, Row {
+    private final Formula.Evaluator evaluator = formula.evaluator();
+    private final ValueCaster caster =
+        new ValueCaster(Column.of(column.name(), formula.type()), column.type());
+    private final ByteSink value = new ByteSink();
+    private final ByteSink text = new ByteSink();
+    private Row row = unused -> text.slice();
+    private boolean isKnown;
+    private boolean isNull;
+
+    @Override
+    public Row apply(Row next, long position) {
+      row = next;
+      isKnown = false;
+      return this;
+    }
+
+    private Slice computed() {
+      if (!isKnown) {
+        try {
+          Slice result = evaluator.evaluate(row);
+          isNull = result == null;
+          value.clear();
+          if (result != null) {
+            value.write(caster.cast(result));
+          }
+        } catch (BadDataException e) {
+          throw e.blame(step);
+        }
+        isKnown = true;
+      }
+      return value.slice();
+    }
+
+    /** A null that comes of an absent column is absent too. */
+    @Override
+    public boolean isAbsent(int index) {
+      return index == place
+          ? isNull && IntStream.of(formula.columns()).anyMatch(row::isAbsent)
+          : row.isAbsent(index);
+    }
+
+    @Override
+    public boolean isNull(int index) {
+      if (index != place) {
+        return row.isNull(index);
+      }
+      computed();
+      return isNull;
+    }
+
+    @Override
+    public Slice value(int index) {
+      return index == place ? computed() : row.value(index);
+    }
+
+    @Override
+    public Slice text(int index) {
+      if (index != place) {
+        return row.text(index);
+      }
+      if (isNull(place) || ColumnType.isText(column.type())) {
+        return value.slice();
+      }
+      text.clear();
+      ValueText.write(column.type(), value.slice(), text);
+      return text.slice();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.joist.plan.physical;
+
+import dev.joist.BadDataException;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Missing;
+import dev.joist.core.row.Row;
+import dev.joist.format.RowReader;
+import dev.joist.plan.logical.Node;
+import dev.joist.schema.Column;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.Split;
+import dev.joist.source.read.Splitting;
+import dev.joist.source.read.TableFile;
+import dev.joist.source.step.RowStep;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Values like those that each column of some rows will have. They serve only to guess types. */
+public final class Examples {
+  private static final int SPLITS = 8;
+  private static final int ROWS_EACH = 250;
+  private static final int MAX_BYTES = 4 << 20;
+
+  /** The examples of an operation's inputs. */
+  @FunctionalInterface
+  public interface OfInputs {
+    List<List<Slice>> of(int input) throws IOException;
+  }
+
+  private final Storage storage;
+  private final Map<Node, List<List<Slice>>> found = new HashMap<>();
+
+  private Examples(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** For each column after the steps of a tail, and before its projection. */
+  static List<List<Slice>> of(Storage storage, OutputRows rows) throws IOException {
+    OutputSteps tail = rows.tail();
+    FileTable preview = tail.applyTo(RowChain.preview(rows.input()));
+    Examples examples = new Examples(storage);
+    if (preview.storedBytes() > 0) {
+      return examples.read(preview);
+    }
+    List<List<Slice>> before = examples.of(rows.input());
+    return tail.schema().all().stream()
+        .map(column -> RowStep.sourceOf(tail.steps(), column))
+        .mapToObj(source -> source < 0 ? List.<Slice>of() : before.get(source))
+        .toList();
+  }
+
+  private List<List<Slice>> of(Node node) throws IOException {
+    List<List<Slice>> columns = found.get(node);
+    if (columns == null) {
+      FileTable preview = RowChain.preview(node);
+      columns = preview.storedBytes() > 0 ? read(preview) : derived(node);
+      found.put(node, columns);
+    }
+    return columns;
+  }
+
+  private List<List<Slice>> derived(Node node) throws IOException {
+    OfInputs inputs = input -> of(node.inputs().get(input));
+    List<List<Slice>> columns = new ArrayList<>();
+    for (int column = 0; column < node.schema().columns().size(); column++) {
+      List<Slice> values = new ArrayList<>();
+      for (int input = 0; input < node.inputs().size(); input++) {
+        int source = node.operation().sourceOf(input, column);
+        if (source >= 0) {
+          values.addAll(inputs.of(input).get(source));
+        }
+      }
+      columns.add(
+          values.isEmpty() && node.operation() instanceof Stage stage
+              ? stage.examples(column, inputs)
+              : values);
+    }
+    return columns;
+  }
+
+  /** Missing values are left out, and so is whatever is wrong: the job will find that. */
+  private List<List<Slice>> read(FileTable table) throws IOException {
+    List<Column> columns = table.schema().columns();
+    List<List<Slice>> values =
+        columns.stream().<List<Slice>>map(column -> new ArrayList<>()).toList();
+    List<Missing> missing =
+        table.schema().all().stream().mapToObj(i -> columns.get(i).missingAt(i)).toList();
+    List<Split> splits = table.narrowed(table.schema().all()).splits(Splitting.AUTO);
+    for (int i = 0; i < splits.size(); i += Math.max(1, splits.size() / SPLITS)) {
+      TableFile file = splits.get(i).file();
+      List<RowStep.Worker> steps = file.steps().stream().map(RowStep::start).toList();
+      try (RowReader reader = file.data().probe(storage, splits.get(i).range().start())) {
+        long bytes = 0;
+        for (int count = 0; count < ROWS_EACH && bytes < MAX_BYTES && reader.next(); count++) {
+          Row row = reader.row();
+          for (int step = 0; step < steps.size() && row != null; step++) {
+            row = steps.get(step).apply(row, count);
+          }
+          for (int column = 0; row != null && column < columns.size(); column++) {
+            if (!missing.get(column).test(row)) {
+              byte[] value = row.value(column).toArray();
+              values.get(column).add(Slice.of(value));
+              bytes += value.length + Long.BYTES;
+            }
+          }
+        }
+      } catch (BadDataException e) {
+        // What has been seen will do.
+      }
+    }
+    return values;
+  }
+}

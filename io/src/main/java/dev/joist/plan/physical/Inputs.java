@@ -1,0 +1,292 @@
+package dev.joist.plan.physical;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.UsageException;
+import dev.joist.core.row.ColumnType;
+import dev.joist.engine.PlanAgainException;
+import dev.joist.format.Formats;
+import dev.joist.format.ReadRequest;
+import dev.joist.format.StatedType;
+import dev.joist.options.Input;
+import dev.joist.options.ReadOptions;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.schema.Member;
+import dev.joist.schema.Projection;
+import dev.joist.schema.Schema;
+import dev.joist.source.files.FolderCondition;
+import dev.joist.source.files.NullOption;
+import dev.joist.source.files.OptionUse;
+import dev.joist.source.files.TableOpener;
+import dev.joist.source.infer.Condition;
+import dev.joist.source.infer.Guesses;
+import dev.joist.source.infer.Spellings;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
+import dev.joist.source.sample.ValuePreview;
+import dev.joist.source.step.Rearrange;
+import dev.joist.source.step.Retype;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the inputs of a plan, and checks that their options fit them. */
+public final class Inputs {
+  private final Workspace workspace;
+  private final Guesses guesses;
+  private final Map<InputSet, List<FileTable>> opened = new LinkedHashMap<>();
+  private final Map<InputSet, List<OptionUse>> uses = new LinkedHashMap<>();
+  private @Nullable ComputedTypes computed;
+
+  private long limit = Long.MAX_VALUE;
+  private boolean shownAsTheyAre;
+  private boolean printed;
+
+  public Inputs(Workspace workspace, Guesses guesses) {
+    this.workspace = workspace;
+    this.guesses = guesses;
+  }
+
+  /** Says that only so many rows will be printed, so that the rest need not be looked at. */
+  public void readOnly(long rows) {
+    limit = rows;
+    printed = true;
+  }
+
+  /**
+   * Says that rows and header are printed as they are, so that it is all one which a first row is.
+   */
+  public void showAsTheyAre() {
+    shownAsTheyAre = true;
+  }
+
+  /**
+   * Some inputs of a set, by their numbers from 0, as one table. The call names the {@code
+   * references}.
+   */
+  public FileTable open(InputSet set, List<Integer> numbers, List<String> references)
+      throws IOException {
+    return open(set, numbers, references, input -> List.of());
+  }
+
+  /** The same, where later steps keep only those rows of each input that pass its conditions. */
+  public FileTable open(
+      InputSet set,
+      List<Integer> numbers,
+      List<String> references,
+      Function<Input, List<FolderCondition>> later)
+      throws IOException {
+    TableOpener opener = new TableOpener(workspace.storage());
+    List<Input> inputs = new ArrayList<>();
+    Set<String> wanted = new LinkedHashSet<>(references);
+    for (int number : numbers) {
+      Input given = set.inputs().get(number);
+      ReadOptions options = given.options().over(set.shared());
+      wanted.addAll(references(options));
+      Optional<Store> store = Store.of(given.path());
+      inputs.add(
+          new Input(store.isPresent() ? given.path() : workspace.seekable(given.path()), options));
+      List<FolderCondition> conditions =
+          Stream.concat(
+                  options.conditions().stream().map(Condition::parse).map(FolderCondition::of),
+                  later.apply(given).stream())
+              .toList();
+      if (store.isPresent()) {
+        boolean readsFirstRows =
+            numbers.size() == 1 && conditions.isEmpty() && given.filters().isEmpty();
+        opener.add(
+            store
+                .get()
+                .open(workspace, given.path(), readsFirstRows ? limit : Long.MAX_VALUE, wanted),
+            options);
+      } else {
+        opener.add(
+            inputs.get(inputs.size() - 1).path(),
+            new ReadRequest(
+                withPipeFormat(given.path(), options),
+                wanted,
+                Set.copyOf(guesses.lessons(PlanAgainException.Lesson.class)),
+                purpose(),
+                numbers.size() < set.inputs().size() ? StatedType.of(set.shared()) : List.of()),
+            conditions);
+      }
+    }
+    FileTable table = opener.table(inputs.get(0), wanted);
+    for (int i = 0; i < numbers.size(); i++) {
+      ReadOptions own = set.inputs().get(numbers.get(i)).options();
+      OptionUse.check(own, List.of(opener.uses().get(i)));
+      check(own, List.of(table));
+    }
+    if (numbers.size() == set.inputs().size()) {
+      OptionUse.check(set.shared(), opener.uses());
+      check(set.shared(), List.of(table));
+    }
+    if (shownAsTheyAre && !printed) {
+      table.checkUsable(table.schema().all());
+    }
+
+    if (!opener.doubts().isEmpty()
+        && !(shownAsTheyAre && wanted.isEmpty() && table.files().size() == 1)) {
+      // A misspelled column is told first, since it also hides the evidence for a header.
+      table.schema().indexesOf(references);
+      throw new UsageException(opener.doubts().get(0));
+    }
+    opened.computeIfAbsent(set, unused -> new ArrayList<>()).add(table);
+    uses.computeIfAbsent(set, unused -> new ArrayList<>()).addAll(opener.uses());
+
+    new ValuePreview(workspace.storage(), table).checkTops();
+    table.notes().forEach(guesses::note);
+    if (computed != null) {
+      for (Input input : inputs) {
+        computed.expectUnread(input.options(), table.schema(), references);
+      }
+    }
+    return filtered(typed(table, inputs), inputs);
+  }
+
+  private ReadRequest.Purpose purpose() {
+    if (printed && shownAsTheyAre) {
+      return ReadRequest.Purpose.SHOW;
+    }
+    return printed || shownAsTheyAre ? ReadRequest.Purpose.ONE_ATTEMPT : ReadRequest.Purpose.JOB;
+  }
+
+  /** A pipe has no name to tell its format, and is taken for what Joist itself prints. */
+  private ReadOptions withPipeFormat(String path, ReadOptions options) throws IOException {
+    boolean untold =
+        options.format() == null
+            && options.delimiter() == null
+            && options.dialect() == null
+            && options.layout() == null
+            && Formats.ofInputName(path).isEmpty();
+    return untold && workspace.isPipe(path) ? options.withFormat("csv") : options;
+  }
+
+  /** Binds the plan of an output. */
+  @FunctionalInterface
+  public interface Binding {
+    Node bind() throws IOException;
+  }
+
+  /**
+   * Binds the whole plan of an output, which opens its inputs. Refuses the shared options that fit
+   * none of the tables that they are for, and gives computed columns their stated types.
+   */
+  public Node bindWhole(Binding plan) throws IOException {
+    ComputedTypes types = new ComputedTypes();
+    computed = types;
+    Set<InputSet> earlier = Set.copyOf(opened.keySet());
+    Node rows = plan.bind();
+    List<FileTable> own = new ArrayList<>();
+    opened.forEach(
+        (set, tables) -> {
+          if (!earlier.contains(set)) {
+            OptionUse.check(set.shared(), requireNonNull(uses.get(set)));
+            check(set.shared(), tables);
+            own.addAll(tables);
+          }
+        });
+    computed = null;
+    return types.applyTo(rows, own);
+  }
+
+  /** The name of an input that has no bytes, and no mark that it was meant to be empty. */
+  public Optional<String> blank() throws IOException {
+    for (List<FileTable> tables : opened.values()) {
+      for (FileTable table : tables) {
+        String name = table.schema().name();
+        if (Store.of(name).isEmpty() && TableOpener.isBlank(workspace.storage(), table)) {
+          return Optional.of(name);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<String> references(ReadOptions options) {
+    return Stream.concat(
+            tested(options),
+            Stream.concat(
+                options.nulls().stream()
+                    .map(text -> NullOption.parse(text).column())
+                    .filter(column -> !column.isEmpty()),
+                StatedType.of(options).stream().map(StatedType::column)))
+        .toList();
+  }
+
+  private static Stream<String> tested(ReadOptions options) {
+    return options.conditions().stream().map(text -> Condition.parse(text).column().column());
+  }
+
+  /** Only a condition may name a member of a struct. */
+  private void check(ReadOptions options, List<FileTable> tables) {
+    List<String> unknown = new ArrayList<>(references(options));
+    if (computed != null) {
+      computed.expect(options, tables);
+      StatedType.of(options).forEach(stated -> unknown.remove(stated.column()));
+    }
+    tested(options)
+        .filter(
+            name ->
+                tables.stream().anyMatch(table -> Member.find(table.schema(), name).isPresent()))
+        .forEach(unknown::remove);
+    unknown.stream()
+        .filter(column -> tables.stream().allMatch(table -> table.schema().find(column).isEmpty()))
+        .forEach(tables.get(0).schema()::indexOf);
+  }
+
+  private FileTable filtered(FileTable own, List<Input> inputs) throws IOException {
+    FileTable table =
+        Members.addedTo(own, inputs.stream().flatMap(input -> tested(input.options())).toList());
+    FileTable filtered = table;
+    for (int input = 0; input < inputs.size(); input++) {
+      List<Condition> conditions =
+          inputs.get(input).options().conditions().stream()
+              .map(Condition::parse)
+              .filter(condition -> table.schema().find(condition.column().column()).isPresent())
+              .toList();
+      if (!conditions.isEmpty()) {
+        filtered =
+            filtered.where(
+                input, new Spellings(workspace.storage(), table, guesses).filter(conditions));
+      }
+    }
+    Schema schema = own.schema();
+    return table.schema().equals(schema)
+        ? filtered
+        : filtered.through(new Rearrange(Projection.all(schema).sources()), schema);
+  }
+
+  /** All files that have been opened. */
+  public List<TableFile> files() {
+    return opened.values().stream()
+        .flatMap(List::stream)
+        .flatMap(table -> table.files().stream())
+        .toList();
+  }
+
+  /** The table with the types that its inputs state for the columns that it has. */
+  private static FileTable typed(FileTable table, List<Input> inputs) {
+    Map<Integer, ColumnType> types = new TreeMap<>();
+    for (Input input : inputs) {
+      for (StatedType stated : StatedType.of(input.options())) {
+        table.schema().find(stated.column()).ifPresent(column -> types.put(column, stated.type()));
+      }
+    }
+    if (types.isEmpty()) {
+      return table;
+    }
+    Retype step = Retype.of(table.schema(), types);
+    return table.through(step, step.result());
+  }
+}

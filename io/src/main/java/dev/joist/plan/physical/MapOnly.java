@@ -1,0 +1,103 @@
+package dev.joist.plan.physical;
+
+import dev.joist.Limits;
+import dev.joist.core.block.Block;
+import dev.joist.core.block.RecordSink;
+import dev.joist.core.block.Tally;
+import dev.joist.core.join.BroadcastJoin;
+import dev.joist.core.key.KeyHash;
+import dev.joist.core.step.Step;
+import dev.joist.sink.Results;
+import dev.joist.source.read.BlockFile;
+import dev.joist.source.read.Reading;
+import dev.joist.source.read.TableFile;
+import dev.joist.source.read.TableScan;
+import dev.joist.source.read.Task;
+import java.io.IOException;
+import java.util.List;
+import org.apache.beam.sdk.values.PCollection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A feed that is not shuffled: each piece of it is read and written within one element. A piece is
+ * a task of a stored source, or else a block.
+ */
+public final class MapOnly {
+  private final KeyedInput feed;
+  private final List<Task> tasks;
+
+  /** Tasks are of about {@code bytes}, if that leaves no slot idle. */
+  public MapOnly(Planning planning, KeyedInput feed, long bytes) {
+    this.feed = feed;
+    this.tasks = planning.tasks(feed.splits(), bytes);
+  }
+
+  /** Null for blocks, which are counted by nobody: their results can only flow on. */
+  public @Nullable Integer count() {
+    return feed.source().isStored() ? Integer.valueOf(tasks.size()) : null;
+  }
+
+  /** What is applied to the pieces, whichever kind they are. */
+  public interface Use<T> {
+    <P> PCollection<T> apply(PCollection<P> pieces, BroadcastJoin.Feed<P> records);
+  }
+
+  public <T> PCollection<T> apply(Assembly assembly, Use<T> use) {
+    return feed.source().isStored()
+        ? use.apply(
+            assembly.pipeline().apply("Tasks", Task.deal(tasks)), new OfTask(feed.reading()))
+        : use.apply(
+            feed.flow(assembly), new OfBlock(feed.reading(), feed.source().table().files().get(0)));
+  }
+
+  /** Writes each piece as a partition. */
+  <T> PCollection<T> copy(Assembly assembly, Results<T> results) {
+    return apply(
+        assembly,
+        new Use<T>() {
+          @Override
+          public <P> PCollection<T> apply(PCollection<P> pieces, BroadcastJoin.Feed<P> records) {
+            return pieces
+                .apply("Read and write", Step.of(copying(records, results)))
+                .setCoder(results.coder(assembly.blocks()));
+          }
+        });
+  }
+
+  private static <P, T> Step.Work<P, T> copying(BroadcastJoin.Feed<P> records, Results<T> results) {
+    return (piece, out) -> {
+      try (Results.Partition part = results.open(records.partition(piece), out)) {
+        part.finish(records.feed(piece, part));
+      }
+    };
+  }
+
+  private record OfTask(Reading reading) implements BroadcastJoin.Feed<Task> {
+    @Override
+    public int partition(Task task) {
+      return task.number();
+    }
+
+    @Override
+    public Tally feed(Task task, RecordSink out) throws IOException {
+      try (TableScan scan = reading.scan(task.splits())) {
+        return scan.drainTo(out);
+      }
+    }
+  }
+
+  private record OfBlock(Reading reading, TableFile file) implements BroadcastJoin.Feed<Block> {
+    @Override
+    public int partition(Block block) {
+      return KeyHash.bucket(KeyHash.of(block.array(), 0, block.size()), Limits.PARTITIONS);
+    }
+
+    @Override
+    public Tally feed(Block block, RecordSink out) throws IOException {
+      try (TableScan scan = reading.scan(List.of())) {
+        BlockFile.feed(file, block, scan, out);
+        return scan.tally();
+      }
+    }
+  }
+}

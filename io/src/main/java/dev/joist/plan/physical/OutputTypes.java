@@ -1,0 +1,241 @@
+package dev.joist.plan.physical;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Missing;
+import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.Row;
+import dev.joist.engine.PlanAgainException;
+import dev.joist.format.Format;
+import dev.joist.schema.Column;
+import dev.joist.schema.Projection;
+import dev.joist.schema.Schema;
+import dev.joist.source.infer.Guesses;
+import dev.joist.source.infer.TypeCensus;
+import dev.joist.source.step.Retype;
+import dev.joist.source.step.RowStep;
+import dev.joist.writable.WritableType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Gives untyped text, and numbers of no fixed scale, the types that a typed format needs. They are
+ * guessed from examples, and the job takes a {@link TypeCensus} of all values, which has the last
+ * word.
+ */
+final class OutputTypes {
+  /** The types that all values have shown, by their columns' places. */
+  private record Shown(SortedMap<Integer, ColumnType> types) implements PlanAgainException.Lesson {}
+
+  private OutputTypes() {}
+
+  static OutputRows given(Planning planning, OutputRows rows, Format format) throws IOException {
+    OutputSteps tail = rows.tail();
+    Schema schema = tail.schema();
+    // JSON holds a number's digits as they are.
+    TypeCensus.Leaves leaves =
+        format.has(Format.Trait.TEXT)
+            ? TypeCensus.Leaves.UNTYPED
+            : TypeCensus.Leaves.UNTYPED_AND_NUMBERS;
+    SortedMap<Integer, ColumnType> known = new TreeMap<>();
+    SortedMap<Integer, TypeCensus> open = new TreeMap<>();
+    String name = planning.uniqueName();
+    for (int place : tail.projection().sources()) {
+      Column column = schema.columns().get(place);
+      WritableType stored = column.stored();
+      if (stored != null) {
+        known.put(place, typeOf(stored));
+      } else if (column.holdsQuotients() && leaves.includes(column.type())) {
+        known.put(place, ColumnType.Plain.DOUBLE);
+      } else if (leaves.occurIn(column.type())) {
+        open.put(place, new TypeCensus(name + place, column.type(), leaves));
+      } else if (!column.nulls().isEmpty()) {
+        known.put(place, column.type());
+      }
+    }
+    if (known.isEmpty() && open.isEmpty()) {
+      return rows;
+    }
+    SortedMap<Integer, ColumnType> guessed = guess(planning, rows, open);
+    if (!open.isEmpty()) {
+      planning.guesses().check(new Check(schema.names(), open, guessed, planning.isAttended()));
+    }
+    open.forEach(
+        (place, census) ->
+            planning
+                .guesses()
+                .noteAfter(
+                    tally ->
+                        census.holdsNumbersAsText(tally.counts())
+                            ? Optional.of(
+                                "column '%1$s' holds numbers that would not all print back as they are, so it is a string; to make it a number, give --types, as in %1$s:double or %1$s:decimal(18,2)"
+                                    .formatted(schema.names().get(place)))
+                            : Optional.empty()));
+    guessed.forEach(
+        (place, type) -> {
+          if (!type.equals(schema.columns().get(place).type())) {
+            known.put(place, type);
+          }
+        });
+    Retype retype = Retype.of(schema, known);
+    Schema typed = retype.result();
+    List<Column> columns =
+        IntStream.range(0, tail.projection().sources().size())
+            .mapToObj(
+                i ->
+                    typed
+                        .columns()
+                        .get(tail.projection().sources().get(i))
+                        .named(tail.projection().columns().get(i).name()))
+            .toList();
+    List<RowStep> steps = new ArrayList<>(tail.steps());
+    steps.addAll(List.of(new Taking(schema, open, guessed), retype));
+    return rows.with(
+        new OutputSteps(steps, typed, new Projection(tail.projection().sources(), columns)));
+  }
+
+  private static ColumnType typeOf(WritableType stored) {
+    return switch (stored.className().replace("org.apache.hadoop.io.", "")) {
+      case "ByteWritable" -> new ColumnType.Int(Byte.SIZE, true);
+      case "ShortWritable" -> new ColumnType.Int(Short.SIZE, true);
+      case "IntWritable", "VIntWritable" -> ColumnType.INT;
+      case "LongWritable", "VLongWritable" -> ColumnType.LONG;
+      case "FloatWritable" -> ColumnType.Plain.FLOAT;
+      case "DoubleWritable" -> ColumnType.Plain.DOUBLE;
+      case "BooleanWritable" -> ColumnType.Plain.BOOLEAN;
+      default ->
+          stored.equals(stored.withBytesAsText())
+              ? ColumnType.Plain.STRING
+              : ColumnType.Plain.BYTES;
+    };
+  }
+
+  private static SortedMap<Integer, ColumnType> guess(
+      Planning planning, OutputRows rows, SortedMap<Integer, TypeCensus> open) throws IOException {
+    List<Shown> shown = planning.guesses().lessons(Shown.class);
+    if (!shown.isEmpty() && shown.get(shown.size() - 1).types().keySet().equals(open.keySet())) {
+      return shown.get(shown.size() - 1).types();
+    }
+    List<List<Slice>> examples = open.isEmpty() ? List.of() : Examples.of(planning.storage(), rows);
+    SortedMap<Integer, ColumnType> types = new TreeMap<>();
+    open.forEach(
+        (place, census) -> {
+          TypeCensus.Counter counter = census.counter();
+          examples.get(place).forEach(counter::see);
+          Tally seen = new Tally();
+          counter.report(seen);
+          types.put(place, census.verdict(seen.counts()));
+        });
+    return types;
+  }
+
+  /** Where nobody can plan again, any type that holds all values will do. */
+  private record Check(
+      List<String> names,
+      SortedMap<Integer, TypeCensus> open,
+      SortedMap<Integer, ColumnType> guessed,
+      boolean isAttended)
+      implements Guesses.Check {
+    @Override
+    public void verify(Tally tally) {
+      SortedMap<Integer, ColumnType> shown = new TreeMap<>();
+      open.forEach(
+          (place, census) ->
+              shown.put(
+                  place,
+                  census.wasTaken(tally) ? census.verdict(tally.counts()) : guessed.get(place)));
+      for (int place : open.keySet()) {
+        if (tally.count(requireNonNull(open.get(place)).name() + Taking.MISFITS) > 0
+            || (isAttended && !Objects.equals(shown.get(place), guessed.get(place)))) {
+          ColumnType type = requireNonNull(shown.get(place));
+          throw new PlanAgainException(
+              "column '%s' was taken for %s, but not all its values are; state its type, as in --types '%s:%s', or cast it"
+                  .formatted(
+                      names.get(place),
+                      guessed.get(place),
+                      names.get(place),
+                      type == ColumnType.Plain.UNTYPED ? "text" : type),
+              new Shown(shown));
+        }
+      }
+    }
+  }
+
+  /**
+   * Takes the census. A value that does not fit its guess shows as null, since the job will not
+   * publish.
+   */
+  private record Taking(
+      Schema schema, SortedMap<Integer, TypeCensus> open, SortedMap<Integer, ColumnType> guessed)
+      implements RowStep {
+    static final String MISFITS = "-misfits";
+
+    @Override
+    public BitSet needs(BitSet wanted) {
+      return wanted;
+    }
+
+    @Override
+    public Worker start() {
+      return new View();
+    }
+
+    private final class View implements Worker, Row {
+      private final int[] places = open.keySet().stream().mapToInt(Integer::intValue).toArray();
+      private final TypeCensus.Counter[] counters =
+          open.values().stream().map(TypeCensus::counter).toArray(TypeCensus.Counter[]::new);
+      private final Missing[] missing =
+          IntStream.of(places)
+              .mapToObj(place -> schema.columns().get(place).missingAt(place))
+              .toArray(Missing[]::new);
+      private final ColumnType[] types = guessed.values().toArray(ColumnType[]::new);
+      private final boolean[] misfit = new boolean[schema.columns().size()];
+      private final Slice nothing = new Slice();
+      private Row row = column -> nothing;
+
+      @Override
+      public Row apply(Row next, long position) {
+        row = next;
+        for (int i = 0; i < places.length; i++) {
+          if (!missing[i].test(next) && counters[i].see(next.value(places[i]))) {
+            misfit[places[i]] |= !counters[i].fits(types[i]);
+          }
+        }
+        return this;
+      }
+
+      @Override
+      public boolean isNull(int column) {
+        return misfit[column] || row.isNull(column);
+      }
+
+      @Override
+      public Slice text(int column) {
+        return misfit[column] ? nothing : row.text(column);
+      }
+
+      @Override
+      public Slice value(int column) {
+        return row.value(column);
+      }
+
+      @Override
+      public void report(Tally tally) {
+        for (int i = 0; i < places.length; i++) {
+          counters[i].report(tally);
+          tally.add(
+              requireNonNull(open.get(places[i])).name() + MISFITS, misfit[places[i]] ? 1 : 0);
+        }
+      }
+    }
+  }
+}

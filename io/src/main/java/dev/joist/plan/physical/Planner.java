@@ -1,0 +1,131 @@
+package dev.joist.plan.physical;
+
+import dev.joist.core.operator.RecordStage;
+import dev.joist.core.planning.Statistics;
+import dev.joist.core.sort.RecordOrder;
+import dev.joist.format.Format;
+import dev.joist.format.Layout;
+import dev.joist.format.Partitioning;
+import dev.joist.format.RowFormat;
+import dev.joist.format.manifest.FolderManifest;
+import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Shared;
+import dev.joist.schema.Projection;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.sink.FolderOutput;
+import dev.joist.sink.Staging;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.StableKeyer;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Gives the last stage of some rows the row steps after it and an output, where it can take them.
+ */
+public final class Planner {
+  private Planner() {}
+
+  /** The job that writes rows in a format. */
+  public static Fragment<Job> job(Planning planning, OutputRows rows, OutputSpec wanted)
+      throws IOException {
+    return lastJob(planning, typed(planning, rows, wanted), wanted);
+  }
+
+  private static OutputRows typed(Planning planning, OutputRows rows, OutputSpec wanted)
+      throws IOException {
+    return wanted.format().has(Format.Trait.TYPED)
+        ? OutputTypes.given(planning, rows, wanted.format())
+        : rows;
+  }
+
+  /** The job that writes rows into partition folders, which the summary calls {@code name}. */
+  public static Fragment<OutputJob> folders(
+      Planning planning, Node rows, OutputSpec asked, Staging staging, String name)
+      throws IOException {
+    planning.mergedBy(OutputRows.of(rows));
+    OutputRows all = OutputRows.of(Members.of(rows, asked.folders()).rows());
+    Optional<ExistingTable> table =
+        staging.replacesFolders()
+            ? ExistingTable.at(planning, staging.target(), asked)
+            : Optional.empty();
+    OutputSpec wanted = table.map(old -> old.fit(asked, all.schema())).orElse(asked);
+    OutputRows typed =
+        typed(
+            planning,
+            table.map(old -> old.fit(all, asked.options().newColumns())).orElse(all),
+            wanted);
+    return lastJob(planning, typed, wanted)
+        .map(
+            job -> {
+              Layout layout = job.format().layout();
+              FolderManifest manifest =
+                  table.isPresent()
+                      ? table.get().after(staging.job(), typed.schema(), layout)
+                      : new FolderManifest(
+                          staging.job(),
+                          FolderPlan.of(wanted, typed.tail()).folders().columns(),
+                          layout);
+              return OutputJob.of(job, new FolderOutput(staging, job.format(), manifest), name);
+            });
+  }
+
+  private static Fragment<Job> lastJob(Planning planning, OutputRows rows, OutputSpec wanted) {
+    Sink sink = new Sink(rows.tail(), wanted);
+    Node last = wanted.equals(OutputSpec.PACKED) ? rows.input() : arrangedAgain(rows.input());
+    Node node =
+        last.operation() instanceof Stage own && own.suits(sink)
+            ? last
+            : last.then(new CopyStage(last, List.of()));
+    Stage stage = (Stage) node.operation();
+    return new Fragment<>(
+        planning,
+        rows.top(),
+        node.inputs(),
+        stage.needs(sink),
+        inputs -> stage.job(planning, inputs, sink));
+  }
+
+  /**
+   * Kept rows have an order but no layout, so an output of sorted or bucketed ones arranges them
+   * anew.
+   */
+  private static Node arrangedAgain(Node rows) {
+    return rows.operation() instanceof Shared
+            && rows.input().operation() instanceof ArrangingStage stage
+        ? rows.then(stage)
+        : rows;
+  }
+
+  /** The job that loads rows into a store, which sorts them by itself. */
+  public static Fragment<OutputJob> load(Planning planning, Node rows, Store.Load load)
+      throws IOException {
+    OutputRows mapped = OutputRows.of(rows);
+    Node last = mapped.input();
+    boolean skipped = last.operation() instanceof Stage stage && stage.onlyArranges();
+    return load.fragment(
+        planning,
+        skipped ? mapped.from(last.input()) : mapped,
+        mapped.tail().keeps(last.key()) ? last.key() : RowKey.NONE);
+  }
+
+  /** What a sample tells of some columns of a table, as they would travel between jobs. */
+  public static Statistics sample(Planning planning, FileTable table, BitSet columns)
+      throws IOException {
+    Schema schema = table.schema();
+    BitSet held = schema.hasWritables() ? schema.all() : columns;
+    RowFormat packed =
+        new Sink(OutputSteps.none(schema).then(Projection.of(schema, held)), OutputSpec.PACKED)
+            .rows(RowKey.NONE, Partitioning.NONE);
+    return new KeyedInput(
+            planning,
+            planning.source(table.narrowed(held), Source.Kind.INPUT, null),
+            StableKeyer.of(RowKey.NONE, RowKey.NONE, packed.encoders()),
+            RecordOrder.BYTES,
+            RecordStage.NONE)
+        .sampler()
+        .estimate();
+  }
+}

@@ -1,0 +1,253 @@
+package dev.joist.plan.physical;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.joist.UsageException;
+import dev.joist.engine.PlanAgainException;
+import dev.joist.format.MisplacedSplitException;
+import dev.joist.format.RowFormat;
+import dev.joist.options.JobOptions;
+import dev.joist.partition.Sizing;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.schema.Schema;
+import dev.joist.source.infer.Guesses;
+import dev.joist.source.infer.Spellings;
+import dev.joist.source.read.BadRows;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.Reading;
+import dev.joist.source.read.Rejects;
+import dev.joist.source.read.RowKeyer;
+import dev.joist.source.read.Split;
+import dev.joist.source.read.Splitting;
+import dev.joist.source.read.Task;
+import dev.joist.storage.Storage;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at planning an output: the workers and options that it is for, and what it has opened
+ * and guessed. The outputs of one plan share the last two.
+ */
+public final class Planning {
+  private static final long MIN_TASK_BYTES = 8 << 20;
+  private static final long LARGE_TASK_BYTES = 256 << 20;
+
+  /** Few, since each task leaves a partly filled block for each partition. */
+  private static final int TASKS_PER_SLOT = 2;
+
+  /** Whether a client waits for each job, and so can plan again after a wrong guess. */
+  public enum Client {
+    WAITING,
+    GONE
+  }
+
+  private final Workspace workspace;
+  private final Sizing workers;
+  private final JobOptions options;
+  private final Guesses guesses;
+  private final Client client;
+  private final @Nullable Rejects rejects;
+  private final Inputs inputs;
+  private final Set<PlanAgainException.Lesson> uselessLessons;
+  private final AtomicInteger sources;
+  private final AtomicInteger names;
+  private final IdentityHashMap<Stage, MergedFolders> mergesInPlace = new IdentityHashMap<>();
+  private @Nullable Path replacedTable;
+
+  private boolean eventTimes;
+
+  /** The workers are those that are planned for unless the options name others. */
+  public Planning(
+      Workspace workspace, Sizing workers, JobOptions options, Guesses guesses, Client client) {
+    this.workspace = workspace;
+    this.workers = workers;
+    this.options = options;
+    this.guesses = guesses;
+    this.client = client;
+    this.rejects = null;
+    this.inputs = new Inputs(workspace, guesses);
+    this.uselessLessons = new HashSet<>();
+    this.sources = new AtomicInteger();
+    this.names = new AtomicInteger();
+  }
+
+  private Planning(Planning shared, JobOptions options, @Nullable Rejects rejects) {
+    this.workspace = shared.workspace;
+    this.workers = shared.workers;
+    this.options = options;
+    this.guesses = shared.guesses;
+    this.client = shared.client;
+    this.rejects = rejects;
+    this.inputs = shared.inputs;
+    this.uselessLessons = shared.uselessLessons;
+    this.sources = shared.sources;
+    this.names = shared.names;
+  }
+
+  /** The planning of one of this plan's outputs, whose bad rows may be set aside. */
+  public Planning forOutput(JobOptions own, @Nullable Rejects setAside) {
+    return new Planning(this, own, setAside);
+  }
+
+  public @Nullable Rejects rejects() {
+    return rejects;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Storage storage() {
+    return workspace.storage();
+  }
+
+  public Sizing workers() {
+    return requireNonNullElse(options.workers(), workers);
+  }
+
+  public JobOptions options() {
+    return options;
+  }
+
+  public Guesses guesses() {
+    return guesses;
+  }
+
+  public Inputs inputs() {
+    return inputs;
+  }
+
+  public boolean isAttended() {
+    return client == Client.WAITING;
+  }
+
+  /** Says that the plan's result replaces some partition folders of this table. */
+  public void replaceFoldersOf(Path table) {
+    replacedTable = table;
+  }
+
+  Optional<Path> replacedTable() {
+    return Optional.ofNullable(replacedTable);
+  }
+
+  /** Says that a stage merges changes into that table. */
+  public void mergeInPlace(Stage merge, MergedFolders folders) {
+    mergesInPlace.put(merge, folders);
+  }
+
+  /** What a plan's result stands for, if it merges changes into that table. */
+  Optional<MergedFolders> mergedBy(OutputRows result) {
+    if (mergesInPlace.isEmpty()) {
+      return Optional.empty();
+    }
+    MergedFolders folders =
+        result.input().operation() instanceof Stage last ? mergesInPlace.get(last) : null;
+    if (folders == null || result.tail().filters()) {
+      throw new UsageException(
+          "a merge into its own partition folders must write its whole result, or it cannot tell which folders it has emptied; filter its inputs, as with --where, or write to another table");
+    }
+    return Optional.of(folders);
+  }
+
+  /**
+   * Says that the plan's rows go back into Beam, so that those which came from it keep their event
+   * times.
+   */
+  public void keepEventTimes() {
+    eventTimes = true;
+  }
+
+  public boolean keepsEventTimes() {
+    return eventTimes;
+  }
+
+  /** Says that planning again with this lesson would change nothing. */
+  public void ruleOutRetryFor(PlanAgainException.Lesson lesson) {
+    uselessLessons.add(lesson);
+  }
+
+  public boolean mayRetryFor(PlanAgainException.Lesson lesson) {
+    return !uselessLessons.contains(lesson);
+  }
+
+  public Source source(FileTable table, Source.Kind kind, Source.@Nullable Flow flow) {
+    return new Source(sources.getAndIncrement(), table, kind, flow);
+  }
+
+  /**
+   * The spellings of a source's keys. What is guessed of a table with no files is forgotten: it may
+   * stand for a result that is still to come, whose real rows would then prove it wrong.
+   */
+  public Spellings spellings(FileTable table) {
+    return new Spellings(
+        storage(), table, table.files().isEmpty() ? new Guesses(Set.of()) : guesses);
+  }
+
+  public Reading reading(Source source, RowKeyer.Factory keyers) {
+    return new Reading(
+        storage(),
+        source.number(),
+        keyers,
+        source.isStored() || rejects == null ? badRows() : ofBlocks(badRows()),
+        source.step());
+  }
+
+  /**
+   * Blocks have no numbers, so each needs a name of its own, or its rejects would replace
+   * another's.
+   */
+  private static BadRows ofBlocks(BadRows rejects) {
+    return piece -> rejects.open(piece + "-" + UUID.randomUUID());
+  }
+
+  /** What takes rows of a schema through a sink's steps, and into this format. */
+  public ResultEncoder finisher(Schema rows, BitSet held, Sink sink, RowFormat format) {
+    return new ResultEncoder(
+        rows.name(),
+        sources.getAndIncrement(),
+        sink.tail().steps(),
+        held,
+        format.encoders(),
+        badRows());
+  }
+
+  private BadRows badRows() {
+    return rejects == null ? BadRows.FAIL : rejects.calling(workspace.copiedPipes());
+  }
+
+  public Splitting splitting() {
+    Long bytes = options.splitBytes();
+    Splitting usual = bytes == null ? Splitting.AUTO : Splitting.of(bytes);
+    // A reject has its line number, which only a reader that starts at the top can know.
+    return file ->
+        file.data().guessesRowStarts()
+                && (options.wholeFiles()
+                    || rejects != null
+                    || guesses.knows(new MisplacedSplitException.ReadWhole(file.name())))
+            ? Long.MAX_VALUE
+            : usual.splitBytes(file);
+  }
+
+  /** Reading tasks: enough to keep the slots even, and large enough for {@code leastBytes}. */
+  public List<Task> tasks(List<Split> splits, long leastBytes) {
+    long share = Split.storedBytes(splits) / workers().slots();
+    long wanted = Math.max(TASKS_PER_SLOT, (share - 1) / LARGE_TASK_BYTES + 1);
+    // Every slot gets as many, or some would idle through the last round.
+    long each = Math.max(1, Math.min(wanted, share / leastBytes));
+    long bytes = Math.max(MIN_TASK_BYTES, (share + each) / each);
+    return Task.group(splits, requireNonNullElse(options.splitBytes(), bytes));
+  }
+
+  /** A name for something in a tally, which nothing else in this plan has. */
+  public String uniqueName() {
+    return "step-" + names.getAndIncrement() + "-";
+  }
+}

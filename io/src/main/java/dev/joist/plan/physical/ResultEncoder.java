@@ -1,0 +1,108 @@
+package dev.joist.plan.physical;
+
+import dev.joist.BadDataException;
+import dev.joist.core.block.KeyedRecord;
+import dev.joist.core.block.RecordSink;
+import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.operator.Operator;
+import dev.joist.core.row.Row;
+import dev.joist.core.row.RowEncoder;
+import dev.joist.engine.PlanAgainException;
+import dev.joist.format.BadRowException;
+import dev.joist.schema.CsvField;
+import dev.joist.sink.WritePartition;
+import dev.joist.source.read.BadRows;
+import dev.joist.source.read.Reading;
+import dev.joist.source.read.Split;
+import dev.joist.source.step.RowStep;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Takes the rows of an operator or a join through a tail's steps, and encodes them.
+ *
+ * @param name what messages call the rows
+ * @param number tells these rows from the plan's other ones, as a {@link Source}'s does
+ * @param shown the columns that a bad row is shown with
+ */
+public record ResultEncoder(
+    String name,
+    int number,
+    List<RowStep> steps,
+    BitSet shown,
+    RowEncoder.Factory encoders,
+    BadRows badRows)
+    implements Serializable {
+  /** The counter of rows that a condition left out of a job's result. */
+  public static final String DROPPED = "rows-dropped";
+
+  /** The work of writing a sorted partition through an operator. */
+  public WritePartition.Work after(Operator operator) {
+    return (partition, sorted, part, tally) -> {
+      Run run = new Run(partition, part);
+      WritePartition.drain(sorted, operator.into(run));
+      run.finish(tally);
+    };
+  }
+
+  /** One partition under way. */
+  public final class Run implements Operator.Output {
+    private final int partition;
+    private final RecordSink part;
+    private final RowStep.Worker[] workers =
+        steps.stream().map(RowStep::start).toArray(RowStep.Worker[]::new);
+    private final RowEncoder encoder = encoders.create();
+    private final BadRows.Log log;
+    private final KeyedRecord result = new KeyedRecord();
+    private long rows;
+    private long dropped;
+    private long rejected;
+
+    public Run(int partition, RecordSink part) {
+      this.partition = partition;
+      this.part = part;
+      this.log = badRows.open(BadRows.piece(number, partition));
+    }
+
+    @Override
+    public void add(KeyedRecord keyed, Row row) throws IOException {
+      long position = Split.position(partition, rows++);
+      try {
+        Row current = row;
+        for (RowStep.Worker worker : workers) {
+          current = worker.apply(current, position);
+          if (current == null) {
+            dropped++;
+            return;
+          }
+        }
+        result.setValue(encoder.encode(current));
+      } catch (PlanAgainException e) {
+        throw e;
+      } catch (BadDataException e) {
+        byte[] text = CsvField.row(row, shown.stream());
+        BadRowException bad =
+            new BadRowException(
+                name, "the row " + Slice.of(text).quoted(), String.valueOf(e.getMessage()), text);
+        bad.blame(e.step());
+        log.add(bad);
+        rejected++;
+        return;
+      }
+      part.add(
+          result.setKey(keyed.keyArray(), keyed.keyStart(), keyed.keyLength(), keyed.keyLength()));
+    }
+
+    public void finish(Tally tally) throws IOException {
+      log.complete();
+      for (RowStep.Worker worker : workers) {
+        worker.report(tally);
+      }
+      tally.add(DROPPED, dropped);
+      tally.add(Reading.rejected(number), rejected);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.joist.plan.physical;
+
+import dev.joist.format.Format;
+import dev.joist.format.Formats;
+import dev.joist.format.Layout;
+import dev.joist.format.OutputPlan;
+import dev.joist.format.Partitioning;
+import dev.joist.format.RowFormat;
+import dev.joist.schema.Projection;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.source.step.Rearrange;
+import dev.joist.source.step.RowStep;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** What becomes of a stage's rows: a {@link OutputSteps}, and then a format. */
+public final class Sink {
+  private final OutputSteps tail;
+  private final OutputSpec wanted;
+  private final OutputPlan output;
+
+  Sink(OutputSteps tail, OutputSpec wanted) {
+    this.tail = tail;
+    this.wanted = wanted;
+    this.output =
+        wanted.shape() == OutputSpec.Shape.FOLDERS
+            ? FolderPlan.of(wanted, tail)
+            : Formats.plan(wanted.format(), wanted.options(), tail.schema(), tail.projection());
+  }
+
+  public OutputSteps tail() {
+    return tail;
+  }
+
+  public boolean has(Format.Trait trait) {
+    return wanted.format().has(trait);
+  }
+
+  /** Whether its parts stay apart, so that they can be buckets. */
+  public boolean isDataset() {
+    return wanted.shape() == OutputSpec.Shape.DATASET;
+  }
+
+  /**
+   * This sink with the codec and the delimiter of a dataset of its format, where the call names
+   * none.
+   */
+  public Sink like(Layout stored) {
+    return isDataset() ? new Sink(tail, wanted.like(stored)) : this;
+  }
+
+  /** The plan for rows that have passed the tail's steps. */
+  public OutputPlan output() {
+    return output;
+  }
+
+  /** The columns, after the steps, that the output is made of, with those of a key. */
+  public BitSet uses(RowKey key) {
+    BitSet used = key.columns();
+    tail.projection().sources().forEach(used::set);
+    Optional.ofNullable(wanted.options().value()).map(tail.schema()::indexOf).ifPresent(used::set);
+    return used;
+  }
+
+  /** The same, before the steps. */
+  public BitSet needs(RowKey key) {
+    return RowStep.needs(tail.steps(), uses(key));
+  }
+
+  /** This sink for rows that have only the {@code held} columns of its stage's, in their order. */
+  public Sink narrowed(Schema stage, BitSet held) {
+    if (!tail.steps().isEmpty()) {
+      List<RowStep> steps = new ArrayList<>(tail.steps());
+      steps.add(0, Rearrange.spreading(held, stage.columns().size()));
+      return new Sink(new OutputSteps(steps, tail.schema(), tail.projection()), wanted);
+    }
+    List<Integer> places = held.stream().boxed().toList();
+    Projection picked =
+        new Projection(
+            tail.projection().sources().stream()
+                .map(column -> Collections.binarySearch(places, column))
+                .toList(),
+            tail.projection().columns());
+    Schema narrow = tail.schema().withColumns(Projection.of(tail.schema(), held).columns());
+    String value = wanted.options().value();
+    return new Sink(
+        new OutputSteps(List.of(), narrow, picked),
+        value == null
+            ? wanted
+            : wanted.with(
+                wanted
+                    .options()
+                    .withValue(tail.schema().names().get(tail.schema().indexOf(value)))));
+  }
+
+  /**
+   * The format of an operator's rows, which come in this arrangement unless the steps change the
+   * key.
+   */
+  public RowFormat rows(RowKey key, Partitioning partitioning) {
+    return tail.keeps(key)
+        ? output.rows(key, partitioning)
+        : output.rows(CopyStage.firstColumn(tail.schema()), Partitioning.NONE);
+  }
+
+  /**
+   * The key that an operator's records must have, for its rows to be sorted by {@code requested}.
+   */
+  public RowKey sortKey(RowKey requested) {
+    return tail.keeps(requested) ? output.sortKey(requested) : requested;
+  }
+}

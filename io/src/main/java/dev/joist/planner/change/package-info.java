@@ -1,5 +1,0 @@
-/** The changes between two versions of a keyed table, and a table with changes applied. */
-@NullMarked
-package dev.joist.planner.change;
-
-import org.jspecify.annotations.NullMarked;

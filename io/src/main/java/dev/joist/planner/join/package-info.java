@@ -1,5 +1,0 @@
-/** {@code joist join}: matching keys, choosing a strategy, and putting the rows together. */
-@NullMarked
-package dev.joist.planner.join;
-
-import org.jspecify.annotations.NullMarked;

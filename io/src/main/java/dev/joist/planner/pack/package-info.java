@@ -1,5 +1,0 @@
-/** Records that come from no table: whole files, and generated ones. */
-@NullMarked
-package dev.joist.planner.pack;
-
-import org.jspecify.annotations.NullMarked;

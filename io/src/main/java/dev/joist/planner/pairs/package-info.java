@@ -1,5 +1,0 @@
-/** Counting neighbouring words. */
-@NullMarked
-package dev.joist.planner.pairs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The steps of a plan that take rows one by one, and the ways in which rows enter and leave it. */
-@NullMarked
-package dev.joist.planner.rows;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,15 @@
+package dev.joist.sink;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+
+/** Where a job's partitions go. Nothing is visible there until {@link #commit}. */
+public interface Destination extends Pending, Serializable {
+
+  /** Starts an attempt at a partition. Attempts never touch each other's files. */
+  PartWriter open(int partition) throws IOException;
+
+  /** Publishes the attempts that gave these receipts, which are in order. Safe to repeat. */
+  void commit(List<Receipt> receipts) throws IOException;
+}

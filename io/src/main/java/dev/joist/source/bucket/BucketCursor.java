@@ -1,0 +1,86 @@
+package dev.joist.source.bucket;
+
+import dev.joist.core.block.KeyedRecord;
+import dev.joist.core.block.RecordCursor;
+import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.join.JoinShape;
+import dev.joist.core.sort.CurrentKey;
+import dev.joist.source.read.Reading;
+import dev.joist.source.read.TableScan;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** One task's records of one part, checked as they are read: in order, and in the right part. */
+final class BucketCursor implements RecordCursor {
+  private final BucketPlan plan;
+  private final BucketRead read;
+  private final int task;
+  private final TableScan scan;
+  private final CurrentKey key;
+  private final Consumer<Tally> tallies;
+  private boolean ours;
+
+  BucketCursor(
+      BucketPlan plan, BucketRead read, int task, Reading reading, Consumer<Tally> tallies) {
+    this.tallies = tallies;
+    this.plan = plan;
+    this.read = read;
+    this.task = task;
+    this.scan = reading.scan(read.splits());
+    this.key = new CurrentKey(plan.key().order());
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    // Rows with a missing key, and the counts, are the business of the first task that reads a
+    // part.
+    boolean first = task == read.firstTask();
+    while (scan.next()) {
+      KeyedRecord record = scan.record();
+      if (record.keyLength() == 0) {
+        JoinShape.putFirst(record);
+      } else if (!key.isOf(record)) {
+        enter(record);
+      }
+      if (record.keyLength() == 0 ? first : ours) {
+        return true;
+      }
+    }
+    if (first) {
+      tallies.accept(scan.tally());
+    }
+    return false;
+  }
+
+  private void enter(KeyedRecord record) throws IOException {
+    if (key.isAfter(record)) {
+      throw broken(
+          record,
+          "comes after '" + plan.key().describe(key.bytes()) + "', so the part is not sorted");
+    }
+    int home = plan.taskOf(record);
+    if (!read.isReadBy(home)) {
+      throw broken(record, "does not belong in this part");
+    }
+    ours = home == task;
+    key.moveTo(record);
+  }
+
+  private NotBucketedException broken(KeyedRecord record, String problem) throws IOException {
+    String message =
+        "the key '%s' %s; join with --strategy tagged, or run joist bucket on this input"
+            .formatted(plan.key().describe(record.key(new Slice())), problem);
+    return new NotBucketedException(String.valueOf(scan.fault(message).getMessage()));
+  }
+
+  @Override
+  public KeyedRecord record() {
+    return scan.record();
+  }
+
+  @Override
+  public void close() throws IOException {
+    scan.close();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.joist.source.infer;
+
+import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.Row;
+import dev.joist.schema.RowKey;
+import dev.joist.source.step.RowStep;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tallies what {@link TextKeys} must know of one column of a join's key.
+ *
+ * @param prefix starts the names of its counts
+ */
+record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
+  private static final Set<String> ALWAYS_NULL = Set.of("\\N", "NULL", "null");
+  private static final String WORD = "word-";
+  private static final String NUMBERS = "numbers";
+  private static final String OTHERS = "others";
+  private static final String MIXED = "mixed";
+
+  /** How a whole number is written. */
+  private enum Form {
+    /** As in {@code 1}. */
+    BARE,
+    /** As in {@code 1.0}. */
+    POINTED
+  }
+
+  String column() {
+    return field.column().name();
+  }
+
+  @Override
+  public BitSet needs(BitSet wanted) {
+    return RowStep.union(wanted, new RowKey(List.of(field), null).columns());
+  }
+
+  @Override
+  public Worker start() {
+    return new Watcher();
+  }
+
+  /**
+   * The column's values that must stand for null. {@code \N} and {@code NULL} always do, and others
+   * such as {@code NA} only among numbers. A column that has a real null has none.
+   */
+  Set<String> nullWords(Tally tally) {
+    boolean numeric = tally.count(prefix + NUMBERS) > 0 && tally.count(prefix + OTHERS) == 0;
+    String start = prefix + WORD;
+    return tally.counts().keySet().stream()
+        .filter(name -> name.startsWith(start) && !field.column().hasNull())
+        .map(name -> Slice.of(HexFormat.of().parseHex(name.substring(start.length()))).toString())
+        .filter(word -> numeric || ALWAYS_NULL.contains(word))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The first value, if all are whole numbers in the same {@link Form}. */
+  Optional<Tally.Example> wholeNumber(Tally tally) {
+    Optional<Tally.Example> bare = tally.example(prefix + Form.BARE);
+    Optional<Tally.Example> pointed = tally.example(prefix + Form.POINTED);
+    boolean mixed = tally.count(prefix + MIXED) + tally.count(prefix + OTHERS) > 0;
+    return mixed || (bare.isPresent() && pointed.isPresent())
+        ? Optional.empty()
+        : bare.or(() -> pointed);
+  }
+
+  /** The form of a text whose digits start at {@code at}; null if it is no whole number. */
+  private static @Nullable Form formOf(Slice text, int at) {
+    byte[] bytes = text.array();
+    int next = at;
+    while (next < text.end() && isDigit(bytes[next])) {
+      next++;
+    }
+    if (next == text.end()) {
+      return Form.BARE;
+    }
+    if (bytes[next++] != '.') {
+      return null;
+    }
+    while (next < text.end() && bytes[next] == '0') {
+      next++;
+    }
+    return next == text.end() ? Form.POINTED : null;
+  }
+
+  private static boolean isDigit(byte value) {
+    return value >= '0' && value <= '9';
+  }
+
+  private final class Watcher implements Worker {
+    private final Predicate<Slice> isMissing = field.column().missingText();
+    private final int column = field.index();
+    private final Set<String> words = new HashSet<>();
+    private final Tally examples = new Tally();
+    private @Nullable Form form;
+    private boolean mixed;
+    private boolean numbers;
+    private boolean others;
+
+    @Override
+    public Row apply(Row row, long position) {
+      Slice text = row.text(column);
+      if (text.length() == 0) {
+        return row;
+      }
+      byte[] from = text.array();
+      int first = text.start() + (from[text.start()] == '-' && text.length() > 1 ? 1 : 0);
+      if (isDigit(from[first])) {
+        numbers = true;
+        if (!mixed) {
+          seeNumber(text, first, position);
+        }
+      } else if (text.length() > "NULL".length() || !NullWords.contains(text)) {
+        others = others || !isMissing.test(text);
+      } else if (!isMissing.test(text)) {
+        words.add(text.toString());
+      }
+      return row;
+    }
+
+    private void seeNumber(Slice text, int first, long position) {
+      Form next = formOf(text, first);
+      if ((next != null && next == form) || isMissing.test(text)) {
+        return;
+      }
+      mixed = next == null || form != null;
+      if (!mixed) {
+        form = next;
+        examples.add(prefix + form, new Tally.Example(position, text.toString()));
+      }
+    }
+
+    @Override
+    public void report(Tally tally) {
+      tally.addAll(examples);
+      tally.add(prefix + MIXED, mixed ? 1 : 0);
+      tally.add(prefix + NUMBERS, numbers ? 1 : 0);
+      tally.add(prefix + OTHERS, others ? 1 : 0);
+      words.forEach(
+          word -> tally.add(prefix + WORD + HexFormat.of().formatHex(Slice.of(word).toArray()), 1));
+    }
+  }
+}

@@ -1,0 +1,286 @@
+package dev.joist.source.infer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.UsageException;
+import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Expression;
+import dev.joist.core.key.KeyParser;
+import dev.joist.core.key.ValueParser;
+import dev.joist.schema.KeyTypes;
+import dev.joist.schema.RowKey;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.TableFile;
+import dev.joist.source.sample.ValuePreview;
+import dev.joist.source.step.KeepRows;
+import dev.joist.source.step.RowStep;
+import dev.joist.source.step.StepSequence;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the columns of a table the types that read their numbers, dates and times. A sample guesses
+ * the type, steps take a {@link Census} of all rows while the job runs, and the commit holds the
+ * guess against it. Where the values leave a doubt, the user is asked.
+ */
+public final class Spellings {
+  private final Storage storage;
+  private final FileTable table;
+  private final Guesses guesses;
+  private final Set<String> watched = new HashSet<>();
+  private FileTable watching;
+
+  /** What a key is for. */
+  public enum Use {
+    /** To rank by from either end, as for a maximum. */
+    ORDER,
+    /** To sort or group by, in the direction that each field has. */
+    SORT,
+    /** To hash into buckets, each of which is sorted. */
+    BUCKET,
+    /** To match with another table's key. */
+    MATCH,
+    /** To add up. */
+    SUM
+  }
+
+  /** The table has no files if its rows exist only inside the pipeline. */
+  public Spellings(Storage storage, FileTable table, Guesses guesses) {
+    this.storage = storage;
+    this.table = table;
+    this.guesses = guesses;
+    this.watching = table;
+  }
+
+  /** The table for the job to read, once all its keys have been adopted. */
+  public FileTable table() {
+    return watching;
+  }
+
+  /** The key with the types that its columns' spellings call for. */
+  public RowKey adopt(RowKey key, Use use) throws IOException {
+    List<RowKey.Field> fields = new ArrayList<>();
+    for (RowKey.Field field : key.fields()) {
+
+      // Untyped values match by their text, whatever their order.
+      boolean open = isOpen(field) && !(use == Use.MATCH && field.isUntyped());
+      boolean times = field.mayBeTimes() && (use == Use.ORDER || use == Use.SORT);
+      fields.add(open || times ? adopt(field, use) : field);
+    }
+    return new RowKey(fields, key.writable());
+  }
+
+  private RowKey.Field adopt(RowKey.Field field, Use use) throws IOException {
+    Guess guess = guess(field, null);
+    String id = guess.check().id();
+    if (watched.add(id)) {
+      watching =
+          through(
+              beforeConditions(watching, CensusStep.looking(SpellingGuess.unfiltered(id), field)),
+              guess.step());
+    }
+    // In ascending order a word for null comes last, just as a missing value does.
+    if (use == Use.ORDER || field.descending()) {
+      refuseNullWords(guess.check());
+    }
+    return guess.check().adopted();
+  }
+
+  /** The step of a condition. */
+  public RowStep filter(Condition condition) throws IOException {
+    return filter(List.of(condition));
+  }
+
+  /**
+   * The step of all conditions on one input. Whatever their order, all rows tell how a column is
+   * spelled, and one that a plain condition leaves out causes no error in another.
+   */
+  public RowStep filter(List<Condition> conditions) throws IOException {
+    List<RowStep> first = new ArrayList<>();
+    List<RowStep> steps = new ArrayList<>();
+    for (Condition condition :
+        conditions.stream().sorted(Comparator.comparing(this::mayRefuse)).toList()) {
+      condition.refuseColumnAsValue(table.schema());
+      RowKey.Field field = fieldOf(condition);
+      if (!condition.needsSpelling() || !isOpen(field)) {
+        steps.add(ConditionTree.step(table.schema(), field, condition));
+        continue;
+      }
+      Guess guess = guess(field, condition);
+      if (!steps.isEmpty()) {
+        first.add(CensusStep.looking(SpellingGuess.unfiltered(guess.check().id()), field));
+      }
+      steps.add(guess.step());
+      steps.add(filter(guess.check(), condition));
+      if (condition.wantsGreater()) {
+        refuseNullWords(guess.check());
+      }
+    }
+    first.addAll(steps);
+    return new StepSequence(first);
+  }
+
+  /**
+   * A step that only gathers what all rows tell of a column, for a search that reads few of them.
+   */
+  public Optional<RowStep> evidenceFor(Condition condition) {
+    RowKey.Field field = fieldOf(condition);
+    return condition.needsSpelling() && isOpen(field)
+        ? Optional.of(CensusStep.looking(SpellingGuess.unfiltered(idOf(field, condition)), field))
+        : Optional.empty();
+  }
+
+  /** Whether a tally has values that a look at further rows could give another meaning. */
+  public boolean needsEvidence(Condition condition, Tally tally) {
+    Census census = new Census(idOf(fieldOf(condition), condition), tally);
+    return census.rows(category -> category.isSpelled() || category == ValueCategory.THOUSANDTHS)
+        > 0;
+  }
+
+  /** The expression for a condition whose meaning does not rest on how its column is spelled. */
+  public Optional<Expression> withoutGuess(Condition condition) {
+    condition.refuseColumnAsValue(table.schema());
+    RowKey.Field field = fieldOf(condition);
+    return condition.needsSpelling() && isOpen(field)
+        ? Optional.empty()
+        : Optional.of(ConditionTree.of(table.schema(), field, condition));
+  }
+
+  /** A value that does not suit a guess may suit the truth, so its error waits for the check. */
+  private RowStep filter(SpellingGuess guess, Condition condition) {
+    try {
+      return ConditionTree.step(table.schema(), guess.adopted(), condition);
+    } catch (UsageException e) {
+      if (!ValueShape.categoryOf(Slice.of(condition.values().get(0))).isSpelled()
+          && guess.spelling() == null) {
+        throw e;
+      }
+      String problem = String.valueOf(e.getMessage());
+      guesses.check(
+          tally -> {
+            if (guess.wasRead(tally)) {
+              throw new UsageException(problem);
+            }
+          });
+      return KeepRows.of(table.schema(), Expression.parse("false"), KeepRows.WHERE);
+    }
+  }
+
+  private RowKey.Field fieldOf(Condition condition) {
+    return RowKey.of(table.schema(), List.of(condition.column())).fields().get(0);
+  }
+
+  /** From 0, for a condition that takes any value, to 2 for one that needs a census. */
+  private int mayRefuse(Condition condition) {
+    RowKey.Field field = fieldOf(condition);
+    if (condition.needsSpelling() && isOpen(field)) {
+      return 2;
+    }
+    boolean numbers =
+        condition.values().stream()
+            .anyMatch(value -> KeyTypes.valueAlone(field.type(), Slice.of(value)) != null);
+    return field.type() == ValueParser.TEXT || (field.isUntyped() && !numbers) ? 0 : 1;
+  }
+
+  /** Whether a field's type leaves its spelling open. */
+  private static boolean isOpen(RowKey.Field field) {
+    KeyParser type = field.type();
+    return type != null && !field.column().isTyped() && Candidates.of(type) != 0;
+  }
+
+  private record Guess(SpellingGuess check, CensusStep step) {}
+
+  private String idOf(RowKey.Field field, @Nullable Condition condition) {
+    return Census.idOf(
+        table.schema().name(),
+        field.column().name(),
+        requireNonNull(field.type()).word(),
+        condition == null ? "" : condition.operator() + " " + condition.values());
+  }
+
+  private Guess guess(RowKey.Field field, @Nullable Condition condition) throws IOException {
+    String id = idOf(field, condition);
+    SpellingGuess open =
+        new SpellingGuess(
+            id,
+            table.schema().name(),
+            field,
+            condition == null ? null : condition.values().get(0),
+            null);
+    Optional<SpellingGuess.Learnt> learnt =
+        guesses.lessons(SpellingGuess.Learnt.class).stream()
+            .filter(lesson -> lesson.id().equals(id))
+            .reduce((earlier, later) -> later);
+    Verdict verdict =
+        learnt.isPresent()
+            ? new Verdict(
+                KeyTypes.parse(learnt.get().spelling()).orElse(null), learnt.get().example(), null)
+            : sample(open);
+    SpellingGuess guess = open.with(verdict.spelling());
+    guesses.check(guess);
+    guesses.noteAfter(guess::noteOnMixture);
+    if (verdict.spelling() != null && verdict.problem() == null) {
+      guesses.note(
+          "column '%s' holds values such as %s, and is read as %s"
+              .formatted(
+                  field.column().name(),
+                  Slice.of(verdict.example()).quoted(),
+                  verdict.spelling().word()));
+    }
+    return new Guess(guess, new CensusStep(id, field, guess.adopted().type(), learnt.isPresent()));
+  }
+
+  private Verdict sample(SpellingGuess open) throws IOException {
+    FileTable looked =
+        through(
+            beforeConditions(
+                table, CensusStep.looking(SpellingGuess.unfiltered(open.id()), open.field())),
+            CensusStep.looking(open.id(), open.field()));
+    ValuePreview preview = new ValuePreview(storage, looked);
+    Tally tally = preview.spread();
+    Verdict verdict = open.judge(tally);
+    // A value further down may tell two readings apart, and spare a second run.
+    return verdict.spelling() != null && verdict.problem() != null
+        ? open.judge(tally.addAll(preview.deep()))
+        : verdict;
+  }
+
+  private void refuseNullWords(SpellingGuess guess) {
+    if (guess.field().isUntyped()) {
+      guesses.check(guess::refuseNullWords);
+    }
+  }
+
+  private static FileTable through(FileTable rows, RowStep step) {
+    return rows.through(step, rows.schema());
+  }
+
+  /** The table with a step as early as its column exists, if any rows are left out after that. */
+  private static FileTable beforeConditions(FileTable rows, CensusStep census) {
+    if (rows.files().stream().flatMap(file -> file.steps().stream()).noneMatch(RowStep::filters)) {
+      return rows;
+    }
+    List<TableFile> files = new ArrayList<>();
+    for (TableFile file : rows.files()) {
+      List<RowStep> steps = new ArrayList<>(file.steps());
+      int place = steps.size();
+      int column = census.field().index();
+      while (place > 0
+          && steps.get(place - 1).keepsTypes()
+          && steps.get(place - 1).sourceOf(column) >= 0) {
+        column = steps.get(--place).sourceOf(column);
+      }
+      steps.add(place, census.at(column));
+      files.add(new TableFile(file.data(), file.access(), file.input(), steps, file.version()));
+    }
+    return new FileTable(rows.schema(), files, rows.notes(), rows.dataset());
+  }
+}

@@ -1,0 +1,62 @@
+package dev.joist.source.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.BadDataException;
+import dev.joist.schema.Schema;
+import dev.joist.source.step.RowStep;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Marks the columns in which a file differs from its table. That is harmless until a job uses one.
+ *
+ * @param problems for each such column, by its place in the table, what is wrong and what to do
+ */
+public record Unusable(Map<Integer, String> problems) implements RowStep {
+  /** The result of an earlier job, which has kept only the {@code held} columns. */
+  public static FileTable outside(FileTable result, BitSet held) {
+    Schema schema = result.schema();
+    Map<Integer, String> problems = new HashMap<>();
+    schema.all().stream()
+        .filter(column -> !held.get(column))
+        .forEach(
+            column ->
+                problems.put(
+                    column,
+                    "column '%s' of %s was not kept by the job that computed it; run the job again"
+                        .formatted(schema.names().get(column), schema.name())));
+    return result.through(new Unusable(problems), schema);
+  }
+
+  /**
+   * Refuses a job that needs such a column of a file, given those that it wants after the file's
+   * steps.
+   */
+  static void refuse(TableFile file, BitSet wanted) {
+    List<RowStep> steps = file.steps();
+    for (int i = 0; i < steps.size(); i++) {
+      if (steps.get(i) instanceof Unusable unusable) {
+        RowStep.needs(steps.subList(i, steps.size()), wanted).stream()
+            .filter(unusable.problems::containsKey)
+            .findFirst()
+            .ifPresent(
+                column -> {
+                  throw new BadDataException(requireNonNull(unusable.problems.get(column)));
+                });
+      }
+    }
+  }
+
+  @Override
+  public Worker start() {
+    return (row, position) -> row;
+  }
+
+  @Override
+  public BitSet needs(BitSet wanted) {
+    return wanted;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.joist.source.step;
+
+import java.util.BitSet;
+import java.util.List;
+
+/** Asks for computed columns, so that a row for which one of them fails is a bad row here. */
+public record Evaluate(List<Integer> columns) implements RowStep {
+  public static Evaluate of(BitSet columns) {
+    return new Evaluate(columns.stream().boxed().toList());
+  }
+
+  @Override
+  public Worker start() {
+    int[] places = columns.stream().mapToInt(Integer::intValue).toArray();
+    return (row, position) -> {
+      for (int place : places) {
+        row.isNull(place);
+      }
+      return row;
+    };
+  }
+
+  @Override
+  public BitSet needs(BitSet wanted) {
+    BitSet needed = (BitSet) wanted.clone();
+    columns.forEach(needed::set);
+    return needed;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.joist.source.step;
+
+import dev.joist.core.block.Tally;
+import dev.joist.core.row.Row;
+import dev.joist.format.Needs;
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that is done to each row by itself: a filter, a cast, a computed or a moved column. */
+public interface RowStep extends Serializable {
+  /** The step at work, for one thread. */
+  interface Worker {
+    /**
+     * The row as the step leaves it, valid until the next call; null if it is left out.
+     *
+     * @param position orders rows as the input does
+     * @throws dev.joist.BadDataException for a bad row; the message is only the problem
+     */
+    @Nullable Row apply(Row row, long position);
+
+    /** Hands over what it has counted, once. */
+    default void report(Tally tally) {}
+  }
+
+  Worker start();
+
+  /**
+   * The columns that it reads, for its own sake and to give those that are {@code wanted} after it.
+   */
+  BitSet needs(BitSet wanted);
+
+  /**
+   * The place before this step of a column that it passes on with the same values; -1 for any
+   * other.
+   */
+  default int sourceOf(int column) {
+    return column;
+  }
+
+  /** Whether some row can make it throw. */
+  default boolean canFail() {
+    return true;
+  }
+
+  /** The column whose value it finds only when that is asked for; -1 if there is none. */
+  default int computes() {
+    return -1;
+  }
+
+  /** This step, such that its errors blame a named step of the plan. */
+  default RowStep inStep(String name) {
+    return this;
+  }
+
+  /** Whether it may leave rows out. */
+  default boolean filters() {
+    return false;
+  }
+
+  /** What it asks of single typed columns, for formats that can skip rows by their statistics. */
+  default List<Needs.Bound> bounds() {
+    return List.of();
+  }
+
+  /** The columns that some steps read in all. */
+  static BitSet needs(List<RowStep> steps, BitSet wanted) {
+    BitSet needed = wanted;
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      needed = steps.get(i).needs(needed);
+    }
+    return needed;
+  }
+
+  /** The place of a column before some steps, or -1. */
+  static int sourceOf(List<RowStep> steps, int column) {
+    int place = column;
+    for (int i = steps.size() - 1; i >= 0 && place >= 0; i--) {
+      place = steps.get(i).sourceOf(place);
+    }
+    return place;
+  }
+
+  static BitSet union(BitSet one, BitSet other) {
+    BitSet both = (BitSet) one.clone();
+    both.or(other);
+    return both;
+  }
+
+  /** Whether the columns that it passes on keep their types too. */
+  default boolean keepsTypes() {
+    return true;
+  }
+}

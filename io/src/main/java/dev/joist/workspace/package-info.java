@@ -1,5 +1,0 @@
-/** A run's temporary files, and its duty to clear them up. */
-@NullMarked
-package dev.joist.workspace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.joist.cli.tools;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joist.Quantities;
+import dev.joist.dataset.Description;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Description} for a person: labelled lines, then a bar for each part. */
+final class DescriptionText {
+  private static final int BAR = 40;
+  private static final int MOST_PARTS = 100;
+
+  private final List<String> lines = new ArrayList<>();
+
+  private DescriptionText() {}
+
+  static String of(Description input) {
+    DescriptionText text = new DescriptionText();
+    text.add("path", input.path());
+    text.add("format", input.format() + (input.dataset() ? " dataset" : ""));
+    text.add("key class", input.keyClass());
+    text.add("value class", input.valueClass());
+    text.add("codec", input.codec());
+    text.add("compression", input.compression());
+    if (input.metadata() != null) {
+      input.metadata().forEach((name, value) -> text.add("metadata", name + " = " + value));
+    }
+    text.columns(input.columns(), input.types());
+    text.add("key", input.key());
+    if (input.partitioning() != null) {
+      text.add(
+          "partitioning", input.partitioning() + (input.dataset() ? "" : ", by its first rows"));
+    }
+    text.add("rows", String.format(Locale.ROOT, "%,d", input.records()));
+    text.add(
+        "size",
+        Quantities.bytes((double) input.bytes())
+            + " in "
+            + Quantities.count(input.parts().size(), input.dataset() ? "part" : "file"));
+    text.chart(input.parts());
+    // Names come from files, and must not steer the terminal.
+    return text.lines.stream().map(line -> line.replaceAll("\\p{Cc}", "?")).collect(joining("\n"));
+  }
+
+  private void add(String label, @Nullable String value) {
+    if (value != null) {
+      lines.add(String.format(Locale.ROOT, "%-13s %s", label + ":", value));
+    }
+  }
+
+  /** Names alone fit on one line. With types, each column has its own. */
+  private void columns(List<String> names, List<String> types) {
+    if (types.stream().allMatch("untyped"::equals)) {
+      add("columns", String.join(", ", names));
+      return;
+    }
+    int width = names.stream().mapToInt(String::length).max().orElse(0);
+    for (int i = 0; i < names.size(); i++) {
+      add("column", names.get(i) + " ".repeat(width - names.get(i).length() + 2) + types.get(i));
+    }
+  }
+
+  private void chart(List<Description.Piece> parts) {
+    long largest = Math.max(1, parts.stream().mapToLong(Description.Piece::bytes).max().orElse(0));
+    List<Description.Piece> shown = parts.subList(0, Math.min(parts.size(), MOST_PARTS));
+    int width = shown.stream().mapToInt(part -> part.name().length()).max().orElse(0);
+    lines.add("");
+    for (Description.Piece part : shown) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "%s %18s %9s  %s",
+              part.name() + " ".repeat(width - part.name().length()),
+              Quantities.count(part.records(), "row"),
+              Quantities.bytes((double) part.bytes()),
+              "#".repeat((int) Math.ceil((double) BAR * part.bytes() / largest))));
+    }
+    if (shown.size() < parts.size()) {
+      lines.add("and " + (parts.size() - shown.size()) + " more; --json lists them all");
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The commands that start no job: they print, search, check and mend. */
-@NullMarked
-package dev.joist.command;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The pipelines that sort: each is the one data path with its own partitioner and reducer. */
-@NullMarked
-package dev.joist.pipeline;
-
-import org.jspecify.annotations.NullMarked;
