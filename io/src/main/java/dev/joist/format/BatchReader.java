@@ -25,6 +25,11 @@ public interface BatchReader extends Closeable {
   /** See {@link RowReader#storedPosition}. */
   long storedPosition() throws IOException;
 
+  /** The same at a row of the current batch, if the reader can tell that more closely. */
+  default long storedPosition(int row) throws IOException {
+    return storedPosition();
+  }
+
   /** {@link RowReader#fault} for a row of the current batch, which may no longer be selected. */
   BadRowException fault(int row, String problem) throws IOException;
 

@@ -60,7 +60,7 @@ final class RowsOfBatches implements RowReader {
 
   @Override
   public long storedPosition() throws IOException {
-    return batches.storedPosition();
+    return batch == null ? batches.storedPosition() : batches.storedPosition(row);
   }
 
   @Override

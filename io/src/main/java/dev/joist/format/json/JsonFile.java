@@ -1,13 +1,8 @@
 package dev.joist.format.json;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.joist.BadDataException;
-import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
-import dev.joist.core.row.Row;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.DataFile;
-import dev.joist.format.ForwardingReader;
 import dev.joist.format.Range;
 import dev.joist.format.ReadRequest;
 import dev.joist.format.RowReader;
@@ -71,79 +66,16 @@ record JsonFile(DataFile objects, List<Field> fields, @Nullable Guess guess) imp
 
   @Override
   public RowReader read(Storage storage, Range range) throws IOException {
-    return new Reader(objects.read(storage, range));
+    return new JsonReader(this, objects.read(storage, range).batches(), true).rows();
   }
 
   @Override
   public RowReader probe(Storage storage, long offset) throws IOException {
-    return new Reader(objects.probe(storage, offset)) {
-      @Override
-      void reject(JsonProcessingException failure) {}
-    };
+    return new JsonReader(this, objects.probe(storage, offset).batches(), false).rows();
   }
 
   @Override
   public RowReader decode(InputStream chunks, Range range) throws IOException {
-    return new Reader(objects.decode(chunks, range));
-  }
-
-  private class Reader extends ForwardingReader {
-    private final JsonRow row = new JsonRow(JsonFile.this);
-
-    Reader(RowReader lines) {
-      super(lines);
-    }
-
-    @Override
-    public boolean next() throws IOException {
-      while (source.next()) {
-        Slice line = source.row().text(0);
-        if (ObjectParser.isBlank(line)) {
-          continue;
-        }
-        try {
-          String surprise = row.parse(line);
-          if (surprise != null) {
-            throw wrongGuess(surprise);
-          }
-          return true;
-        } catch (JsonProcessingException e) {
-          reject(e);
-        }
-      }
-      return false;
-    }
-
-    void reject(JsonProcessingException failure) throws IOException {
-      throw fault(ObjectParser.problem(row.line(), failure));
-    }
-
-    private String surpriseIn(String field) {
-      int place = columns().indexOf(field);
-      if (place < 0) {
-        return "is in none of the first rows";
-      }
-      return fields.get(place).shape().hasDoubles()
-          ? "has NaN or Infinity in some rows, and here a value that no double holds"
-          : "holds a kind of value that it does not in the first rows";
-    }
-
-    private BadDataException wrongGuess(String field) throws IOException {
-      String name = field.matches("\\w+") ? field : '"' + field.replace("\"", "\"\"") + '"';
-      String problem =
-          "the field %s %s; give it a type with --types, such as %s"
-              .formatted(
-                  Slice.of(field).quoted(), surpriseIn(field), Slice.of(name + ":json").quoted());
-      String message = String.valueOf(fault(problem).getMessage());
-      // Rows that have been printed would be printed again.
-      return guess != null && guess.purpose() == ReadRequest.Purpose.JOB
-          ? new PlanAgainException(message, Lesson.SURVEY_ALL_ROWS)
-          : new BadDataException(message);
-    }
-
-    @Override
-    public Row row() {
-      return row;
-    }
+    return new JsonReader(this, objects.decode(chunks, range).batches(), true).rows();
   }
 }

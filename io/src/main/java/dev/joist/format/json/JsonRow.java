@@ -25,8 +25,8 @@ final class JsonRow implements Row {
   private final JsonFile file;
   private final boolean verbatim;
   private final Field[] fields;
-  private final Map<String, Integer> places = new HashMap<>();
-  private final ObjectParser parser = new ObjectParser();
+  private final Map<String, Integer> places;
+  private final ObjectParser parser;
   private final Conversion.@Nullable Converter[] converters;
 
   /** For each field, the last row that had it. No row costs more than its own fields do. */
@@ -39,20 +39,44 @@ final class JsonRow implements Row {
 
   private final Slice line = new Slice();
   private final Slice view = new Slice();
-  private final ByteSink value = new ByteSink();
-  private final ByteSink text = new ByteSink();
+  private final ByteSink value;
+  private final ByteSink text;
   private long number;
   private boolean escaped;
 
   JsonRow(JsonFile file) {
+    this(file, null);
+  }
+
+  /** The rows of a batch share all but the places of their values. */
+  private JsonRow(JsonFile file, @Nullable JsonRow model) {
     this.file = file;
-    verbatim = file.isVerbatim();
-    fields = file.fields().toArray(Field[]::new);
-    file.fields().forEach(field -> places.put(field.name(), places.size()));
-    converters = new Conversion.Converter[fields.length];
+    if (model == null) {
+      verbatim = file.isVerbatim();
+      fields = file.fields().toArray(Field[]::new);
+      places = new HashMap<>();
+      file.fields().forEach(field -> places.put(field.name(), places.size()));
+      parser = new ObjectParser();
+      converters = new Conversion.Converter[fields.length];
+      value = new ByteSink();
+      text = new ByteSink();
+    } else {
+      verbatim = model.verbatim;
+      fields = model.fields;
+      places = model.places;
+      parser = model.parser;
+      converters = model.converters;
+      value = model.value;
+      text = model.text;
+    }
     seenIn = new long[fields.length];
     starts = new int[fields.length];
     ends = new int[fields.length];
+  }
+
+  /** One for another row of the same batch. */
+  JsonRow another() {
+    return new JsonRow(file, this);
   }
 
   /**

@@ -5,7 +5,9 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
 import dev.joist.core.row.Row;
 import dev.joist.format.BadRowException;
+import dev.joist.format.BatchReader;
 import dev.joist.format.DataFile;
+import dev.joist.format.PackedBatches;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.schema.Column;
@@ -40,7 +42,7 @@ record PackedFile(Path path, long length, List<Column> typed) implements DataFil
     return new Reader(chunks, range.start());
   }
 
-  private final class Reader implements RowReader {
+  private final class Reader implements PackedBatches.Source {
     private final InputStream in;
     private final long start;
     private final Function<Slice, Row> parser = PackedRows.INSTANCE.parser(typed);
@@ -82,12 +84,27 @@ record PackedFile(Path path, long length, List<Column> typed) implements DataFil
     }
 
     @Override
-    public BadRowException fault(String problem) {
+    public long place() {
+      return storedPosition();
+    }
+
+    @Override
+    public Slice payload() {
+      return payload.slice();
+    }
+
+    @Override
+    public BatchReader batches() {
+      return new PackedBatches(this, typed.size(), parser);
+    }
+
+    @Override
+    public BadRowException fault(long place, Row row, String problem) {
       return new BadRowException(
           Storage.display(path),
-          "offset " + storedPosition(),
+          "offset " + place,
           problem,
-          CsvField.row(row(), IntStream.range(0, typed.size())));
+          CsvField.row(row, IntStream.range(0, typed.size())));
     }
 
     @Override

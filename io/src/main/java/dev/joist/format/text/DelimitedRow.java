@@ -1,6 +1,5 @@
 package dev.joist.format.text;
 
-import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
 import dev.joist.format.Dialect;
@@ -16,12 +15,20 @@ final class DelimitedRow extends FieldRow {
    */
   private int noted;
 
-  private ByteSink unescaped = new ByteSink(0);
+  private Scratch unescaped = new Scratch();
 
   DelimitedRow(Dialect dialect, int columns) {
     super(dialect, columns);
     this.delimiters = Bytes.spread(delimiter);
     this.quotes = Bytes.spreadMark(quote);
+  }
+
+  @Override
+  ScannedRow another() {
+    DelimitedRow other = new DelimitedRow(dialect, columns());
+    other.noted = noted;
+    other.unescaped = unescaped;
+    return other;
   }
 
   @Override
@@ -151,8 +158,7 @@ final class DelimitedRow extends FieldRow {
     if (at == to) {
       return view.set(array, from, to - from);
     }
-    unescaped = Bytes.emptied(unescaped);
-    byte[] out = unescaped.reserve(to - from);
+    byte[] out = unescaped.emptied().reserve(to - from);
     int size = 0;
     for (at = from; at < to; at += array[at] == quote ? 2 : 1) {
       out[size++] = array[at];

@@ -13,7 +13,7 @@ final class EscapedRow extends FieldRow {
   private final long delimiters;
   private final long escapes;
   private final long quotes;
-  private ByteSink unescaped = new ByteSink(0);
+  private Scratch scratch = new Scratch();
 
   EscapedRow(Dialect dialect, int columns) {
     super(dialect, columns);
@@ -23,6 +23,13 @@ final class EscapedRow extends FieldRow {
     this.delimiters = Bytes.spread(delimiter);
     this.escapes = Bytes.spread(escape);
     this.quotes = Bytes.spreadMark(quote);
+  }
+
+  @Override
+  ScannedRow another() {
+    EscapedRow other = new EscapedRow(dialect, columns());
+    other.scratch = scratch;
+    return other;
   }
 
   @Override
@@ -134,7 +141,7 @@ final class EscapedRow extends FieldRow {
     if (Bytes.findBreakOr(escapes, quotes, array, from, to) == to) {
       return view.set(array, from, to - from);
     }
-    unescaped = Bytes.emptied(unescaped);
+    ByteSink unescaped = scratch.emptied();
     for (int at = from; at < to; ) {
       if (array[at] == escape && at + 1 < to) {
         at = EscapeSequences.read(dialect, array, at + 1, to, unescaped);

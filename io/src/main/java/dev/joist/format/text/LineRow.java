@@ -37,6 +37,11 @@ abstract sealed class LineRow extends ScannedRow {
   /** The line is the one column, and an empty line is a row like any other. */
   static final class Whole extends LineRow {
     @Override
+    ScannedRow another() {
+      return new Whole();
+    }
+
+    @Override
     boolean isBlank() {
       return false;
     }
@@ -52,7 +57,16 @@ abstract sealed class LineRow extends ScannedRow {
     final byte delimiter;
 
     KeyValue(Dialect dialect) {
-      delimiter = dialect.delimiter();
+      this(dialect.delimiter());
+    }
+
+    private KeyValue(byte delimiter) {
+      this.delimiter = delimiter;
+    }
+
+    @Override
+    ScannedRow another() {
+      return new KeyValue(delimiter);
     }
 
     @Override
@@ -77,6 +91,11 @@ abstract sealed class LineRow extends ScannedRow {
     Fixed(FixedLayout layout, Encoding encoding) {
       this.layout = layout;
       this.encoding = encoding;
+    }
+
+    @Override
+    ScannedRow another() {
+      return new Fixed(layout, encoding);
     }
 
     @Override

@@ -26,6 +26,9 @@ abstract sealed class ScannedRow implements Row permits FieldRow, LineRow {
   /** Takes the row at {@code from}, which ends at a line break or at {@code limit}. */
   abstract void scan(byte[] bytes, int from, int limit);
 
+  /** A scanner like this one, for another row of a batch. */
+  abstract ScannedRow another();
+
   /** Whether this is filler, which people's files have and which holds no data. */
   abstract boolean isBlank();
 

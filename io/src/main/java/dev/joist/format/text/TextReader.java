@@ -2,15 +2,24 @@ package dev.joist.format.text;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.Columns;
+import dev.joist.core.batch.RowColumns;
 import dev.joist.core.row.Row;
 import dev.joist.format.BadRowException;
+import dev.joist.format.BatchReader;
 import dev.joist.format.Dialect;
 import dev.joist.format.RowReader;
+import dev.joist.format.SingleRowBatches;
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of line-based text that start from a window's position up to and at its cut. */
 final class TextReader implements RowReader {
+  /** Fewer than a batch may have, so that the rows are still in the cache when they are used. */
+  private static final int BATCH_ROWS = 256;
+
   private final Window window;
   private final Head head;
   private final @Nullable Suspects suspects;
@@ -68,9 +77,9 @@ final class TextReader implements RowReader {
   public boolean next() throws IOException {
     while (hasRow()) {
       boolean whole = window.scan(row);
-      unusual = !(whole && isUsual());
+      unusual = !(whole && isUsual(row));
       if (!unusual) {
-        pass();
+        pass(row);
         return true;
       }
       if (takeUnusual(whole)) {
@@ -91,13 +100,13 @@ final class TextReader implements RowReader {
   /**
    * Whether the row is data as it stands. Nearly all are, so this test is all that they pay for.
    */
-  private boolean isUsual() {
-    return row.isSound()
-        && (row.ascii || check.accepts(row.whole()))
-        && !row.isBlank()
+  private boolean isUsual(ScannedRow next) {
+    return next.isSound()
+        && (next.ascii || check.accepts(next.whole()))
+        && !next.isBlank()
         && !allIrregular
-        && !(row.quoted && doubtsQuotes)
-        && (suspects == null || !suspects.mayInclude(row, window));
+        && !(next.quoted && doubtsQuotes)
+        && (suspects == null || !suspects.mayInclude(next, window));
   }
 
   /** Says whether a blank row is data. */
@@ -170,9 +179,9 @@ final class TextReader implements RowReader {
     return (offset <= window.cut && (window.available() > 0 || window.require(1))) || stop();
   }
 
-  private void pass() {
-    window.position = Bytes.afterBreak(window.array, row.end, window.limit);
-    linesPassed += 1 + row.innerBreaks;
+  private void pass(ScannedRow scanned) {
+    window.position = Bytes.afterBreak(window.array, scanned.end, window.limit);
+    linesPassed += 1 + scanned.innerBreaks;
   }
 
   /** Settles where the row that was just scanned ends and whether it is suspect, and passes it. */
@@ -183,7 +192,7 @@ final class TextReader implements RowReader {
       throw window.endless(row, place());
     }
     suspicion = suspects == null ? null : suspects.about((FieldRow) row, window);
-    pass();
+    pass(row);
   }
 
   private boolean reconsider(boolean whole) throws IOException {
@@ -241,5 +250,93 @@ final class TextReader implements RowReader {
   @Override
   public void close() throws IOException {
     window.close();
+  }
+
+  @Override
+  public BatchReader batches() {
+    return new Batches();
+  }
+
+  /**
+   * The usual rows that the window holds make a batch, and stay where they are. Any other row, and
+   * one for which the window has to move, is a batch by itself.
+   */
+  private final class Batches extends SingleRowBatches {
+    private final Batch batch = new Batch();
+    private final @Nullable ScannedRow[] rows =
+        new ScannedRow
+            [Math.min(
+                BATCH_ROWS, Batch.maxRows(row instanceof FieldRow fields ? fields.columns() : 1))];
+    private final long[] offsets = new long[rows.length];
+    private final long[] lines = new long[rows.length];
+    private final Columns columns =
+        new RowColumns() {
+          @Override
+          public Row row(int number) {
+            return requireNonNull(rows[number]);
+          }
+        };
+    private ScannedRow model = row;
+    private byte[] array = window.array;
+    private int count;
+
+    Batches() {
+      super(TextReader.this);
+    }
+
+    @Override
+    public @Nullable Batch next() throws IOException {
+      if (model != row || array != window.array) {
+        // These would scan another dialect, or keep an old buffer alive.
+        Arrays.fill(rows, null);
+        model = row;
+        array = window.array;
+      }
+      count = 0;
+      while (count < rows.length && takeUsual()) {
+        count++;
+      }
+      return count == 0 ? super.next() : batch.reset(count, columns);
+    }
+
+    private boolean takeUsual() {
+      if (window.offset() > window.cut || window.available() == 0) {
+        return false;
+      }
+      ScannedRow next = rows[count];
+      if (next == null) {
+        next = model.another();
+        rows[count] = next;
+      }
+      next.scan(window.array, window.position, window.limit);
+      if (!window.holdsAllOf(next) || !isUsual(next)) {
+        return false;
+      }
+      offsets[count] = origin + window.offset();
+      lines[count] = linesPassed;
+      pass(next);
+      return true;
+    }
+
+    @Override
+    public long offset(int number) {
+      return count == 0 ? super.offset(number) : offsets[number];
+    }
+
+    @Override
+    public @Nullable String suspicion() {
+      return count == 0 ? super.suspicion() : null;
+    }
+
+    @Override
+    public BadRowException fault(int number, String problem) throws IOException {
+      return count == 0
+          ? super.fault(number, problem)
+          : new BadRowException(
+              window.file,
+              surroundings.place(lines[number], offsets[number]),
+              problem,
+              requireNonNull(rows[number]).whole().toArray());
+    }
   }
 }

@@ -128,14 +128,18 @@ final class Window implements Closeable {
    */
   boolean scan(ScannedRow row) throws IOException {
     row.scan(array, position, limit);
-    // After a CR, one more byte must be in sight.
-    while (row.end + 1 >= limit && !ended) {
+    while (!holdsAllOf(row) && !ended) {
       if (!fill()) {
         return false;
       }
       row.scan(array, position, limit);
     }
     return row.end - row.start <= Limits.RECORD_BYTES;
+  }
+
+  /** Whether a row's end is in sight, with the byte that may follow a CR. */
+  boolean holdsAllOf(ScannedRow row) {
+    return row.end + 1 < limit;
   }
 
   /** The error for a row that is too long or whose quote never closes. */

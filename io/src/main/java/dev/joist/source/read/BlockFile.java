@@ -8,7 +8,9 @@ import dev.joist.core.block.RecordSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.Row;
 import dev.joist.format.BadRowException;
+import dev.joist.format.BatchReader;
 import dev.joist.format.DataFile;
+import dev.joist.format.PackedBatches;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.format.packed.PackedRows;
@@ -73,7 +75,7 @@ public record BlockFile(Schema schema, @Nullable Block block) implements DataFil
     RecordCursor records = requireNonNullElse(block, Block.EMPTY).cursor();
     Function<Slice, Row> parser = PackedRows.INSTANCE.parser(schema.columns());
     Slice payload = new Slice();
-    return new RowReader() {
+    return new PackedBatches.Source() {
       @Override
       public boolean next() throws IOException {
         return records.next();
@@ -81,7 +83,7 @@ public record BlockFile(Schema schema, @Nullable Block block) implements DataFil
 
       @Override
       public Row row() {
-        return parser.apply(records.record().value(payload));
+        return parser.apply(payload());
       }
 
       @Override
@@ -95,9 +97,24 @@ public record BlockFile(Schema schema, @Nullable Block block) implements DataFil
       }
 
       @Override
-      public BadRowException fault(String problem) {
+      public Slice payload() {
+        return records.record().value(payload);
+      }
+
+      @Override
+      public long place() {
+        return 0;
+      }
+
+      @Override
+      public BatchReader batches() {
+        return new PackedBatches(this, schema.columns().size(), parser);
+      }
+
+      @Override
+      public BadRowException fault(long place, Row row, String problem) {
         return new BadRowException(
-            schema.name(), "a row", problem, CsvField.row(row(), schema.all().stream()));
+            schema.name(), "a row", problem, CsvField.row(row, schema.all().stream()));
       }
 
       @Override

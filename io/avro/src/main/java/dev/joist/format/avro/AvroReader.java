@@ -1,11 +1,13 @@
 package dev.joist.format.avro;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.Packed;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.row.Row;
 import dev.joist.format.BadRowException;
-import dev.joist.format.RowReader;
+import dev.joist.format.BatchReader;
+import dev.joist.format.PackedBatches;
 import dev.joist.format.Unreadable;
 import dev.joist.schema.CsvField;
 import dev.joist.storage.Storage;
@@ -16,7 +18,7 @@ import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.io.BinaryDecoder;
 
 /** Reads the rows of some blocks as packed rows, in which a column that is not needed is null. */
-final class AvroReader implements RowReader {
+final class AvroReader implements PackedBatches.Source {
   private final AvroFile file;
   private final BitSet needed;
   private final Blocks blocks;
@@ -49,7 +51,7 @@ final class AvroReader implements RowReader {
       readRow(blocks.rows());
       return true;
     } catch (IOException | AvroRuntimeException | IndexOutOfBoundsException e) {
-      throw Unreadable.of(file.path(), place(), e);
+      throw Unreadable.of(file.path(), describe(place()), e);
     }
   }
 
@@ -69,8 +71,23 @@ final class AvroReader implements RowReader {
     nextOffset += Math.max(1, before - in.inputStream().available());
   }
 
-  private String place() {
-    return "the block at offset " + blocks.start();
+  private static String describe(long block) {
+    return "the block at offset " + block;
+  }
+
+  @Override
+  public long place() {
+    return blocks.start();
+  }
+
+  @Override
+  public Slice payload() {
+    return packed.slice();
+  }
+
+  @Override
+  public BatchReader batches() {
+    return new PackedBatches(this, columns.length, new PackedRow(file.parsed().types())::set);
   }
 
   @Override
@@ -89,12 +106,12 @@ final class AvroReader implements RowReader {
   }
 
   @Override
-  public BadRowException fault(String problem) {
+  public BadRowException fault(long place, Row bad, String problem) {
     return new BadRowException(
         Storage.display(file.path()),
-        place(),
+        describe(place),
         problem,
-        CsvField.row(row, IntStream.range(0, columns.length)));
+        CsvField.row(bad, IntStream.range(0, columns.length)));
   }
 
   @Override

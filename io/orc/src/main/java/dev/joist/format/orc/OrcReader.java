@@ -1,12 +1,11 @@
 package dev.joist.format.orc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joist.JoistException;
-import dev.joist.core.bytes.ByteSink;
-import dev.joist.core.row.Packed;
-import dev.joist.core.row.PackedRow;
-import dev.joist.core.row.Row;
+import dev.joist.core.batch.Batch;
 import dev.joist.format.BadRowException;
-import dev.joist.format.RowReader;
+import dev.joist.format.BatchReader;
 import dev.joist.format.Unreadable;
 import dev.joist.schema.CsvField;
 import dev.joist.storage.Parallel;
@@ -29,17 +28,16 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of some stripes as packed rows, in which a column that is not needed is null. */
-final class OrcReader implements RowReader {
+/** Reads the rows of some stripes. */
+final class OrcReader implements BatchReader {
 
   private final StripedFile file;
   private final Iterator<StripeInformation> stripes;
   private final Parallel.Work<StripeInformation, StoredBytes> source;
   private final Closeable stored;
   private final long offsetStep;
-  private final ByteSink packed = new ByteSink();
-  private VectorReader[] columns = new VectorReader[0];
-  private PackedRow row = new PackedRow(List.of());
+  private final Batch rows = new Batch();
+  private @Nullable OrcColumns columns;
   private VectorizedRowBatch batch = new VectorizedRowBatch(0, 0);
   private @Nullable RecordReader batches;
   private @Nullable StripeInformation stripe;
@@ -86,28 +84,24 @@ final class OrcReader implements RowReader {
   }
 
   @Override
-  public boolean next() {
+  public @Nullable Batch next() {
     offset = nextOffset;
     try {
       while (inBatch == batch.size) {
         inBatch = 0;
         batch.size = 0;
         if ((batches == null || !batches.nextBatch(batch)) && !nextStripe()) {
-          return false;
+          return null;
         }
       }
-      packed.clear();
-      for (VectorReader column : columns) {
-        column.read(inBatch, packed);
-      }
+      requireNonNull(columns).load(inBatch, batch.size, rows);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       throw unreadable(file.path(), stripeName(), e);
     }
-    row.set(packed.slice());
-    inBatch++;
-    inStripe++;
-    nextOffset += offsetStep;
-    return true;
+    inBatch += rows.size();
+    inStripe += rows.size();
+    nextOffset += offsetStep * rows.size();
+    return rows;
   }
 
   private boolean nextStripe() throws IOException {
@@ -126,7 +120,7 @@ final class OrcReader implements RowReader {
                 .useUTCTimestamp(true)
                 .convertToProlepticGregorian(true));
     TypeDescription schema = reader.getSchema();
-    if (columns.length == 0) {
+    if (columns == null) {
       bind(schema);
     }
     batches =
@@ -156,16 +150,8 @@ final class OrcReader implements RowReader {
   }
 
   private void bind(TypeDescription schema) {
-    List<TypeDescription> types = OrcTypes.columnTypes(schema);
     batch = Vectors.batch(schema, file.tail().rowBytes());
-    row = new PackedRow(types.stream().map(OrcTypes::of).toList());
-    columns = new VectorReader[types.size()];
-    Arrays.setAll(
-        columns,
-        i ->
-            file.needs().columns().get(i)
-                ? VectorReader.of(types.get(i), batch.cols[i])
-                : (place, out) -> Packed.writeNull(out));
+    columns = new OrcColumns(OrcTypes.columnTypes(schema), batch, file.needs().columns());
   }
 
   private boolean[] included(TypeDescription schema) {
@@ -184,31 +170,40 @@ final class OrcReader implements RowReader {
   }
 
   @Override
-  public Row row() {
-    return row;
-  }
-
-  @Override
-  public long offset() {
-    return offset;
+  public long offset(int row) {
+    return offset + offsetStep * row;
   }
 
   @Override
   public long storedPosition() {
+    return positionAfter(inStripe);
+  }
+
+  @Override
+  public long storedPosition(int row) {
+    return positionAfter(numberOf(row));
+  }
+
+  /** A row's number in its stripe, from 1. */
+  private long numberOf(int row) {
+    return inStripe - rows.size() + row + 1;
+  }
+
+  private long positionAfter(long rowsRead) {
     return stripe == null
         ? 0
         : stripe.getOffset()
             + (long)
-                ((double) stripe.getLength() * inStripe / Math.max(1, stripe.getNumberOfRows()));
+                ((double) stripe.getLength() * rowsRead / Math.max(1, stripe.getNumberOfRows()));
   }
 
   @Override
-  public BadRowException fault(String problem) {
+  public BadRowException fault(int row, String problem) {
     return new BadRowException(
         Storage.display(file.path()),
-        "row " + inStripe + " of " + stripeName(),
+        "row " + numberOf(row) + " of " + stripeName(),
         problem,
-        CsvField.row(row, IntStream.range(0, columns.length)));
+        CsvField.row(rows.row(row), IntStream.range(0, requireNonNull(columns).width())));
   }
 
   private void closeStripe() throws IOException {

@@ -96,10 +96,11 @@ record StripedFile(Path path, Tail tail, List<String> columns, List<Integer> che
       List<StripeInformation> stripes = startingIn(range).toList();
       Pruning pruning = new Pruning(tail, bytes, stripes.isEmpty() ? List.of() : needs.bounds());
       return new OrcReader(
-          this,
-          stripes.stream().filter(pruning::mayHold).toList(),
-          stripe -> checksItself() ? checked(bytes, stripe) : bytes,
-          file);
+              this,
+              stripes.stream().filter(pruning::mayHold).toList(),
+              stripe -> checksItself() ? checked(bytes, stripe) : bytes,
+              file)
+          .rows();
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       file.close();
       throw OrcReader.unreadable(path, "its statistics", e);
@@ -132,18 +133,20 @@ record StripedFile(Path path, Tail tail, List<String> columns, List<Integer> che
                   * Math.max(0, offset - first.getOffset())
                   / first.getLength()));
     }
-    return reader;
+    return reader.rows();
   }
 
   /** A chunk is a stripe. */
   @Override
   public RowReader decode(InputStream chunks, Range range) {
     return new OrcReader(
-        this,
-        startingIn(range).toList(),
-        stripe ->
-            StoredBytes.of(
-                StoredBytes.whole(chunks, Math.toIntExact(stripe.getLength())), stripe.getOffset()),
-        chunks);
+            this,
+            startingIn(range).toList(),
+            stripe ->
+                StoredBytes.of(
+                    StoredBytes.whole(chunks, Math.toIntExact(stripe.getLength())),
+                    stripe.getOffset()),
+            chunks)
+        .rows();
   }
 }
