@@ -125,4 +125,20 @@ class SharedStepsTest {
         """)
         .fails(2, "steps 2 and 3 run as one plan", "the same runner");
   }
+
+  @Test
+  void theManualShowsAJobFilesPlansAsTheyPrint() throws IOException {
+    String printed =
+        Joist.run(
+                "template",
+                "run",
+                Joist.root().resolve("examples/revenue.yaml"),
+                "--explain",
+                "--verbose")
+            .ok()
+            .out()
+            .replace(Joist.root() + "/", "");
+    assertThat(Files.readString(Joist.root().resolve("docs/architecture.md")))
+        .contains(printed.substring(printed.indexOf("Logical plan")).indent(4));
+  }
 }
