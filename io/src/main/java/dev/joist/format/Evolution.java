@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param fallback the text of its value in a file that lacks it; null if that is null
  * @param resolvedMembers the nested members that have aliases or a fallback of their own, each as
  *     the names that lead to it
+ * @param meaning what its values stand for beyond their type, such as a duration in seconds
  */
 public record Evolution(
     Typing typing,
     List<String> aliases,
     @Nullable Slice fallback,
-    List<List<String>> resolvedMembers) {
+    List<List<String>> resolvedMembers,
+    @Nullable String meaning) {
   public static final Evolution NONE = of(Typing.FIRM);
 
   /** How firmly the file states the column's type. */
@@ -33,7 +35,11 @@ public record Evolution(
   }
 
   public static Evolution of(Typing typing) {
-    return new Evolution(typing, List.of(), null, List.of());
+    return new Evolution(typing, List.of(), null, List.of(), null);
+  }
+
+  public static Evolution meaning(@Nullable String words) {
+    return new Evolution(Typing.FIRM, List.of(), null, List.of(), words);
   }
 
   /** What the format that a column was read from says. */
@@ -48,9 +54,8 @@ public record Evolution(
         typing.compareTo(later.typing) > 0 ? typing : later.typing,
         Stream.concat(aliases.stream(), later.aliases.stream()).distinct().toList(),
         later.fallback == null ? fallback : later.fallback,
-        Stream.concat(resolvedMembers.stream(), later.resolvedMembers.stream())
-            .distinct()
-            .toList());
+        Stream.concat(resolvedMembers.stream(), later.resolvedMembers.stream()).distinct().toList(),
+        meaning == null ? later.meaning : meaning);
   }
 
   /** Whether this column gives up its own type for that of another file's. */

@@ -10,7 +10,9 @@ import dev.joist.core.row.Moment;
 import dev.joist.core.row.Packed;
 import dev.joist.core.row.ValueText;
 import dev.joist.options.TextDialect;
+import dev.joist.schema.Column;
 import java.time.LocalDate;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class ValueSpelling {
   private static final int LAST_YEAR = 9999;
+
+  /** The format whose declarations name a program. */
+  private static final String MARK = "csv";
 
   private final String program;
 
@@ -35,6 +40,18 @@ public abstract class ValueSpelling {
       case MYSQL -> new MySqlSpelling();
       case SPARK -> new SparkSpelling();
     };
+  }
+
+  /** A column of text whose values are spelled as a program spells them. */
+  public static Column marked(Column column, TextDialect program) {
+    return column.declaredAs(new Column.Declared(MARK, program.name(), false));
+  }
+
+  /** The program that a column is {@linkplain #marked marked} with. */
+  public static Optional<TextDialect> programOf(Column column) {
+    return Optional.ofNullable(column.declared())
+        .filter(declared -> declared.format().equals(MARK))
+        .map(declared -> TextDialect.valueOf(declared.type()));
   }
 
   /** Whether any program could spell values of a type otherwise than Joist does. */

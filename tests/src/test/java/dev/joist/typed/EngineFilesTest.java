@@ -3,6 +3,7 @@ package dev.joist.typed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.core.bytes.ByteSink;
+import dev.joist.testing.Duck;
 import dev.joist.testing.Joist;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -220,5 +221,66 @@ class EngineFilesTest {
                     Map.of(key, value),
                     -719_164)))
         .containsExactly(meant);
+  }
+
+  /** The same values as durations in seconds, under the schema that pyarrow gives those. */
+  private Path inSeconds() throws Exception {
+    Path file = folder.resolve("seconds.parquet");
+    String schema =
+        "/////7AAAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAIAAABIAAAABAAAAND///8AAAESEAAAABwAAAAEAAAAAAAAAAQAAAB3YWl0AAAGAAgABgAGAAAAAAAAABAAFAAIAAYABwAMAAAAEAAQAAAAAAABAhAAAAAcAAAABAAAAAAAAAACAAAAaWQAAAgADAAIAAcACAAAAAAAAAFAAAAAAAAAAA==";
+    try (Duck duck = new Duck()) {
+      duck.run(
+          "copy (select 3::bigint id, 7::bigint wait) to '%s' (kv_metadata {'ARROW:schema': '%s'})"
+              .formatted(file, schema));
+    }
+    return file;
+  }
+
+  private static String entry(Path file, String key) throws IOException {
+    return footer(file).key_value_metadata.stream()
+        .filter(pair -> pair.key.equals(key))
+        .findFirst()
+        .orElseThrow()
+        .value;
+  }
+
+  @Test
+  void aDurationKeepsItsUnitBesideOtherColumns() throws Exception {
+    Path source = engine("arrow-duration.parquet");
+    Path seconds = inSeconds();
+    Path joined = folder.resolve("joined.parquet");
+    Path ids = Files.writeString(folder.resolve("ids.csv"), "id,name\n1,a\n");
+    Joist.run("join", ids, source, "--on", "id", "-o", joined).ok();
+
+    Joist.run("cat", joined, seconds, "--union").fails(1, "a duration in ms", "a duration in s ");
+    assertThat(rows(joined, seconds, "--union", "--types", "wait:int64", "--select", "wait"))
+        .containsExactly("5000", "7");
+  }
+
+  private Path shapes(String name, String crs) throws Exception {
+    Path file = folder.resolve(name);
+    String geo =
+        "{'version':'1.1.0','primary_column':'g','columns':{'g':{'encoding':'WKB','crs':%s,'bbox':[0,0,1,1],'geometry_types':['Point']}}}";
+    try (Duck duck = new Duck()) {
+      duck.run(
+          "copy (select 1 id, 'x'::blob g) to '%s' (kv_metadata {geo: '%s'})"
+              .formatted(file, geo.formatted(crs).replace('\'', '"')));
+    }
+    return file;
+  }
+
+  @Test
+  void geometryKeepsItsSystemAndNotWhatWasSaidOfTheRows() throws Exception {
+    Path web = shapes("web.parquet", "{'id':{'authority':'EPSG','code':3857}}");
+    Path named = shapes("named.parquet", "{'name':'web','id':{'authority':'EPSG','code':3857}}");
+    Path out = folder.resolve("out.parquet");
+    Joist.run("convert", web, named, "--select", "shape=g", "-o", out).ok();
+
+    assertThat(entry(out, "geo").replace('"', '\''))
+        .contains(
+            "'shape':{'encoding':'WKB','crs':{'id':{'authority':'EPSG','code':3857}},'geometry_types':[]}",
+            "'primary_column':'shape'");
+    Joist.run("cat", web, shapes("unknown.parquet", "null"))
+        .fails(1, "EPSG:3857", "an unknown system");
   }
 }

@@ -37,7 +37,7 @@ public record FolderManifest(
 
   private static final int VERSION = 1;
 
-  /** Readers of the first version would not know of added columns. */
+  /** Readers of the first version would not know of added columns, or of a program's spelling. */
   private static final int GROWN_VERSION = 3;
 
   private static final int MAX_BYTES = 64 << 20;
@@ -95,7 +95,8 @@ public record FolderManifest(
     ByteSink out = new ByteSink();
     try (JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter()) {
       json.writeStartObject();
-      json.writeNumberField("version", added.isEmpty() ? VERSION : GROWN_VERSION);
+      boolean isSpelled = layout != null && ManifestJson.namesPrograms(layout);
+      json.writeNumberField("version", added.isEmpty() && !isSpelled ? VERSION : GROWN_VERSION);
       json.writeStringField("job", job);
       write("columns", columns, json);
       if (!added.isEmpty()) {

@@ -18,6 +18,8 @@ import dev.joist.format.Formats;
 import dev.joist.format.Layout;
 import dev.joist.format.Part;
 import dev.joist.format.Partitioning;
+import dev.joist.format.ValueSpelling;
+import dev.joist.options.TextDialect;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.KeyTypes;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /** The stored form of a {@link Manifest}, spelled out so that no change to a class can alter it. */
@@ -59,12 +62,23 @@ final class ManifestJson {
   /** The lowest version whose readers get the rows right. */
   private static int version(Manifest manifest) {
     Layout layout = manifest.layout();
-    if (layout.key().stream().anyMatch(column -> column.type() == ValueParser.DOUBLE)) {
+    if (namesPrograms(layout)
+        || layout.key().stream().anyMatch(column -> column.type() == ValueParser.DOUBLE)) {
       return 3;
     }
     return manifest.isTagged() || !layout.dialect().isPlain()
         ? 2
         : layout.format().manifestVersion();
+  }
+
+  /** Whether some column's values are spelled as another program spells them. */
+  static boolean namesPrograms(Layout layout) {
+    return layout.columns().stream()
+        .anyMatch(column -> ValueSpelling.programOf(column).isPresent());
+  }
+
+  private static String word(TextDialect program) {
+    return program.name().toLowerCase(Locale.ROOT);
   }
 
   private static void write(Dialect dialect, JsonGenerator json) throws IOException {
@@ -97,6 +111,10 @@ final class ManifestJson {
       // Other typed files state their own types.
       if (column.isTyped() && layout.format().has(Format.Trait.TEXT)) {
         json.writeStringField("type", column.type().toString());
+      }
+      TextDialect program = ValueSpelling.programOf(column).orElse(null);
+      if (program != null) {
+        json.writeStringField("spelling", word(program));
       }
       json.writeFieldName("nulls");
       json.writeArray(column.nulls().toArray(String[]::new), 0, column.nulls().size());
@@ -211,6 +229,11 @@ final class ManifestJson {
         node.has("type") ? ColumnTypes.parse(text(node, "type")) : ColumnType.Plain.UNTYPED;
     Column column =
         Column.of(text(node, "name"), type).withNulls(list(node, "nulls", JsonNode::asText));
+    if (node.has("spelling")) {
+      column =
+          ValueSpelling.marked(
+              column, word(node, "spelling", TextDialect.values(), ManifestJson::word));
+    }
     return node.has("hasNull") && flag(node, "hasNull") ? column.withRealNull() : column;
   }
 

@@ -36,11 +36,13 @@ record HivePlan(SequencePlan files, Dialect dialect) implements OutputPlan {
   public RowFormat rows(RowKey key, Partitioning partitioning) {
 
     List<Column> described = files.projection().columns();
-    List<Column> columns = TextColumns.writtenIn(dialect, described);
+
     int[] indexes = files.projection().indexes();
     SequenceHeader header =
         files.header(KEY_CLASS, WritableType.ofText().className(), new TreeMap<>());
     SpelledColumns spelled = SpelledColumns.of(TextDialect.HIVE, files.projection());
+    List<Column> columns =
+        spelled.marked(TextColumns.writtenIn(dialect, described), files.projection());
     StoredKey stored =
         columns.stream().allMatch(Column::hasNull) && spelled.keep(key)
             ? StoredKey.of(key, partitioning, files.projection().sources(), columns)

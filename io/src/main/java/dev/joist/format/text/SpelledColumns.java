@@ -9,7 +9,9 @@ import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,18 @@ public record SpelledColumns(@Nullable TextDialect program, Map<Integer, Column>
       }
     }
     return new SpelledColumns(program, columns);
+  }
+
+  /** The columns as they are written, each with the program whose spelling its values then have. */
+  public List<Column> marked(List<Column> written, Projection projection) {
+    List<Column> marked = new ArrayList<>();
+    for (int i = 0; i < written.size(); i++) {
+      Column given = projection.columns().get(i);
+      boolean isSpelled = !given.isTyped() || ValueSpelling.varies(given.type());
+      TextDialect speller = ValueSpelling.programOf(given).orElse(isSpelled ? program : null);
+      marked.add(speller == null ? written.get(i) : ValueSpelling.marked(written.get(i), speller));
+    }
+    return marked;
   }
 
   /** Whether the written rows can still be searched by a key. */

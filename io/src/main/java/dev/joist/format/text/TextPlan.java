@@ -77,7 +77,7 @@ record TextPlan(TextFormat format, WriteOptions options, Schema source, Projecti
 
   private List<Column> textColumns() {
     if (format.isDelimited()) {
-      return TextColumns.writtenIn(dialect(), projection.columns());
+      return spelled().marked(TextColumns.writtenIn(dialect(), projection.columns()), projection);
     }
     List<Column> columns = projection.columns().stream().map(TextColumns::bare).toList();
     List<String> names = format == TextFormat.LINES ? List.of("line") : List.of("key", "value");

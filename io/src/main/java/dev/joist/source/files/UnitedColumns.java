@@ -166,13 +166,17 @@ final class UnitedColumns {
     if (own.yieldsTo(before, found.type(), known.type())) {
       return known.withRealNull().optional();
     }
+    boolean isAlike =
+        own.meaning() != null
+            && own.meaning().equals(Evolution.of(known).meaning())
+            && known.type().equals(found.type());
     return new Column(
         known.name(),
         common(known, found).orElse(known.type()),
         known.hasNull() || found.hasNull(),
         known.nulls(),
         known.stored(),
-        agreed(known, found));
+        isAlike ? known.optional().declared() : agreed(known, found));
   }
 
   private static Column.@Nullable Declared agreed(Column one, Column other) {
@@ -191,15 +195,19 @@ final class UnitedColumns {
     boolean strings =
         Set.of(known.type(), found.type())
             .equals(Set.of(ColumnType.Plain.UNTYPED, ColumnType.Plain.STRING));
-    return stated.stream()
-        .filter(type -> Schema.normal(type.column()).equals(Schema.normal(known.name())))
-        .map(StatedType::type)
-        .findFirst()
+    return statedFor(known)
         .or(
             () ->
                 strings
                     ? Optional.of(ColumnType.Plain.STRING)
                     : ColumnTypes.widen(known.type(), found.type()));
+  }
+
+  private Optional<ColumnType> statedFor(Column column) {
+    return stated.stream()
+        .filter(type -> Schema.normal(type.column()).equals(Schema.normal(column.name())))
+        .map(StatedType::type)
+        .findFirst();
   }
 
   private static String className(Column column) {
@@ -231,6 +239,11 @@ final class UnitedColumns {
       Column united = columns.get(place);
       Evolution said = own.type().equals(united.type()) ? Evolution.NONE : Evolution.of(own);
       if (said.typing() == Evolution.Typing.ONLY_NULLS) {
+        continue;
+      }
+      Optional<String> clash = clash(place, file, own);
+      if (clash.isPresent()) {
+        problems.put(place, clash.get());
         continue;
       }
       Optional<String> member = evolutions.get(place).memberLackedBy(own.type());
@@ -271,6 +284,18 @@ final class UnitedColumns {
       steps.add(new Unusable(problems));
     }
     return steps;
+  }
+
+  /** The problem with a column whose values stand for something else in an earlier file. */
+  private Optional<String> clash(int place, Schema file, Column own) {
+    String first = evolutions.get(place).meaning();
+    String meaning =
+        first == null || statedFor(own).isPresent() ? null : Evolution.of(own).meaning();
+    return meaning == null || meaning.equals(first)
+        ? Optional.empty()
+        : Optional.of(
+            "column '%1$s' is %2$s in %3$s, but %4$s in an earlier file; write the files alike, or take the bare values with --types '%1$s:%5$s'"
+                .formatted(own.name(), meaning, file.name(), first, own.type()));
   }
 
   /** The defaults of the columns that a file lacks. Any that it may not lack get a problem. */

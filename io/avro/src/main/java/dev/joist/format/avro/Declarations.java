@@ -87,7 +87,8 @@ final class Declarations {
             : Evolution.Typing.FIRM,
         List.copyOf(field.aliases()),
         defaultText(field),
-        members);
+        members,
+        null);
   }
 
   private static void findResolved(Schema type, List<String> path, List<List<String>> found) {

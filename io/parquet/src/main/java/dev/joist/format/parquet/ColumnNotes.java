@@ -3,125 +3,166 @@ package dev.joist.format.parquet;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.joist.format.parquet.FlatBuffer.View;
 import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Base64;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of a footer that describe its columns: Arrow's schema, which knows durations and time
- * zones, and GeoParquet's. An output keeps what they say of the columns that it has unchanged.
- *
- * @param columns those of the file that they came from
+ * zones, and GeoParquet's. They are taken apart into <i>notes</i> on each column, which travel in
+ * its {@linkplain Declarations declaration}, and are put together again for an output.
  */
-record ColumnNotes(Map<String, String> entries, List<Column> columns) implements Schema.Details {
+final class ColumnNotes {
   static final String ARROW = "ARROW:schema";
+
+  /** A note on what the values stand for, in words. Files read together must agree in it. */
+  static final String MEANING = "meaning";
+
   private static final String GEO = "geo";
+  private static final String GEO_VERSION = "version";
+  private static final String GEO_PRIMARY = "primary_column";
+  private static final String GEO_COVERING = "covering";
+  private static final ObjectMapper JSON = new ObjectMapper();
 
-  // The numbers of fields in Arrow's Message.fbs and Schema.fbs.
-  private static final int MESSAGE_HEADER = 2;
-  private static final int SCHEMA_FIELDS = 1;
-  private static final int SCHEMA_METADATA = 2;
+  /** Arrow's schema as a file has it, with its metadata. It holds while no column changes. */
+  record Whole(String arrow, List<Column> columns) implements Schema.Details {}
 
-  static @Nullable ColumnNotes of(Provenance file, List<Column> columns) {
-    Map<String, String> entries = new TreeMap<>(file.said());
-    entries.keySet().retainAll(Set.of(ARROW, GEO));
-    return entries.isEmpty() ? null : new ColumnNotes(entries, columns);
+  private final FileSchema schema;
+  private final List<Map<String, String>> notes = new ArrayList<>();
+  private @Nullable String whole;
+
+  /** An entry that cannot be parsed describes nothing. */
+  ColumnNotes(Map<String, String> entries, FileSchema schema) {
+    this.schema = schema;
+    schema.shapes().forEach(shape -> notes.add(new TreeMap<>()));
+    Optional.ofNullable(entries.get(ARROW)).ifPresent(this::readArrow);
+    Optional.ofNullable(entries.get(GEO)).ifPresent(this::readGeo);
   }
 
-  /** The entries for a file of these columns. One that cannot be parsed describes nothing. */
-  Map<String, String> keptFor(List<Column> output) {
-    Map<Column, Integer> places = new HashMap<>();
-    for (int i = 0; i < columns.size(); i++) {
-      places.putIfAbsent(columns.get(i).optional(), i);
-    }
-    List<Integer> kept =
-        output.stream().map(column -> places.getOrDefault(column.optional(), -1)).toList();
-    Map<String, String> notes = new TreeMap<>(entries);
-    notes.computeIfPresent(ARROW, (key, schema) -> arrow(schema, kept));
-    notes.computeIfPresent(GEO, (key, json) -> geo(json, kept));
-    return notes;
+  Map<String, String> of(int column) {
+    return notes.get(column);
   }
 
-  /**
-   * Arrow pairs fields with columns by position, so its list of them is rewritten in place. The
-   * schema is a FlatBuffer, after a length that may follow the marker -1.
-   */
-  private @Nullable String arrow(String schema, List<Integer> kept) {
-    if (kept.contains(-1) || kept.size() > columns.size()) {
-      return null;
-    }
+  @Nullable Whole whole(List<Column> columns) {
+    return whole == null ? null : new Whole(whole, columns);
+  }
+
+  private void readArrow(String entry) {
     try {
-      ByteBuffer bytes =
-          ByteBuffer.wrap(Base64.getDecoder().decode(schema)).order(ByteOrder.LITTLE_ENDIAN);
-      int message = follow(bytes, bytes.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES);
-      int table = field(bytes, message, MESSAGE_HEADER);
-      int fields = field(bytes, table, SCHEMA_FIELDS);
-      if (bytes.getInt(fields) != columns.size()) {
-        return null;
-      }
-      int[] targets =
-          kept.stream().mapToInt(i -> follow(bytes, fields + Integer.BYTES * (i + 1))).toArray();
-      bytes.putInt(fields, targets.length);
-      for (int i = 0; i < targets.length; i++) {
-        int slot = fields + Integer.BYTES * (i + 1);
-        bytes.putInt(slot, targets[i] - slot);
-      }
-      int metadata = field(bytes, table, SCHEMA_METADATA);
-      if (metadata >= 0 && entries.containsKey(GEO)) {
-        // It has a copy of that entry, with the bounds of the old rows.
-        bytes.putInt(metadata, 0);
-      }
-      return Base64.getEncoder().encodeToString(bytes.array());
-    } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
-      return null;
-    }
-  }
-
-  private static int follow(ByteBuffer bytes, int offset) {
-    return offset + bytes.getInt(offset);
-  }
-
-  /** Where a field of a table leads; -1 if the table lacks it. */
-  private static int field(ByteBuffer bytes, int table, int number) {
-    int vtable = table - bytes.getInt(table);
-    int slot = Short.BYTES * (2 + number);
-    int offset = slot < bytes.getChar(vtable) ? bytes.getChar(vtable + slot) : 0;
-    return offset == 0 ? -1 : follow(bytes, table + offset);
-  }
-
-  /** What it says of the rows, their bounds and kinds of shape, may be false of the output's. */
-  private @Nullable String geo(String json, List<Integer> kept) {
-    List<String> names = kept.stream().filter(i -> i >= 0).map(i -> columns.get(i).name()).toList();
-    try {
-      if (!(new ObjectMapper().readTree(json) instanceof ObjectNode root)
-          || !(root.get("columns") instanceof ObjectNode shapes)
-          || shapes.retain(names).isEmpty()) {
-        return null;
-      }
-      for (JsonNode shape : shapes) {
-        if (shape instanceof ObjectNode described) {
-          described.remove("bbox");
-          described.putArray("geometry_types");
-          if (!names.contains(described.at("/covering/bbox/xmin/0").asText())) {
-            described.remove("covering");
-          }
+      List<View> said = ArrowField.parse(entry);
+      boolean lasts = said.size() == notes.size();
+      for (int i = 0; said.size() == notes.size() && i < said.size(); i++) {
+        ArrowField implied = ArrowField.of("", schema.shapes().get(i));
+        ArrowField field = implied.refinedBy(said.get(i));
+        lasts &= !implied.isRankedIn(said.get(i));
+        if (!field.equals(implied)) {
+          notes.get(i).put(ARROW, ArrowField.schema(List.of(field)));
+        }
+        if (field.durations().findAny().isPresent()) {
+          notes.get(i).put(MEANING, field.durations().collect(Collectors.joining(" and ")));
         }
       }
-      if (!shapes.has(root.path("primary_column").asText())) {
-        root.put("primary_column", shapes.fieldNames().next());
-      }
-      return root.toString();
-    } catch (JsonProcessingException malformed) {
-      return null;
+      whole = lasts ? entry : null;
+    } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+      notes.forEach(Map::clear);
     }
+  }
+
+  /** What it says of the rows, their bounds and kinds of shape, may be false of an output's. */
+  private void readGeo(String entry) {
+    // Arrow's schema has a copy of this entry.
+    whole = null;
+    JsonNode root = json(entry);
+    List<String> names = schema.names();
+    for (int i = 0; i < names.size(); i++) {
+      if (root.path("columns").path(names.get(i)) instanceof ObjectNode described) {
+        described.remove("bbox");
+        described.putArray("geometry_types");
+        notes.get(i).put(GEO, described.toString());
+        notes.get(i).put(GEO_VERSION, root.path(GEO_VERSION).asText());
+        notes.get(i).put(MEANING, "geometry in " + system(described.path("crs")));
+        if (root.path(GEO_PRIMARY).asText().equals(names.get(i))) {
+          notes.get(i).put(GEO_PRIMARY, "");
+        }
+      }
+    }
+  }
+
+  /** GeoParquet puts longitude first in any system, so its default is EPSG:4326 by another name. */
+  private static String system(JsonNode crs) {
+    String id = crs.at("/id/authority").asText() + ":" + crs.at("/id/code").asText();
+    if (crs.isMissingNode() || id.equals("EPSG:4326")) {
+      return "OGC:CRS84";
+    }
+    return crs.has("id") ? id : crs.isNull() ? "an unknown system" : crs.toString();
+  }
+
+  private static JsonNode json(String text) {
+    try {
+      return JSON.readTree(text);
+    } catch (JsonProcessingException malformed) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** The entries for a file of these columns, which have this schema in it. */
+  static Map<String, String> entries(Schema source, List<Column> columns, FileSchema schema) {
+    List<Map<String, String>> notes =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i ->
+                    schema.shapes().get(i).type().equals(columns.get(i).type())
+                        ? Declarations.notes(columns.get(i))
+                        : Map.<String, String>of())
+            .toList();
+    Map<String, String> entries = new TreeMap<>();
+    if (source.details() instanceof Whole whole && whole.columns().equals(columns)) {
+      entries.put(ARROW, whole.arrow());
+    } else if (notes.stream().anyMatch(own -> own.containsKey(ARROW))) {
+      entries.put(ARROW, arrow(schema, notes));
+    }
+    if (notes.stream().anyMatch(own -> own.containsKey(GEO))) {
+      entries.put(GEO, geo(schema.names(), notes));
+    }
+    return entries;
+  }
+
+  private static String arrow(FileSchema schema, List<Map<String, String>> notes) {
+    List<String> names = schema.names();
+    List<ArrowField> fields = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      ArrowField implied = ArrowField.of(names.get(i), schema.shapes().get(i));
+      String note = notes.get(i).get(ARROW);
+      fields.add(note == null ? implied : implied.refinedBy(ArrowField.parse(note).get(0)));
+    }
+    return ArrowField.schema(fields);
+  }
+
+  private static String geo(List<String> names, List<Map<String, String>> notes) {
+    ObjectNode root = JSON.createObjectNode();
+    ObjectNode shapes = root.putObject("columns");
+    for (int i = 0; i < names.size(); i++) {
+      Map<String, String> own = notes.get(i);
+      if (json(own.getOrDefault(GEO, "")) instanceof ObjectNode described) {
+        if (shapes.isEmpty() || own.containsKey(GEO_PRIMARY)) {
+          root.put(GEO_VERSION, own.get(GEO_VERSION)).put(GEO_PRIMARY, names.get(i));
+        }
+        if (!names.contains(described.path(GEO_COVERING).at("/bbox/xmin/0").asText())) {
+          described.remove(GEO_COVERING);
+        }
+        shapes.set(names.get(i), described);
+      }
+    }
+    return root.toString();
   }
 }

@@ -12,17 +12,20 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /**
  * Carries a column's own fields from the file that it was read from to the one that it is written
- * to, as its {@link Column.Declared} type: a footer that has only them, in Base64.
+ * to, as its {@link Column.Declared} type: a footer that has only them and its {@link ColumnNotes},
+ * in Base64.
  */
 final class Declarations {
   /**
@@ -33,7 +36,8 @@ final class Declarations {
   private Declarations() {}
 
   /** The columns of a file. */
-  static List<Column> columns(FileSchema schema, boolean omitsZone) throws IOException {
+  static List<Column> columns(FileSchema schema, boolean omitsZone, ColumnNotes notes)
+      throws IOException {
     List<String> names = schema.names();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
@@ -43,7 +47,7 @@ final class Declarations {
       Column.Declared declared =
           new Column.Declared(
               ParquetFormat.INSTANCE.word(),
-              encode(schema.elements(i), noZone ? NO_ZONE : ""),
+              encode(schema.elements(i), noZone ? NO_ZONE : "", notes.of(i)),
               !shape.optional());
       columns.add(Column.of(names.get(i), shape.type()).declaredAs(declared));
     }
@@ -51,7 +55,8 @@ final class Declarations {
   }
 
   /** It leaves out what belongs to a table and not to a type: the name, and the ids of fields. */
-  private static String encode(List<SchemaElement> own, String name) throws IOException {
+  private static String encode(List<SchemaElement> own, String name, Map<String, String> notes)
+      throws IOException {
     List<SchemaElement> fields = new ArrayList<>();
     for (SchemaElement element : own) {
       SchemaElement field =
@@ -85,7 +90,10 @@ final class Declarations {
       top.setRepetition_type(FieldRepetitionType.OPTIONAL);
     }
     ByteSink out = new ByteSink();
-    Util.writeFileMetaData(new FileMetaData(1, fields, 0, List.of()), out);
+    FileMetaData footer = new FileMetaData(1, fields, 0, List.of());
+    notes.forEach(
+        (key, value) -> footer.addToKey_value_metadata(new KeyValue(key).setValue(value)));
+    Util.writeFileMetaData(footer, out);
     return Base64.getEncoder().encodeToString(out.toArray());
   }
 
@@ -95,11 +103,10 @@ final class Declarations {
     return declared != null && declared.format().equals(ParquetFormat.INSTANCE.word());
   }
 
-  private static List<SchemaElement> decode(Column.Declared declared) {
+  private static FileMetaData decode(Column.Declared declared) {
     try {
       return Util.readFileMetaData(
-              new ByteArrayInputStream(Base64.getDecoder().decode(declared.type())))
-          .schema;
+          new ByteArrayInputStream(Base64.getDecoder().decode(declared.type())));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -107,16 +114,26 @@ final class Declarations {
 
   static boolean hasInt96(Column column) {
     return isOwn(column)
-        && decode(requireNonNull(column.declared())).stream()
+        && decode(requireNonNull(column.declared())).schema.stream()
             .anyMatch(field -> field.type == Type.INT96);
   }
 
   static Evolution evolution(Column column) {
-    SchemaElement top = decode(requireNonNull(column.declared())).get(0);
+    FileMetaData footer = decode(requireNonNull(column.declared()));
+    SchemaElement top = footer.schema.get(0);
     if (LeafTypes.isNullType(top)) {
       return Evolution.of(Evolution.Typing.ONLY_NULLS);
     }
-    return top.name.equals(NO_ZONE) ? Evolution.of(Evolution.Typing.NO_ZONE) : Evolution.NONE;
+    return top.name.equals(NO_ZONE)
+        ? Evolution.of(Evolution.Typing.NO_ZONE)
+        : Evolution.meaning(Provenance.of(footer).said().get(ColumnNotes.MEANING));
+  }
+
+  /** Its {@link ColumnNotes}; none unless it was read from Parquet. */
+  static Map<String, String> notes(Column column) {
+    return isOwn(column)
+        ? Provenance.of(decode(requireNonNull(column.declared()))).said()
+        : Map.of();
   }
 
   /**
@@ -128,7 +145,7 @@ final class Declarations {
       return Optional.empty();
     }
     Column.Declared declared = requireNonNull(column.declared());
-    List<SchemaElement> fields = decode(declared);
+    List<SchemaElement> fields = decode(declared).schema;
     SchemaElement top = fields.get(0).setName(column.name());
     if (declared.required() && top.repetition_type == FieldRepetitionType.OPTIONAL) {
       top.setRepetition_type(FieldRepetitionType.REQUIRED);

@@ -51,14 +51,11 @@ record ParquetFile(
   static OpenedFile open(Storage storage, Path path, long length) throws IOException {
     Footer footer = Footer.read(storage, path, length);
     Provenance provenance = footer.provenance();
-    List<Column> columns = Declarations.columns(footer.schema(), provenance.omitsZone());
+    ColumnNotes notes = new ColumnNotes(provenance.said(), footer.schema());
+    List<Column> columns = Declarations.columns(footer.schema(), provenance.omitsZone(), notes);
     Schema schema =
         new Schema(
-            Storage.display(path),
-            ParquetFormat.INSTANCE,
-            columns,
-            true,
-            ColumnNotes.of(provenance, columns));
+            Storage.display(path), ParquetFormat.INSTANCE, columns, true, notes.whole(columns));
     ParquetFile file =
         new ParquetFile(
             path,

@@ -39,13 +39,9 @@ record ParquetPlan(Codec codec, Projection projection, FileSchema schema, Map<St
       throw new UsageException("the rows have no columns, and a Parquet file needs at least one");
     }
     try {
+      FileSchema schema = OutputSchema.of(projection.columns());
       return new ParquetPlan(
-          codec,
-          projection,
-          OutputSchema.of(projection.columns()),
-          source.details() instanceof ColumnNotes notes
-              ? notes.keptFor(projection.columns())
-              : Map.of());
+          codec, projection, schema, ColumnNotes.entries(source, projection.columns(), schema));
     } catch (Unreadable e) {
       throw new UsageException("the rows cannot be written as Parquet: " + e.getMessage());
     }

@@ -2,7 +2,6 @@ package dev.joist.format.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ColumnTypes;
 import dev.joist.schema.Column;
 import java.io.IOException;
@@ -17,7 +16,6 @@ import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,23 +69,5 @@ class ProvenanceTest {
             .write(scratch.resolve("a.parquet"));
     assertThat(Footers.of(file).schema.get(1).converted_type).isEqualTo(old);
     assertThat(Table.read(file).text()).containsExactly("[\"" + value + "\"]");
-  }
-
-  @Test
-  void geoKeepsItsColumnsAndNotWhatItSaidOfTheRows() {
-    Column shape = Column.of("g", Plain.BYTES);
-    ColumnNotes notes =
-        new ColumnNotes(
-            Map.of(
-                "geo",
-                "{'primary_column':'h','columns':{'g':{'crs':null,'bbox':[0,0,1,1],'geometry_types':['Point']},'h':{}}}"
-                    .replace('\'', '"')),
-            List.of(shape, shape.named("h")));
-    assertThat(notes.keptFor(List.of(shape)))
-        .containsEntry(
-            "geo",
-            "{'primary_column':'g','columns':{'g':{'crs':null,'geometry_types':[]}}}"
-                .replace('\'', '"'));
-    assertThat(notes.keptFor(List.of(Column.of("g", Plain.STRING)))).isEmpty();
   }
 }
