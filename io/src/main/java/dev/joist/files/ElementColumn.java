@@ -2,7 +2,6 @@ package dev.joist.files;
 
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
-import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
@@ -13,6 +12,7 @@ import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.RowView;
 import dev.joist.writable.WritableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -58,10 +58,9 @@ record ElementColumn(int width, RowEncoder.Factory payloads) implements RowStep 
     return new View(width, payloads.create());
   }
 
-  private static final class View implements Worker, WritableRow {
+  private static final class View extends RowView implements WritableRow {
     private final int last;
     private final RowEncoder element;
-    private Row row = column -> new Slice();
 
     View(int last, RowEncoder element) {
       this.last = last;
@@ -69,29 +68,33 @@ record ElementColumn(int width, RowEncoder.Factory payloads) implements RowStep 
     }
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      return this;
+    protected int sourceOf(int column) {
+      return column == last ? -1 : column;
+    }
+
+    @Override
+    public boolean isAbsent(int column) {
+      return column != last && input().isAbsent(column);
     }
 
     @Override
     public Slice text(int column) {
-      return column == last ? element.encode(row) : row.text(column);
+      return column == last ? element.encode(input()) : input().text(column);
     }
 
     @Override
     public boolean isNull(int column) {
-      return column != last && row.isNull(column);
+      return column != last && input().isNull(column);
     }
 
     @Override
     public Slice value(int column) {
-      return column == last ? element.encode(row) : row.value(column);
+      return column == last ? element.encode(input()) : input().value(column);
     }
 
     @Override
     public Slice serialized(int column) {
-      return ((WritableRow) row).serialized(column);
+      return ((WritableRow) input()).serialized(column);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.joist.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joist.core.batch.Batch;
 import dev.joist.options.JobOptions;
 import dev.joist.runner.local.Local;
 import dev.joist.runner.local.LocalRunner;
@@ -51,6 +52,8 @@ class DifferentialTest {
     ONE_PIPELINE
   }
 
+  private static final int[] BATCH_ROWS = {1, 2, 3, 7, 16, 100, 1024};
+
   private Path folder;
   private Duck duck;
   private Inputs inputs;
@@ -64,6 +67,7 @@ class DifferentialTest {
 
   @AfterAll
   void close() throws SQLException {
+    System.clearProperty(Batch.ROWS_PROPERTY);
     duck.close();
   }
 
@@ -85,6 +89,8 @@ class DifferentialTest {
     Integer partitions = draft.fixesParts || draft.oneIn(2) ? null : draft.random.nextInt(1, 5);
     // A forced merge of buckets needs its joins fused.
     boolean rewrites = draft.needsSession || !draft.oneIn(3);
+    int batchRows = BATCH_ROWS[Math.floorMod(seed, BATCH_ROWS.length)];
+    System.setProperty(Batch.ROWS_PROPERTY, Integer.toString(batchRows));
     String sql = draft.sql("select %s from %s order by pos".formatted(query.names(), query));
     try {
       List<List<String>> expected = duck.query("%s", sql);
@@ -97,8 +103,8 @@ class DifferentialTest {
           .containsExactlyElementsOf(query.ordered() ? expected : sorted(expected));
     } catch (IOException | SQLException | RuntimeException | AssertionError e) {
       throw new AssertionError(
-          "-Djoist.seed=%d (%s, partitions: %s, rewrites: %s)%n%s%n%s%n%s"
-              .formatted(seed, way, partitions, rewrites, draft.calls(), sql, e),
+          "-Djoist.seed=%d (%s, partitions: %s, rewrites: %s, rows in a batch: %d)%n%s%n%s%n%s"
+              .formatted(seed, way, partitions, rewrites, batchRows, draft.calls(), sql, e),
           e);
     }
   }

@@ -17,6 +17,7 @@ import dev.joist.source.infer.Spellings;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -142,7 +143,7 @@ public record Searching(Printing printing, Input input, @Nullable String select)
   private static long pass(
       Searchable source, Search search, RowStep filter, long limit, Tally tally, RowUse use)
       throws IOException {
-    RowStep.Worker worker = filter.start();
+    SingleRowSteps worker = new SingleRowSteps(List.of(filter));
     long count = 0;
     try (Rows rows = search.in(source)) {
       for (long position = 0; count < limit && rows.next(); position++) {

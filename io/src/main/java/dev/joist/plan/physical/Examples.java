@@ -12,6 +12,7 @@ import dev.joist.source.read.Split;
 import dev.joist.source.read.Splitting;
 import dev.joist.source.read.TableFile;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -92,14 +93,11 @@ public final class Examples {
     List<Split> splits = table.narrowed(table.schema().all()).splits(Splitting.AUTO);
     for (int i = 0; i < splits.size(); i += Math.max(1, splits.size() / SPLITS)) {
       TableFile file = splits.get(i).file();
-      List<RowStep.Worker> steps = file.steps().stream().map(RowStep::start).toList();
+      SingleRowSteps steps = new SingleRowSteps(file.steps());
       try (RowReader reader = file.data().probe(storage, splits.get(i).range().start())) {
         long bytes = 0;
         for (int count = 0; count < ROWS_EACH && bytes < MAX_BYTES && reader.next(); count++) {
-          Row row = reader.row();
-          for (int step = 0; step < steps.size() && row != null; step++) {
-            row = steps.get(step).apply(row, count);
-          }
+          Row row = steps.apply(reader.row(), count);
           for (int column = 0; row != null && column < columns.size(); column++) {
             if (!missing.get(column).test(row)) {
               byte[] value = row.value(column).toArray();

@@ -137,15 +137,18 @@ public record MergedFolders(
       Map<List<String>, List<String>> unread = new HashMap<>();
       folders.unread.forEach(folder -> unread.put(identity(folder), folder));
       folders.whole.forEach(folder -> unread.remove(identity(folder)));
-      return (row, position) -> {
-        List<String> values = places.stream().map(place -> row.text(place).toString()).toList();
-        // A deletion that has only its key names no folder.
-        List<String> folder = values.contains("") ? null : unread.get(identity(values));
-        if (folder != null) {
-          throw folders.notRead(folder);
-        }
-        return row;
-      };
+      return batch ->
+          batch.retain(
+              row -> {
+                List<String> values =
+                    places.stream().map(place -> batch.row(row).text(place).toString()).toList();
+                // A deletion that has only its key names no folder.
+                List<String> folder = values.contains("") ? null : unread.get(identity(values));
+                if (folder != null) {
+                  throw folders.notRead(folder);
+                }
+                return true;
+              });
     }
 
     private List<String> identity(List<String> values) {

@@ -2,6 +2,7 @@ package dev.joist.plan.physical;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.core.batch.Batch;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Missing;
@@ -16,6 +17,7 @@ import dev.joist.source.infer.Guesses;
 import dev.joist.source.infer.TypeCensus;
 import dev.joist.source.step.Retype;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.RowView;
 import dev.joist.writable.WritableType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -189,7 +191,7 @@ final class OutputTypes {
       return new View();
     }
 
-    private final class View implements Worker, Row {
+    private final class View extends RowView {
       private final int[] places = open.keySet().stream().mapToInt(Integer::intValue).toArray();
       private final TypeCensus.Counter[] counters =
           open.values().stream().map(TypeCensus::counter).toArray(TypeCensus.Counter[]::new);
@@ -200,32 +202,35 @@ final class OutputTypes {
       private final ColumnType[] types = guessed.values().toArray(ColumnType[]::new);
       private final boolean[] misfit = new boolean[schema.columns().size()];
       private final Slice nothing = new Slice();
-      private Row row = column -> nothing;
 
       @Override
-      public Row apply(Row next, long position) {
-        row = next;
+      public void apply(Batch batch) {
+        batch.retain(number -> see(batch.row(number)));
+        super.apply(batch);
+      }
+
+      private boolean see(Row next) {
         for (int i = 0; i < places.length; i++) {
           if (!missing[i].test(next) && counters[i].see(next.value(places[i]))) {
             misfit[places[i]] |= !counters[i].fits(types[i]);
           }
         }
-        return this;
+        return true;
+      }
+
+      @Override
+      protected int sourceOf(int column) {
+        return misfit[column] ? -1 : column;
       }
 
       @Override
       public boolean isNull(int column) {
-        return misfit[column] || row.isNull(column);
+        return misfit[column] || input().isNull(column);
       }
 
       @Override
       public Slice text(int column) {
-        return misfit[column] ? nothing : row.text(column);
-      }
-
-      @Override
-      public Slice value(int column) {
-        return row.value(column);
+        return misfit[column] ? nothing : input().text(column);
       }
 
       @Override

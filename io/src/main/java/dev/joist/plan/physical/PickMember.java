@@ -7,6 +7,7 @@ import dev.joist.schema.Column;
 import dev.joist.schema.Member;
 import dev.joist.schema.Schema;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.RowView;
 import java.util.BitSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ record PickMember(String name, Member member, int place) implements RowStep {
   }
 
   /** The member is found as it is asked for, since its struct may not have been read otherwise. */
-  private final class View implements Worker, Row {
+  private final class View extends RowView {
     private final PackedRow[] structs =
         member.structs().stream()
             .map(struct -> new PackedRow(struct.types()))
@@ -47,17 +48,15 @@ record PickMember(String name, Member member, int place) implements RowStep {
     private final int[] places = member.places().stream().mapToInt(Integer::intValue).toArray();
     private final int last = places[places.length - 1];
     private final Slice nothing = new Slice();
-    private Row row = column -> nothing;
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      return this;
+    protected int sourceOf(int column) {
+      return column == place ? -1 : column;
     }
 
     /** The struct that holds the member; null if it, or one around it, is null. */
     private @Nullable Row holder() {
-      Row holder = row;
+      Row holder = input();
       int within = member.column();
       for (int depth = 0; depth < structs.length; depth++) {
         if (holder.isNull(within)) {
@@ -71,13 +70,13 @@ record PickMember(String name, Member member, int place) implements RowStep {
 
     @Override
     public boolean isAbsent(int column) {
-      return row.isAbsent(column == place ? member.column() : column);
+      return input().isAbsent(column == place ? member.column() : column);
     }
 
     @Override
     public boolean isNull(int column) {
       if (column != place) {
-        return row.isNull(column);
+        return input().isNull(column);
       }
       Row holder = holder();
       return holder == null || holder.isNull(last);
@@ -86,7 +85,7 @@ record PickMember(String name, Member member, int place) implements RowStep {
     @Override
     public Slice value(int column) {
       if (column != place) {
-        return row.value(column);
+        return input().value(column);
       }
       Row holder = holder();
       return holder == null ? nothing : holder.value(last);
@@ -95,7 +94,7 @@ record PickMember(String name, Member member, int place) implements RowStep {
     @Override
     public Slice text(int column) {
       if (column != place) {
-        return row.text(column);
+        return input().text(column);
       }
       Row holder = holder();
       return holder == null ? nothing : holder.text(last);

@@ -16,6 +16,7 @@ import dev.joist.source.read.BadRows;
 import dev.joist.source.read.Reading;
 import dev.joist.source.read.Split;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
@@ -52,8 +53,7 @@ public record ResultEncoder(
   public final class Run implements Operator.Output {
     private final int partition;
     private final RecordSink part;
-    private final RowStep.Worker[] workers =
-        steps.stream().map(RowStep::start).toArray(RowStep.Worker[]::new);
+    private final SingleRowSteps workers = new SingleRowSteps(steps);
     private final RowEncoder encoder = encoders.create();
     private final BadRows.Log log;
     private final KeyedRecord result = new KeyedRecord();
@@ -71,13 +71,10 @@ public record ResultEncoder(
     public void add(KeyedRecord keyed, Row row) throws IOException {
       long position = Split.position(partition, rows++);
       try {
-        Row current = row;
-        for (RowStep.Worker worker : workers) {
-          current = worker.apply(current, position);
-          if (current == null) {
-            dropped++;
-            return;
-          }
+        Row current = workers.apply(row, position);
+        if (current == null) {
+          dropped++;
+          return;
         }
         result.setValue(encoder.encode(current));
       } catch (PlanAgainException e) {
@@ -98,9 +95,7 @@ public record ResultEncoder(
 
     public void finish(Tally tally) throws IOException {
       log.complete();
-      for (RowStep.Worker worker : workers) {
-        worker.report(tally);
-      }
+      workers.report(tally);
       tally.add(DROPPED, dropped);
       tally.add(Reading.rejected(number), rejected);
     }

@@ -5,7 +5,7 @@ import dev.joist.format.Needs;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.source.read.TableFile;
-import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.BitSet;
@@ -24,7 +24,7 @@ public final class FolderAgreement {
     if (file.steps().isEmpty() || !(file.steps().get(0) instanceof FolderColumns folders)) {
       return;
     }
-    RowStep.Worker check = folders.start();
+    SingleRowSteps check = new SingleRowSteps(List.of(folders));
     BitSet shared = folders.needs(new BitSet());
     if (shared.isEmpty()) {
       return;

@@ -3,6 +3,7 @@ package dev.joist.source.files;
 import static java.util.stream.Collectors.toSet;
 
 import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Missing;
@@ -16,6 +17,7 @@ import dev.joist.schema.Schema;
 import dev.joist.schema.ValueCaster;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.RowView;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -122,7 +124,7 @@ public record FolderColumns(int width, List<Constant> constants) implements RowS
     return new View();
   }
 
-  private final class View implements Worker, Row {
+  private final class View extends RowView {
     private final Constant[] shared =
         constants.stream().filter(constant -> constant.place() < width).toArray(Constant[]::new);
     private final Missing[] missing =
@@ -135,7 +137,6 @@ public record FolderColumns(int width, List<Constant> constants) implements RowS
 
     private final byte[][] texts = new byte[values.length][];
     private final Slice view = new Slice();
-    private Row row = column -> view;
 
     View() {
       for (Constant constant : constants) {
@@ -154,10 +155,21 @@ public record FolderColumns(int width, List<Constant> constants) implements RowS
     }
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
+    public void apply(Batch batch) {
+      if (shared.length > 0) {
+        batch.retain(number -> check(batch.row(number)));
+      }
+      super.apply(batch);
+    }
+
+    @Override
+    protected int sourceOf(int column) {
+      return values[column] == null ? column : -1;
+    }
+
+    private boolean check(Row next) {
       for (int i = 0; i < shared.length; i++) {
-        if (!agrees(shared[i], missing[i])) {
+        if (!agrees(next, shared[i], missing[i])) {
           throw new BadDataException(
               "column '%s' holds %s, but its folder says %s; mend the row, or move it to the right folder"
                   .formatted(
@@ -166,39 +178,39 @@ public record FolderColumns(int width, List<Constant> constants) implements RowS
                       Slice.of(shared[i].text()).quoted()));
         }
       }
-      return this;
+      return true;
     }
 
-    private boolean agrees(Constant constant, Missing isMissing) {
+    private boolean agrees(Row next, Constant constant, Missing isMissing) {
       int place = constant.place();
-      if (row.isNull(place)) {
+      if (next.isNull(place)) {
         return constant.mayLack() || constant.text().isEmpty();
       }
       return constant.text().isEmpty()
-          ? row.value(place).length() == 0 || isMissing.test(row)
-          : row.value(place).contentEquals(values[place]);
+          ? next.value(place).length() == 0 || isMissing.test(next)
+          : next.value(place).contentEquals(values[place]);
     }
 
     @Override
     public boolean isAbsent(int column) {
-      return values[column] == null && row.isAbsent(column);
+      return values[column] == null && input().isAbsent(column);
     }
 
     @Override
     public boolean isNull(int column) {
-      return values[column] == null ? row.isNull(column) : texts[column].length == 0;
+      return values[column] == null ? input().isNull(column) : texts[column].length == 0;
     }
 
     @Override
     public Slice value(int column) {
       byte[] value = values[column];
-      return value == null ? row.value(column) : view.set(value, 0, value.length);
+      return value == null ? input().value(column) : view.set(value, 0, value.length);
     }
 
     @Override
     public Slice text(int column) {
       return values[column] == null
-          ? row.text(column)
+          ? input().text(column)
           : view.set(texts[column], 0, texts[column].length);
     }
   }

@@ -9,7 +9,7 @@ import dev.joist.schema.Schema;
 import dev.joist.source.infer.Guesses;
 import dev.joist.source.step.Retype;
 import dev.joist.source.step.RowStep;
-import dev.joist.source.step.StepSequence;
+import dev.joist.source.step.SingleRowSteps;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ record FolderPruning(Storage storage, Schema schema, List<StatedType> stated) {
       Guesses guesses = new Guesses(lessons);
       RowStep step = condition.bind(storage, retype.result(), guesses);
       try {
-        return passing(folders, new StepSequence(List.of(retype, step)).start(), guesses);
+        return passing(folders, new SingleRowSteps(List.of(retype, step)), guesses);
       } catch (PlanAgainException e) {
         if (!lessons.add(e.lesson())) {
           throw e;
@@ -85,7 +85,7 @@ record FolderPruning(Storage storage, Schema schema, List<StatedType> stated) {
   }
 
   private List<List<String>> passing(
-      List<List<String>> folders, RowStep.Worker condition, Guesses guesses) {
+      List<List<String>> folders, SingleRowSteps condition, Guesses guesses) {
     List<List<String>> passed = new ArrayList<>();
     for (int i = 0; i < folders.size(); i++) {
       if (condition.apply(FolderColumns.row(schema, folders.get(i)), i) != null) {

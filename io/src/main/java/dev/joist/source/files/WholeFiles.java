@@ -4,7 +4,7 @@ import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.source.read.TableFile;
 import dev.joist.source.step.RowStep;
-import dev.joist.source.step.StepSequence;
+import dev.joist.source.step.SingleRowSteps;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.BitSet;
@@ -38,7 +38,7 @@ public final class WholeFiles {
       return false;
     }
     try (RowReader rows = file.data().read(storage, new Range(0, file.data().length()))) {
-      return !rows.next() || new StepSequence(steps).start().apply(rows.row(), 0) != null;
+      return !rows.next() || new SingleRowSteps(steps).apply(rows.row(), 0) != null;
     }
   }
 }

@@ -2,11 +2,12 @@ package dev.joist.source.infer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.Vector;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.KeyParser;
-import dev.joist.core.row.Row;
 import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import dev.joist.source.step.RowStep;
@@ -71,18 +72,21 @@ record CensusStep(String id, RowKey.Field field, @Nullable KeyParser reading, bo
     private long withheld;
 
     @Override
-    public @Nullable Row apply(Row row, long position) {
-      if (hasNull && row.isNull(column)) {
-        return row;
-      }
-      Slice text = row.text(column);
+    public void apply(Batch batch) {
+      Vector values = batch.column(column);
+      batch.retain(
+          row -> (hasNull && values.isNull(row)) || see(values.text(row), batch.position(row)));
+    }
+
+    /** Counts a value, and says whether its row goes on. */
+    private boolean see(Slice text, long position) {
       if ((text.length() == 0 && !hasNull) || (isMissing != null && isMissing.test(text))) {
-        return row;
+        return true;
       }
       ValueCategory category = taker.see(text, position);
-      return strict == null || (asDeclared && !category.isSpelled()) || fits(strict, category, text)
-          ? row
-          : null;
+      return strict == null
+          || (asDeclared && !category.isSpelled())
+          || fits(strict, category, text);
     }
 
     /**

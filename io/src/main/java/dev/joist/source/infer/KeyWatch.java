@@ -1,8 +1,9 @@
 package dev.joist.source.infer;
 
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.Vector;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.Row;
 import dev.joist.schema.RowKey;
 import dev.joist.source.step.RowStep;
 import java.util.BitSet;
@@ -108,10 +109,18 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     private boolean others;
 
     @Override
-    public Row apply(Row row, long position) {
-      Slice text = row.text(column);
+    public void apply(Batch batch) {
+      Vector values = batch.column(column);
+      batch.retain(
+          row -> {
+            see(values.text(row), batch.position(row));
+            return true;
+          });
+    }
+
+    private void see(Slice text, long position) {
       if (text.length() == 0) {
-        return row;
+        return;
       }
       byte[] from = text.array();
       int first = text.start() + (from[text.start()] == '-' && text.length() > 1 ? 1 : 0);
@@ -125,7 +134,6 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
       } else if (!isMissing.test(text)) {
         words.add(text.toString());
       }
-      return row;
     }
 
     private void seeNumber(Slice text, int first, long position) {

@@ -3,16 +3,20 @@ package dev.joist.source.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.BatchSink;
+import dev.joist.core.batch.UnreadableColumnException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
-import dev.joist.core.row.Row;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.BadRowException;
+import dev.joist.format.BatchReader;
 import dev.joist.format.LiveProgress;
 import dev.joist.format.RowReader;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.StepSequence;
 import dev.joist.storage.Parallel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -21,9 +25,14 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The records of some splits, in order: read, aligned, filtered and keyed. */
+/**
+ * The rows of some splits, in order: read in batches, taken through their files' steps, and keyed.
+ * Bad rows are reported in their order, and only once the rows before them have been handed over.
+ */
 public final class TableScan implements RecordCursor {
   private static final int PROGRESS_ROWS = 1 << 14;
 
@@ -34,7 +43,13 @@ public final class TableScan implements RecordCursor {
   private final Tally noticed = new Tally();
   private @Nullable Open current;
   private KeyedRecord record = new KeyedRecord();
-  private long advances;
+
+  /** The batch that is being handed over, and how many of its selected rows have been. */
+  private @Nullable Batch batch;
+
+  private int taken;
+  private int row;
+  private long rowsSinceCheckIn;
   private long rows;
   private long filtered;
   private long rejected;
@@ -43,15 +58,17 @@ public final class TableScan implements RecordCursor {
   /** The split being read. */
   private static final class Open {
     final Split split;
-    final RowReader reader;
-    final RowStep.Worker[] steps;
+    final BatchReader reader;
+    final RowStep.Worker steps;
+    final IntToLongFunction positions;
     final BadRows.Log log;
     long reported;
 
-    Open(Split split, RowReader reader, BadRows.Log log) {
+    Open(Split split, BatchReader reader, BadRows.Log log) {
       this.split = split;
       this.reader = reader;
-      this.steps = split.file().steps().stream().map(RowStep::start).toArray(RowStep.Worker[]::new);
+      this.steps = new StepSequence(split.file().steps()).start();
+      this.positions = row -> split.position(reader.offset(row));
       this.log = log;
       this.reported = split.range().start();
     }
@@ -72,42 +89,112 @@ public final class TableScan implements RecordCursor {
   @Override
   public boolean next() throws IOException {
     while (true) {
-      Open open = current;
-      if (open == null) {
-        if (!openNext()) {
-          return false;
+      Batch rowsAtHand = batch;
+      if (rowsAtHand != null && taken < rowsAtHand.selection().count()) {
+        if (take(rowsAtHand)) {
+          return true;
         }
-      } else if (advance(open)) {
-        return true;
-      }
-    }
-  }
-
-  /** Reads one row, and says whether it gave a record. */
-  private boolean advance(Open open) throws IOException {
-    if (++advances % PROGRESS_ROWS == 0) {
-      checkIn(open);
-    }
-    try {
-      if (!read(open)) {
-        finish(open);
+      } else if (!load()) {
         return false;
       }
-      return take(open);
-    } catch (BadRowException e) {
-      blame(open.split);
-      open.log.add(e);
-      rejected++;
-      return false;
-    } catch (BadDataException e) {
-      blame(open.split);
-      throw e;
-    } catch (IOException e) {
-      throw naming(open.split, e);
     }
   }
 
-  private boolean read(Open open) throws IOException {
+  /** Keys the next selected row, and says whether it gave a record. */
+  private boolean take(Batch from) throws IOException {
+    row = from.selection().rows()[taken++];
+    if (from.failureCount() > 0) {
+      rejectBefore(row, from);
+    }
+    try {
+      record = keyer.record(from.row(row), from.position(row));
+    } catch (BadDataException e) {
+      from.fail(row, e);
+      rows--;
+      return false;
+    } catch (UnreadableColumnException e) {
+      throw unreadable(e);
+    }
+    return true;
+  }
+
+  /**
+   * Hands each batch that has selected rows to {@code sink} in place of the keyer, and returns the
+   * tally.
+   */
+  public Tally drainBatchesTo(BatchSink sink) throws IOException {
+    while (load()) {
+      Batch loaded = requireNonNull(batch);
+      int failures = loaded.failureCount();
+      try {
+        sink.add(loaded);
+      } catch (UnreadableColumnException e) {
+        throw unreadable(e);
+      }
+      rows -= loaded.failureCount() - failures;
+    }
+    return tally();
+  }
+
+  /** Moves to the next batch that has selected rows, if there is one. */
+  private boolean load() throws IOException {
+    while (current != null || openNext()) {
+      Open open = requireNonNull(current);
+      if (batch != null) {
+        rejectBefore(Integer.MAX_VALUE, batch);
+      }
+      batch = null;
+      taken = 0;
+      row = 0;
+      try {
+        if (advance(open)) {
+          return true;
+        }
+      } catch (BadRowException e) {
+        reject(open, e);
+      } catch (BadDataException e) {
+        blame(open.split);
+        throw e;
+      } catch (UnreadableColumnException e) {
+        throw unreadable(e);
+      } catch (IOException e) {
+        throw naming(open.split, e);
+      }
+    }
+    return false;
+  }
+
+  /** Reads one batch and takes it through the steps, and says whether any row is left. */
+  private boolean advance(Open open) throws IOException {
+    if (++rowsSinceCheckIn >= PROGRESS_ROWS) {
+      rowsSinceCheckIn = 0;
+      checkIn(open);
+    }
+    Batch next = read(open);
+    if (next == null) {
+      finish(open);
+      return false;
+    }
+    rowsSinceCheckIn += next.size() - 1;
+    batch = next;
+    next.setPositions(open.positions);
+    if (next.selection().count() > 0) {
+      open.steps.apply(next);
+    }
+    String suspicion = open.reader.suspicion();
+    if (suspicion != null) {
+      next.retain(
+          suspect -> {
+            throw new BadDataException(suspicion);
+          });
+    }
+    int selected = next.selection().count();
+    rows += selected;
+    filtered += next.size() - selected - next.failureCount();
+    return selected > 0;
+  }
+
+  private @Nullable Batch read(Open open) throws IOException {
     try {
       return open.reader.next();
     } catch (BadDataException e) {
@@ -122,29 +209,48 @@ public final class TableScan implements RecordCursor {
     }
   }
 
-  private boolean take(Open open) throws IOException {
-    Row row = open.reader.row();
-    long position = open.split.position(open.reader.offset());
-    try {
-      for (RowStep.Worker step : open.steps) {
-        row = step.apply(row, position);
-        if (row == null) {
-          filtered++;
-          return false;
-        }
-      }
-      String suspicion = open.reader.suspicion();
-      if (suspicion != null) {
-        throw new BadDataException(suspicion);
-      }
-      record = keyer.record(row, position);
-    } catch (PlanAgainException e) {
-      throw e;
-    } catch (BadDataException e) {
-      throw open.reader.fault(String.valueOf(e.getMessage())).blame(e.step());
+  private void rejectBefore(int end, Batch from) throws IOException {
+    Open open = requireNonNull(current);
+    for (Map.Entry<Integer, BadDataException> failure = from.takeFailureBefore(end);
+        failure != null;
+        failure = from.takeFailureBefore(end)) {
+      reject(open, located(open, failure.getKey(), failure.getValue()));
     }
-    rows++;
-    return true;
+  }
+
+  /** A row's problem with its file and line. A call for another plan is thrown instead. */
+  private BadRowException located(Open open, int bad, BadDataException problem) throws IOException {
+    try {
+      if (problem instanceof PlanAgainException) {
+        throw problem;
+      }
+      BadRowException fault = open.reader.fault(bad, String.valueOf(problem.getMessage()));
+      fault.blame(problem.step());
+      return fault;
+    } catch (BadDataException e) {
+      blame(open.split);
+      throw e;
+    } catch (UnreadableColumnException e) {
+      throw unreadable(e);
+    } catch (IOException e) {
+      throw naming(open.split, e);
+    }
+  }
+
+  private void reject(Open open, BadRowException bad) throws IOException {
+    blame(open.split);
+    open.log.add(bad);
+    rejected++;
+  }
+
+  private IOException unreadable(UnreadableColumnException failure) throws IOException {
+    Split split = requireNonNull(current).split;
+    try {
+      return naming(split, failure.unwrap());
+    } catch (BadDataException e) {
+      blame(split);
+      throw e.blame(reading.step());
+    }
   }
 
   private boolean openNext() throws IOException {
@@ -156,7 +262,7 @@ public final class TableScan implements RecordCursor {
       current =
           new Open(
               split,
-              opener.apply(split),
+              opener.apply(split).batches(),
               reading.badRows().open(BadRows.piece(reading.input(), split.number())));
     } catch (BadDataException e) {
       blame(split);
@@ -168,12 +274,10 @@ public final class TableScan implements RecordCursor {
   }
 
   private void finish(Open open) throws IOException {
-    decodedBytes += open.reader.offset();
+    decodedBytes += open.reader.offset(0);
     noticed.add(Reading.empty(reading.input()), open.reader.emptyRows());
     open.split.file().checkUnchanged(reading.storage());
-    for (RowStep.Worker step : open.steps) {
-      step.report(noticed);
-    }
+    open.steps.report(noticed);
     open.progress(open.split.range().end());
     close();
     open.log.complete();
@@ -212,17 +316,18 @@ public final class TableScan implements RecordCursor {
 
   /** The error for a fault in the current record, which names its file and line. */
   public BadRowException fault(String problem) throws IOException {
-    return requireNonNull(current).reader.fault(problem);
+    return requireNonNull(current).reader.fault(row, problem);
   }
 
   /** The decoded bytes before the current row, or in all after the last. */
   long decodedBytes() {
-    return decodedBytes + (current == null ? 0 : current.reader.offset());
+    return decodedBytes + (current == null ? 0 : current.reader.offset(row));
   }
 
   /** What this scan has counted. Call it once, at the end. */
   public Tally tally() {
-    noticed.add(Reading.rowsIn(reading.input()), rows);
+    int notTaken = batch == null ? 0 : batch.selection().count() - taken;
+    noticed.add(Reading.rowsIn(reading.input()), rows - notTaken);
     noticed.add(Reading.filtered(reading.input()), filtered);
     noticed.add(Reading.rejected(reading.input()), rejected);
     keyer.report(noticed);

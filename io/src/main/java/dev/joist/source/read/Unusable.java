@@ -52,7 +52,7 @@ public record Unusable(Map<Integer, String> problems) implements RowStep {
 
   @Override
   public Worker start() {
-    return (row, position) -> row;
+    return batch -> {};
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.joist.source.step;
 
+import dev.joist.core.batch.Vector;
 import java.util.BitSet;
 import java.util.List;
 
@@ -12,11 +13,17 @@ public record Evaluate(List<Integer> columns) implements RowStep {
   @Override
   public Worker start() {
     int[] places = columns.stream().mapToInt(Integer::intValue).toArray();
-    return (row, position) -> {
+    return batch -> {
       for (int place : places) {
-        row.isNull(place);
+        Vector values = batch.column(place);
+        if (!values.holdsValues()) {
+          batch.retain(
+              row -> {
+                values.isNull(row);
+                return true;
+              });
+        }
       }
-      return row;
     };
   }
 

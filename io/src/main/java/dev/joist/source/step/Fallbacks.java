@@ -5,7 +5,6 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.Conversion;
-import dev.joist.core.row.Row;
 import dev.joist.core.row.ValueText;
 import java.io.Serializable;
 import java.util.BitSet;
@@ -46,10 +45,9 @@ public record Fallbacks(Map<Integer, Value> values) implements RowStep {
     return new View();
   }
 
-  private final class View implements Worker, Row {
+  private final class View extends RowView {
     private final Map<Integer, Slice> packed = new HashMap<>();
     private final Map<Integer, Slice> texts = new HashMap<>();
-    private Row row = column -> new Slice();
 
     View() {
       values.forEach(
@@ -63,26 +61,30 @@ public record Fallbacks(Map<Integer, Value> values) implements RowStep {
     }
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      return this;
+    protected int sourceOf(int column) {
+      return packed.containsKey(column) ? -1 : column;
+    }
+
+    @Override
+    public boolean isAbsent(int column) {
+      return !packed.containsKey(column) && input().isAbsent(column);
     }
 
     @Override
     public boolean isNull(int column) {
-      return !packed.containsKey(column) && row.isNull(column);
+      return !packed.containsKey(column) && input().isNull(column);
     }
 
     @Override
     public Slice value(int column) {
       Slice own = packed.get(column);
-      return own == null ? row.value(column) : own;
+      return own == null ? input().value(column) : own;
     }
 
     @Override
     public Slice text(int column) {
       Slice own = texts.get(column);
-      return own == null ? row.text(column) : own;
+      return own == null ? input().text(column) : own;
     }
   }
 }

@@ -1,19 +1,21 @@
 package dev.joist.source.step;
 
 import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.BatchFilter;
 import dev.joist.core.expression.Comparison;
 import dev.joist.core.expression.Expression;
 import dev.joist.core.expression.Formula;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Packed;
-import dev.joist.core.row.Row;
 import dev.joist.format.Needs;
 import dev.joist.schema.Schema;
 import dev.joist.schema.SchemaScope;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,17 +54,16 @@ public record KeepRows(
 
   @Override
   public Worker start() {
-    Formula.Evaluator evaluator = condition.evaluator();
+    BatchFilter filter = condition.filter();
+    Predicate<BadDataException> ifBad = this::keepsBadRow;
     return new Worker() {
       private long leftOut;
 
       @Override
-      public @Nullable Row apply(Row row, long position) {
-        if (passes(evaluator, row)) {
-          return row;
-        }
-        leftOut++;
-        return null;
+      public void apply(Batch batch) {
+        int before = batch.selection().count() + batch.failureCount();
+        filter.apply(batch, ifBad);
+        leftOut += before - batch.selection().count() - batch.failureCount();
       }
 
       @Override
@@ -72,15 +73,11 @@ public record KeepRows(
     };
   }
 
-  private boolean passes(Formula.Evaluator evaluator, Row row) {
-    try {
-      return evaluator.holds(row);
-    } catch (BadDataException e) {
-      if (isLenient) {
-        return true;
-      }
-      throw e.blame(step);
+  private boolean keepsBadRow(BadDataException failure) {
+    if (isLenient) {
+      return true;
     }
+    throw failure.blame(step);
   }
 
   @Override

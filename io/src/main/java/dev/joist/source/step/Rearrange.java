@@ -1,7 +1,6 @@
 package dev.joist.source.step;
 
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.Row;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -47,39 +46,37 @@ public record Rearrange(List<Integer> places) implements RowStep {
     return new View(places.stream().mapToInt(Integer::intValue).toArray());
   }
 
-  private static final class View implements Worker, Row {
+  private static final class View extends RowView {
     private final int[] from;
     private final Slice nothing = new Slice();
-    private Row row = column -> nothing;
 
     View(int[] from) {
       this.from = from;
     }
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      return this;
+    protected int sourceOf(int column) {
+      return from[column];
     }
 
     @Override
     public Slice text(int column) {
-      return from[column] < 0 ? nothing : row.text(from[column]);
+      return from[column] < 0 ? nothing : input().text(from[column]);
     }
 
     @Override
     public boolean isAbsent(int column) {
-      return from[column] < 0 || row.isAbsent(from[column]);
+      return from[column] < 0 || input().isAbsent(from[column]);
     }
 
     @Override
     public boolean isNull(int column) {
-      return from[column] < 0 || row.isNull(from[column]);
+      return from[column] < 0 || input().isNull(from[column]);
     }
 
     @Override
     public Slice value(int column) {
-      return from[column] < 0 ? nothing : row.value(from[column]);
+      return from[column] < 0 ? nothing : input().value(from[column]);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.joist.source.step;
 
+import dev.joist.core.bytes.Slice;
 import dev.joist.format.Respelling;
 import dev.joist.format.StatedType;
 import dev.joist.format.ValueSpelling;
@@ -46,6 +47,21 @@ public record Respell(TextDialect program, Map<Integer, Column> columns) impleme
   @Override
   public Worker start() {
     Respelling view = Respelling.from(program, columns);
-    return (row, position) -> view.of(row);
+    return new RowView() {
+      @Override
+      protected int sourceOf(int column) {
+        return columns.containsKey(column) ? -1 : column;
+      }
+
+      @Override
+      public Slice value(int column) {
+        return view.of(input()).value(column);
+      }
+
+      @Override
+      public Slice text(int column) {
+        return view.of(input()).text(column);
+      }
+    };
   }
 }

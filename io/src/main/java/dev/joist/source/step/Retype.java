@@ -6,7 +6,6 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Missing;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Conversion;
-import dev.joist.core.row.Row;
 import dev.joist.core.row.ValueText;
 import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
@@ -78,12 +77,11 @@ public record Retype(Schema source, SortedMap<Integer, ColumnType> types, ValueC
    * Values are converted as they are asked for, so a column that a job does not use is not looked
    * at.
    */
-  private final class View implements Worker, Row {
+  private final class View extends RowView {
     private final @Nullable ValueCaster[] casters = new ValueCaster[source.columns().size()];
     private final Missing[] missing = new Missing[casters.length];
     private final ColumnType[] after = result().types().toArray(ColumnType[]::new);
     private final ByteSink text = new ByteSink();
-    private Row row = column -> text.slice();
 
     View() {
       Arrays.setAll(
@@ -98,31 +96,25 @@ public record Retype(Schema source, SortedMap<Integer, ColumnType> types, ValueC
     }
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      return this;
-    }
-
-    @Override
-    public boolean isAbsent(int column) {
-      return row.isAbsent(column);
+    protected int sourceOf(int column) {
+      return casters[column] == null ? column : -1;
     }
 
     @Override
     public boolean isNull(int column) {
-      return missing[column].test(row);
+      return missing[column].test(input());
     }
 
     @Override
     public Slice value(int column) {
       ValueCaster caster = casters[column];
-      return caster == null ? row.value(column) : caster.cast(row.value(column));
+      return caster == null ? input().value(column) : caster.cast(input().value(column));
     }
 
     @Override
     public Slice text(int column) {
       if (casters[column] == null) {
-        return row.text(column);
+        return input().text(column);
       }
       text.clear();
       if (!isNull(column)) {

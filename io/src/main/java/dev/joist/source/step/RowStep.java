@@ -1,24 +1,21 @@
 package dev.joist.source.step;
 
+import dev.joist.core.batch.Batch;
 import dev.joist.core.block.Tally;
-import dev.joist.core.row.Row;
 import dev.joist.format.Needs;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Something that is done to each row by itself: a filter, a cast, a computed or a moved column. */
 public interface RowStep extends Serializable {
   /** The step at work, for one thread. */
   interface Worker {
     /**
-     * The row as the step leaves it, valid until the next call; null if it is left out.
-     *
-     * @param position orders rows as the input does
-     * @throws dev.joist.BadDataException for a bad row; the message is only the problem
+     * Narrows a batch's selection, fails its bad rows, or gives it other columns. A column that it
+     * makes may instead throw for a bad row when that row's value is asked for.
      */
-    @Nullable Row apply(Row row, long position);
+    void apply(Batch batch);
 
     /** Hands over what it has counted, once. */
     default void report(Tally tally) {}

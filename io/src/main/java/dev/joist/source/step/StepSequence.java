@@ -1,13 +1,12 @@
 package dev.joist.source.step;
 
+import dev.joist.core.batch.Batch;
 import dev.joist.core.block.Tally;
-import dev.joist.core.row.Row;
 import dev.joist.format.Needs;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Steps that move no column, one after another as one step. */
+/** Steps, one after another as one step. A plan may hold it only if they move no column. */
 public record StepSequence(List<RowStep> steps) implements RowStep {
   @Override
   public Worker start() {
@@ -16,12 +15,10 @@ public record StepSequence(List<RowStep> steps) implements RowStep {
         ? workers[0]
         : new Worker() {
           @Override
-          public @Nullable Row apply(Row row, long position) {
-            Row passed = row;
-            for (int i = 0; i < workers.length && passed != null; i++) {
-              passed = workers[i].apply(passed, position);
+          public void apply(Batch batch) {
+            for (int i = 0; i < workers.length && batch.selection().count() > 0; i++) {
+              workers[i].apply(batch);
             }
-            return passed;
           }
 
           @Override

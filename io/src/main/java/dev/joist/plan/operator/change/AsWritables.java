@@ -3,8 +3,8 @@ package dev.joist.plan.operator.change;
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.Row;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.RowView;
 import dev.joist.writable.WritableRow;
 import dev.joist.writable.WritableType;
 import java.util.BitSet;
@@ -25,33 +25,21 @@ record AsWritables(List<WritableType> types) implements RowStep {
     return new View();
   }
 
-  private final class View implements Worker, WritableRow {
+  private final class View extends RowView implements WritableRow {
     private final ByteSink[] serialized = {new ByteSink(), new ByteSink()};
-    private Row row = column -> serialized[column].slice();
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      return this;
-    }
-
-    @Override
-    public boolean isAbsent(int column) {
-      return row.isAbsent(column);
-    }
-
-    @Override
-    public Slice text(int column) {
-      return row.text(column);
+    protected int sourceOf(int column) {
+      return -1;
     }
 
     @Override
     public Slice serialized(int column) {
       serialized[column].clear();
-      if (!types.get(column).fromText(row.text(column), serialized[column])) {
+      if (!types.get(column).fromText(input().text(column), serialized[column])) {
         throw new BadDataException(
             "%s is no %s, which the base holds"
-                .formatted(row.text(column).quoted(), types.get(column).className()));
+                .formatted(input().text(column).quoted(), types.get(column).className()));
       }
       return serialized[column].slice();
     }

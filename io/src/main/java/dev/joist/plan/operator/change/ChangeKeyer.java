@@ -18,6 +18,7 @@ import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.Schema;
 import dev.joist.source.read.RowKeyer;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -71,8 +72,8 @@ final class ChangeKeyer implements RowKeyer {
   private final RowKeyEncoder key;
   private final List<ComparedColumn.Encoder> rank;
   private final Formula.@Nullable Evaluator deletes;
-  private final List<RowStep.Worker> aligning;
-  private final List<RowStep.Worker> finishing;
+  private final SingleRowSteps aligning;
+  private final SingleRowSteps finishing;
   private final RowEncoder values;
   private final Missing[] missing;
 
@@ -90,8 +91,8 @@ final class ChangeKeyer implements RowKeyer {
     this.rank = recipe.rank().stream().map(position -> position.new Encoder()).toList();
     Formula condition = recipe.deletes();
     this.deletes = condition == null ? null : condition.evaluator();
-    this.aligning = recipe.aligning().stream().map(RowStep::start).toList();
-    this.finishing = shared.finishing().stream().map(RowStep::start).toList();
+    this.aligning = new SingleRowSteps(recipe.aligning());
+    this.finishing = new SingleRowSteps(shared.finishing());
     this.values = shared.values().create();
     List<Column> columns = shared.columns().columns();
     this.missing = new Missing[columns.size()];
@@ -103,7 +104,7 @@ final class ChangeKeyer implements RowKeyer {
 
   @Override
   public KeyedRecord record(Row row, long position) {
-    Row aligned = through(aligning, row, position);
+    Row aligned = requireNonNull(aligning.apply(row, position));
     sortKey.clear();
     if (!key.encode(aligned, sortKey)
         && input > 0
@@ -134,7 +135,7 @@ final class ChangeKeyer implements RowKeyer {
     (input == 0 ? ChangeLayout.Kind.BASE : ChangeLayout.Kind.UPSERT).end(sortKey);
     return record
         .setKey(sortKey, keyLength)
-        .setValue(values.encode(through(finishing, aligned, position)));
+        .setValue(values.encode(requireNonNull(finishing.apply(aligned, position))));
   }
 
   /** Writes a rank and returns true, or writes the byte {@code none} if a field has no value. */
@@ -183,17 +184,9 @@ final class ChangeKeyer implements RowKeyer {
     }
   }
 
-  private static Row through(List<RowStep.Worker> steps, Row row, long position) {
-    Row current = row;
-    for (int i = 0; i < steps.size(); i++) {
-      current = requireNonNull(steps.get(i).apply(current, position));
-    }
-    return current;
-  }
-
   @Override
   public void report(Tally tally) {
     rank.forEach(each -> each.report(tally));
-    finishing.forEach(step -> step.report(tally));
+    finishing.report(tally);
   }
 }

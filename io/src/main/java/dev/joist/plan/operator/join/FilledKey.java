@@ -13,6 +13,7 @@ import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.source.step.Retype;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -124,7 +125,7 @@ final class FilledKey {
     @Override
     public RowEncoder create() {
       RowEncoder encoder = encoders.create();
-      RowStep.Worker worker = step.start();
+      SingleRowSteps worker = new SingleRowSteps(List.of(step));
       return row -> encoder.encode(Objects.requireNonNull(worker.apply(row, 0)));
     }
   }

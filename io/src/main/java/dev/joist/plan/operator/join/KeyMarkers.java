@@ -12,7 +12,7 @@ import dev.joist.schema.Column;
 import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import dev.joist.source.step.Rearrange;
-import dev.joist.source.step.RowStep;
+import dev.joist.source.step.SingleRowSteps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -103,10 +103,13 @@ final class KeyMarkers {
     public RowEncoder create() {
       RowEncoder encoder = encoders.create();
       Missing missing = column.missingAt(index);
-      RowStep.Worker blanked =
-          new Rearrange(
-                  IntStream.range(0, width).mapToObj(place -> place == index ? -1 : place).toList())
-              .start();
+      SingleRowSteps blanked =
+          new SingleRowSteps(
+              List.of(
+                  new Rearrange(
+                      IntStream.range(0, width)
+                          .mapToObj(place -> place == index ? -1 : place)
+                          .toList())));
       return row -> encoder.encode(missing.test(row) ? requireNonNull(blanked.apply(row, 0)) : row);
     }
   }

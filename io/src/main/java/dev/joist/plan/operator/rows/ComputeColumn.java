@@ -1,6 +1,11 @@
 package dev.joist.plan.operator.rows;
 
 import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.Columns;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.batch.VectorColumns;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Expression;
@@ -110,73 +115,112 @@ public record ComputeColumn(Formula formula, int place, Column column, @Nullable
     return new View();
   }
 
-  private final class View implements Worker, Row {
+  /** The columns of a batch, with this one among them. */
+  private final class View implements Worker, Columns {
     private final Formula.Evaluator evaluator = formula.evaluator();
     private final ValueCaster caster =
         new ValueCaster(Column.of(column.name(), formula.type()), column.type());
-    private final ByteSink value = new ByteSink();
-    private final ByteSink text = new ByteSink();
-    private Row row = unused -> text.slice();
-    private boolean isKnown;
-    private boolean isNull;
+    private final boolean converts = !formula.type().equals(column.type());
+    private final Finished finished = new Finished();
+    private final OneRow oneRow = new OneRow();
+    private Columns inputs = new VectorColumns();
+    private Selection selection = new Selection();
+    private Vector computed = finished;
+    private @Nullable Vector result;
 
     @Override
-    public Row apply(Row next, long position) {
-      row = next;
-      isKnown = false;
-      return this;
+    public void apply(Batch batch) {
+      inputs = batch.columns();
+      selection = batch.selection();
+      result = null;
+      batch.setColumns(this);
     }
 
-    private Slice computed() {
-      if (!isKnown) {
+    @Override
+    public Vector column(int index) {
+      if (index != place) {
+        return inputs.column(index);
+      }
+      if (result == null) {
+        computed = evaluator.evaluate(inputs, selection);
+        result = computed.holdsValues() && !converts ? computed : finished;
+      }
+      return result;
+    }
+
+    @Override
+    public Row row(int row) {
+      oneRow.number = row;
+      return oneRow;
+    }
+
+    /** The formula's values in the column's type, with the step's name on their errors. */
+    private final class Finished extends Vector {
+      private final ByteSink text = new ByteSink();
+
+      @Override
+      public boolean isNull(int row) {
         try {
-          Slice result = evaluator.evaluate(row);
-          isNull = result == null;
-          value.clear();
-          if (result != null) {
-            value.write(caster.cast(result));
+          if (computed.isNull(row)) {
+            return true;
           }
+          if (converts) {
+            caster.cast(computed.value(row));
+          }
+          return false;
         } catch (BadDataException e) {
           throw e.blame(step);
         }
-        isKnown = true;
       }
-      return value.slice();
+
+      @Override
+      public Slice value(int row) {
+        try {
+          return computed.isNull(row) ? computed.value(row) : caster.cast(computed.value(row));
+        } catch (BadDataException e) {
+          throw e.blame(step);
+        }
+      }
+
+      @Override
+      public Slice text(int row) {
+        Slice value = value(row);
+        if (ColumnType.isText(column.type()) || computed.isNull(row)) {
+          return value;
+        }
+        text.clear();
+        ValueText.write(column.type(), value, text);
+        return text.slice();
+      }
     }
 
-    /** A null that comes of an absent column is absent too. */
-    @Override
-    public boolean isAbsent(int index) {
-      return index == place
-          ? isNull && IntStream.of(formula.columns()).anyMatch(row::isAbsent)
-          : row.isAbsent(index);
-    }
+    /** It asks for its input's row each time, since computing the column moves that view. */
+    private final class OneRow implements Row {
+      private int number;
 
-    @Override
-    public boolean isNull(int index) {
-      if (index != place) {
-        return row.isNull(index);
+      /** A null that comes of an absent column is absent too. */
+      @Override
+      public boolean isAbsent(int index) {
+        return index == place
+            ? isNull(place)
+                && IntStream.of(formula.columns()).anyMatch(inputs.row(number)::isAbsent)
+            : inputs.row(number).isAbsent(index);
       }
-      computed();
-      return isNull;
-    }
 
-    @Override
-    public Slice value(int index) {
-      return index == place ? computed() : row.value(index);
-    }
+      @Override
+      public boolean isNull(int index) {
+        return index == place ? column(place).isNull(number) : inputs.row(number).isNull(index);
+      }
 
-    @Override
-    public Slice text(int index) {
-      if (index != place) {
-        return row.text(index);
+      @Override
+      public Slice value(int index) {
+        return index == place ? column(place).value(number) : inputs.row(number).value(index);
       }
-      if (isNull(place) || ColumnType.isText(column.type())) {
-        return value.slice();
+
+      @Override
+      public Slice text(int index) {
+        return index == place ? column(place).text(number) : inputs.row(number).text(index);
       }
-      text.clear();
-      ValueText.write(column.type(), value.slice(), text);
-      return text.slice();
     }
   }
 }
