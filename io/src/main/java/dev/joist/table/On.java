@@ -62,7 +62,8 @@ public final class On {
 
   /**
    * Matches only the nearest right row for which {@code LEFT >= RIGHT} holds; or {@code >}, {@code
-   * <=}, {@code <}.
+   * <=}, {@code <}. {@code LEFT nearest RIGHT} looks both ways, and takes the lower of two that are
+   * equally near.
    */
   public On asOf(String comparison) {
     return asOf(comparison, null);
@@ -73,9 +74,20 @@ public final class On {
     return with(Nearness.AsOf.parse(comparison, tolerance));
   }
 
-  /** Matches only the right rows for which {@code VALUE between LOW and HIGH} holds. */
+  /**
+   * Matches only the right rows for which {@code VALUE between LOW and HIGH} holds; or {@code LOW
+   * <= VALUE < HIGH}, with {@code <} or {@code <=} at each end; or {@code ADDRESS in NETWORK}.
+   */
   public On inRange(String range) {
-    return with(Nearness.Within.parse(range));
+    return with(Nearness.parseRange(range));
+  }
+
+  /** After {@link #inRange}: a missing end of a range is no bound. */
+  public On withOpenEnds() {
+    if (!(nearness instanceof Nearness.Within range)) {
+      throw new UsageException("--open-ends is for a --range with two ends");
+    }
+    return new On(matches, type, strategy, range.withOpenEnds());
   }
 
   private On with(Nearness chosen) {

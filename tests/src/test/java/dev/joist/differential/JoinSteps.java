@@ -194,12 +194,8 @@ final class JoinSteps {
             left.without(List.of(compared.left())),
             right.without(List.of(compared.right())),
             0);
-    String comparison =
-        "%s %s %s"
-            .formatted(
-                compared.left().name(),
-                draft.pick(List.of(">=", ">", "<=", "<")),
-                compared.right().name());
+    String sign = draft.pick(List.of(">=", ">", "<=", "<", "nearest", "nearest"));
+    String comparison = "%s %s %s".formatted(compared.left().name(), sign, compared.right().name());
     String distance = "abs(%s - %s)".formatted(compared.left().name(), compared.right().name());
     String tolerance = draft.oneIn(2) ? null : compared.kind() == Kind.DAY ? "2d" : "2";
     On.Type type = draft.pick(List.of(On.Type.INNER, On.Type.LEFT));
@@ -210,16 +206,17 @@ final class JoinSteps {
             .formatted(left, right, key.joist(), type, comparison, tolerance),
         ("select %s, 0 pos from (select *, row_number() over () one from %s) l %s join %s r"
                 + " on %s and %s and %s"
-                + " qualify row_number() over (partition by one order by %s, r.pos desc) = 1")
+                + " qualify row_number() over (partition by one order by %s, %s, r.pos desc) = 1")
             .formatted(
                 Query.names(fields),
                 left,
                 type,
                 right,
                 key.sql(),
-                comparison,
+                sign.equals("nearest") ? distance + " >= 0" : comparison,
                 tolerance == null ? "true" : distance + " <= 2",
-                distance),
+                distance,
+                compared.right().name()),
         fields,
         false);
   }
@@ -230,15 +227,27 @@ final class JoinSteps {
     List<Field> ends =
         Stream.generate(() -> Pair.any(draft, value, right.fields()).right()).limit(2).toList();
     Key key = Key.any(draft, left.without(List.of(value)), right.without(ends), 0);
+    List<String> signs = Stream.generate(() -> draft.pick(List.of("<", "<="))).limit(2).toList();
+    Object[] parts = {
+      ends.get(0).name(), signs.get(0), value.name(), signs.get(1), ends.get(1).name()
+    };
     String range =
-        "%s between %s and %s".formatted(value.name(), ends.get(0).name(), ends.get(1).name());
+        (signs.contains("<") ? "%s %s %s %s %s" : "%3$s between %1$s and %5$s").formatted(parts);
+    boolean open = draft.oneIn(2);
+    String holds =
+        (open
+                ? "%3$s is not null and coalesce(%1$s %2$s %3$s, true) and coalesce(%3$s %4$s %5$s, true)"
+                : "%1$s %2$s %3$s and %3$s %4$s %5$s")
+            .formatted(parts);
     On.Type type = draft.pick(List.of(On.Type.INNER, On.Type.LEFT));
     List<Field> fields = left.with(key.others(right));
+    On on = key.on().as(type).inRange(range);
     return draft.step(
-        left.table().join(right.table(), key.on().as(type).inRange(range)),
-        "%s.join(%s, on(%s).as(%s).inRange(%s))".formatted(left, right, key.joist(), type, range),
+        left.table().join(right.table(), open ? on.withOpenEnds() : on),
+        "%s.join(%s, on(%s).as(%s).inRange(%s)%s)"
+            .formatted(left, right, key.joist(), type, range, open ? ".withOpenEnds()" : ""),
         "select %s, 0 pos from %s l %s join %s r on %s and %s"
-            .formatted(Query.names(fields), left, type, right, key.sql(), range),
+            .formatted(Query.names(fields), left, type, right, key.sql(), holds),
         fields,
         false);
   }

@@ -85,17 +85,28 @@ public record Distance(Tolerance tolerance) {
         : DateParser.iso();
   }
 
+  private static boolean readsTimes(KeyParser type) {
+    return type instanceof DateParser || type.word().equals("time");
+  }
+
+  private static boolean readsNumbers(KeyParser type) {
+    return type == ValueParser.NUMBER || type == ValueParser.INT || type instanceof FormattedNumber;
+  }
+
+  /** Whether the values of a type are any distance apart. */
+  public static boolean isBetweenValuesOf(KeyParser type) {
+    return type == ValueParser.UNTYPED
+        || ValueParser.isDouble(type)
+        || readsTimes(type)
+        || readsNumbers(type);
+  }
+
   /** The type to compare by, given the one that would be used with no distance. */
   public KeyParser measuring(KeyParser type, Column column) {
     if (type == ValueParser.UNTYPED || ValueParser.isDouble(type)) {
       return parserFor(column);
     }
-    boolean timed = type instanceof DateParser || type.word().equals("time");
-    if (isTime()
-        ? !timed
-        : !(type == ValueParser.NUMBER
-            || type == ValueParser.INT
-            || type instanceof FormattedNumber)) {
+    if (isTime() ? !readsTimes(type) : !readsNumbers(type)) {
       throw new UsageException(
           "values of the type %s cannot be %s apart"
               .formatted(type.word(), isTime() ? "a time" : "a number"));

@@ -46,7 +46,8 @@ public final class JoinPipeline extends TableCommand {
       names = "--asof",
       order = 4,
       paramLabel = "'LEFT >= RIGHT'",
-      description = "Match only the nearest row of the second input; also >, <= and <.")
+      description =
+          "Match only the nearest row of the second input; also >, <= and <, or 'LEFT nearest RIGHT' for either direction.")
   private @Nullable String asOf;
 
   @Option(
@@ -60,8 +61,12 @@ public final class JoinPipeline extends TableCommand {
       names = "--range",
       order = 6,
       paramLabel = "'VALUE between LOW and HIGH'",
-      description = "Match the rows of the second input whose range holds the value.")
+      description =
+          "Match the rows of the second input whose range holds the value; also 'LOW <= VALUE < HIGH', and 'ADDRESS in NETWORK'.")
   private @Nullable String range;
+
+  @Option(names = "--open-ends", order = 7, description = "A missing end of a range is no bound.")
+  private boolean openEnds;
 
   @Override
   protected InputOptions inputs() {
@@ -70,7 +75,8 @@ public final class JoinPipeline extends TableCommand {
 
   private On completed(On key) {
     On ordered = asOf == null ? key : key.asOf(asOf, tolerance);
-    return (range == null ? ordered : ordered.inRange(range)).as(type).by(strategy);
+    On ranged = range == null ? ordered : ordered.inRange(range);
+    return (openEnds ? ranged.withOpenEnds() : ranged).as(type).by(strategy);
   }
 
   @Override

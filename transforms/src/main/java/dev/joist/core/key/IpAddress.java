@@ -20,9 +20,12 @@ final class IpAddress {
   private IpAddress() {}
 
   static boolean parse(Slice text, ByteSink out) {
-    byte[] from = text.array();
-    int start = text.start();
-    int end = text.end();
+    return parse(text.array(), text.start(), text.end(), out);
+  }
+
+  static boolean parse(byte[] from, int first, int past, ByteSink out) {
+    int start = first;
+    int end = past;
     while (start < end && from[start] == ' ') {
       start++;
     }
@@ -107,9 +110,13 @@ final class IpAddress {
     return true;
   }
 
+  static boolean isVersion4(long high, long low) {
+    return high == 0 && low >>> Integer.SIZE == V4_PREFIX;
+  }
+
   /** Version 4 with dots, and version 6 as all of its eight groups. */
   static String toText(long high, long low) {
-    if (high == 0 && low >>> Integer.SIZE == V4_PREFIX) {
+    if (isVersion4(high, low)) {
       return IntStream.of(24, 16, 8, 0)
           .mapToObj(shift -> Long.toString(low >> shift & 0xFF))
           .collect(Collectors.joining("."));

@@ -110,7 +110,7 @@ public final class KeyEncoding {
   }
 
   /** Whether the field that starts at {@code at} is missing. */
-  static boolean isMissing(byte[] key, int at) {
+  public static boolean isMissing(byte[] key, int at) {
     return key[at] == (byte) MISSING;
   }
 

@@ -11,6 +11,9 @@ import java.time.LocalTime;
 public final class KeyReader {
   private static final int MAX_PLAIN_SCALE = 40;
 
+  /** In base 100. The sum of two such numbers fits a long. */
+  private static final int LONG_DIGITS = 9;
+
   private final ByteSink unescaped = new ByteSink();
   private byte[] key = new byte[0];
   private int at;
@@ -78,7 +81,7 @@ public final class KeyReader {
    */
   public long readLong() {
     int exponent = peek() - NumberEncoding.UNIT;
-    if (exponent < 1 || exponent > 9) {
+    if (exponent < 1 || exponent > LONG_DIGITS) {
       return readDecimal().longValueExact();
     }
     at++;
@@ -92,6 +95,17 @@ public final class KeyReader {
       throw new ArithmeticException("The key is not a whole number");
     }
     return value;
+  }
+
+  /** Whether a number is positive, whole and short, and so can be read with no allocation. */
+  static boolean isNatural(Slice number, int inversion) {
+    int digits = ((number.array()[number.start()] & 0xFF) ^ inversion) - NumberEncoding.UNIT;
+    for (int i = 1; i <= digits && digits <= LONG_DIGITS; i++) {
+      if (((number.array()[number.start() + i] ^ inversion) & 1) == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   BigDecimal readDecimal() {

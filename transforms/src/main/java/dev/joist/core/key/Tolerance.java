@@ -13,8 +13,18 @@ public sealed interface Tolerance extends Serializable {
   /** Measures pairs of values. It is for one thread. */
   @FunctionalInterface
   interface Gauge {
-    /** Compares the fields at the start of the two slices, neither of which is missing. */
-    boolean isWithin(Slice one, Slice other);
+    /** For which all values are near enough. */
+    Gauge UNLIMITED = (one, other) -> -1;
+
+    /**
+     * The sign of the distance less the limit, for the fields at the start of two slices, neither
+     * of which is missing.
+     */
+    int excess(Slice one, Slice other);
+
+    default boolean isWithin(Slice one, Slice other) {
+      return excess(one, other) <= 0;
+    }
   }
 
   /**
@@ -52,15 +62,13 @@ public sealed interface Tolerance extends Serializable {
         read(second, numbers.set(other.array(), other.start() + 1, other.length() - 1), inversion);
         long days = first.readLong() - second.readLong();
         long nanos = first.readLong() - second.readLong();
-        return Duration.ofSeconds(days * DAY_SECONDS, nanos).abs().compareTo(limit) <= 0;
+        return Duration.ofSeconds(days * DAY_SECONDS, nanos).abs().compareTo(limit);
       };
     }
   }
 
   /** For exact numbers. */
   record OfNumber(BigDecimal limit) implements Tolerance {
-    /** In base 100. The difference of two such numbers fits a long. */
-    private static final int LONG_DIGITS = 9;
 
     public OfNumber {
       checkSign(limit.signum(), limit);
@@ -71,29 +79,29 @@ public sealed interface Tolerance extends Serializable {
       KeyReader first = new KeyReader();
       KeyReader second = new KeyReader();
       long whole = limit.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
-      // Rounding the distance up to the limit's digits keeps the answer, and spares the time that
-      // an exact difference of 1e999999999 and 1 would take.
-      MathContext digits = new MathContext(limit.precision(), RoundingMode.UP);
+      int atWhole = BigDecimal.valueOf(whole).compareTo(limit);
       return (one, other) -> {
         read(first, one, inversion);
         read(second, other, inversion);
-        boolean bothNatural = isNatural(one, inversion) && isNatural(other, inversion);
-        return bothNatural
-            ? Math.abs(first.readLong() - second.readLong()) <= whole
-            : first.readDecimal().subtract(second.readDecimal(), digits).abs().compareTo(limit)
-                <= 0;
+        if (KeyReader.isNatural(one, inversion) && KeyReader.isNatural(other, inversion)) {
+          long distance = Math.abs(first.readLong() - second.readLong());
+          return distance == whole ? atWhole : Long.compare(distance, whole);
+        }
+        return excess(first.readDecimal(), second.readDecimal());
       };
     }
 
-    /** Whether the number is positive, whole and short, and so can be read with no allocation. */
-    private static boolean isNatural(Slice number, int inversion) {
-      int digits = ((number.array()[number.start()] & 0xFF) ^ inversion) - NumberEncoding.UNIT;
-      for (int i = 1; i <= digits && digits <= LONG_DIGITS; i++) {
-        if (((number.array()[number.start() + i] ^ inversion) & 1) == 0) {
-          return true;
-        }
-      }
-      return false;
+    /** Rounding to the limit's digits spares the time that an exact 1e999999999 - 1 would take. */
+    private int excess(BigDecimal one, BigDecimal other) {
+      int atMost =
+          one.subtract(other, new MathContext(limit.precision(), RoundingMode.UP))
+              .abs()
+              .compareTo(limit);
+      return atMost != 0
+          ? atMost
+          : one.subtract(other, new MathContext(limit.precision(), RoundingMode.DOWN))
+              .abs()
+              .compareTo(limit);
     }
   }
 
@@ -109,7 +117,8 @@ public sealed interface Tolerance extends Serializable {
       return (one, other) -> {
         double first = read(reader, one, inversion).readDouble();
         double second = read(reader, other, inversion).readDouble();
-        return Double.compare(first, second) == 0 || Math.abs(first - second) <= limit;
+        double distance = Double.compare(first, second) == 0 ? 0 : Math.abs(first - second);
+        return distance == limit ? 0 : distance < limit ? -1 : 1;
       };
     }
   }

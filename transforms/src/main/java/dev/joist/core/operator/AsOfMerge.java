@@ -38,7 +38,7 @@ public record AsOfMerge(AsOfOrder order, JoinType type, @Nullable Tolerance tole
    */
   public Counts join(RecordCursor sorted, JoinedRows out) throws IOException {
     Tolerance.Gauge gauge =
-        tolerance == null ? (one, other) -> true : tolerance.gauge(order.inversion());
+        tolerance == null ? Tolerance.Gauge.UNLIMITED : tolerance.gauge(order.inversion());
     HeldRecord nearest = new HeldRecord();
     @Nullable KeyedRecord[] sides = new KeyedRecord[2];
     Slice leftPosition = new Slice();

@@ -27,15 +27,22 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * left         key | value | 01 | tie-break | 01
- * right        key | low   | 00 | high | its length (4 bytes) | 00
+ * right        key | low   | 00 if low counts, else 02 | high | its length (4 bytes) | 00
  * unmatchable        01
  * </pre>
  *
- * <p>A value, a low and a high are ascending key fields. The key is empty in a join with no key.
+ * <p>A value, a low and a high are ascending key fields. A low that is no bound is 00, and such a
+ * high FF. The key is empty in a join with no key.
  *
  * @param type inner or left
  */
-public record RangeMerge(JoinType type) implements Serializable {
+public record RangeMerge(JoinType type, End low, End high) implements Serializable {
+  /** Whether a range holds the value at one of its ends. */
+  public enum End {
+    INCLUDED,
+    EXCLUDED
+  }
+
   private static final int RIGHT = 0;
   private static final int LEFT = 1;
   private static final int LEFT_TAIL = 2 + Long.BYTES;
@@ -51,12 +58,22 @@ public record RangeMerge(JoinType type) implements Serializable {
     sortKey.write(LEFT);
   }
 
-  /** Ends a right record's sort key, which so far is its key and its low end. */
-  public static void endRight(ByteSink sortKey, Slice high) {
+  /** Ends a right record's sort key, which so far is its key. An empty end is no bound. */
+  public void endRight(ByteSink sortKey, Slice from, Slice to) {
+    writeEnd(from, 0, sortKey);
+    sortKey.write(low == End.INCLUDED ? LEFT - 1 : LEFT + 1);
+    int start = sortKey.size();
+    writeEnd(to, 0xFF, sortKey);
+    sortKey.writeInt(sortKey.size() - start);
     sortKey.write(RIGHT);
-    sortKey.write(high);
-    sortKey.writeInt(high.length());
-    sortKey.write(RIGHT);
+  }
+
+  private static void writeEnd(Slice end, int unbounded, ByteSink sortKey) {
+    if (end.length() == 0) {
+      sortKey.write(unbounded);
+    } else {
+      sortKey.write(end);
+    }
   }
 
   /**
@@ -71,7 +88,7 @@ public record RangeMerge(JoinType type) implements Serializable {
     return record.keyArray()[record.keyStart() + record.sortLength() - 1] == RIGHT;
   }
 
-  private static Slice high(KeyedRecord right, Slice into) {
+  private static Slice highOf(KeyedRecord right, Slice into) {
     int end = right.keyStart() + right.sortLength() - RIGHT_TAIL;
     int length = Words.getInt(right.keyArray(), end);
     return into.set(right.keyArray(), end - length, length);
@@ -79,7 +96,7 @@ public record RangeMerge(JoinType type) implements Serializable {
 
   /** A left record's value, or a right one's low end. */
   private static Slice position(KeyedRecord record, Slice into) {
-    int tail = isRight(record) ? 1 + high(record, into).length() + RIGHT_TAIL : LEFT_TAIL;
+    int tail = isRight(record) ? 1 + highOf(record, into).length() + RIGHT_TAIL : LEFT_TAIL;
     return into.set(
         record.keyArray(),
         record.keyStart() + record.keyLength(),
@@ -109,7 +126,7 @@ public record RangeMerge(JoinType type) implements Serializable {
         }
         end.clear();
         end.write(record.key(view));
-        end.write(high(record, view));
+        end.write(highOf(record, view));
         end.write(LEFT + 1);
         int to = points.partition(last.setKey(end, record.keyLength()));
         for (int partition = points.partition(record); partition <= to; partition++) {
@@ -156,16 +173,16 @@ public record RangeMerge(JoinType type) implements Serializable {
    * The ranges that have begun. Those that have ended are cleared out once they may be half of
    * them.
    */
-  private static final class OpenRanges implements Closeable {
+  private final class OpenRanges implements Closeable {
     private final Slice view = new Slice();
     private RowBuffer ranges = new RowBuffer(Memory.bufferBytes() / 4);
     private RowBuffer spare = new RowBuffer(Memory.bufferBytes() / 4);
     private long size;
     private long sizeWhenCleared;
 
-    void add(KeyedRecord range, Slice low) throws IOException {
+    void add(KeyedRecord range, Slice from) throws IOException {
       if (size > 2 * sizeWhenCleared + FEW) {
-        dropBelow(low);
+        dropBelow(from);
       }
       ranges.add(range);
       size++;
@@ -175,7 +192,7 @@ public record RangeMerge(JoinType type) implements Serializable {
     boolean match(Slice value, @Nullable KeyedRecord[] sides, JoinedRows out) throws IOException {
       long matches = 0;
       for (KeyedRecord range = ranges.first(); range != null; range = ranges.next()) {
-        if (high(range, view).compare(value) >= 0) {
+        if (reaches(range, value)) {
           sides[1] = range;
           out.add(sides);
           matches++;
@@ -187,10 +204,15 @@ public record RangeMerge(JoinType type) implements Serializable {
       return matches > 0;
     }
 
+    private boolean reaches(KeyedRecord range, Slice value) {
+      int side = highOf(range, view).compare(value);
+      return side > 0 || (side == 0 && high == End.INCLUDED);
+    }
+
     private void dropBelow(Slice position) throws IOException {
       size = 0;
       for (KeyedRecord range = ranges.first(); range != null; range = ranges.next()) {
-        if (high(range, view).compare(position) >= 0) {
+        if (reaches(range, position)) {
           spare.add(range);
           size++;
         }

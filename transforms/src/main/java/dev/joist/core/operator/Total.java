@@ -95,12 +95,17 @@ public sealed interface Total extends Serializable permits Total.Count, Total.Le
     @Override
     public void writeResult(Totals totals, int at, ByteSink out) {
       if (totals.object(at) instanceof byte[] best) {
-        int end = best.length - Integer.BYTES;
-        int length = Words.getInt(best, end);
-        out.write(best, end - length, length);
+        writeValue(Slice.of(best), out);
       } else {
         Packed.writeNull(out);
       }
+    }
+
+    /** Appends the value of a state, as a packed field. */
+    static void writeValue(Slice state, ByteSink out) {
+      int end = state.end() - Integer.BYTES;
+      int length = Words.getInt(state.array(), end);
+      out.write(state.array(), end - length, length);
     }
 
     /** Ends a state, whose rank has been written, with a column of a row. */

@@ -138,7 +138,7 @@ public final class ExactNumber {
   /**
    * Takes so many digits after the point, or stays as it is and returns false if that loses any.
    */
-  boolean rescale(int to) {
+  public boolean rescale(int to) {
     if (to == scale) {
       return true;
     }

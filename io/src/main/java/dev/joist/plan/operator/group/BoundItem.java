@@ -9,6 +9,7 @@ import dev.joist.core.expression.Expression;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.operator.ExactSum;
+import dev.joist.core.operator.Frame;
 import dev.joist.core.operator.Total;
 import dev.joist.core.operator.Windows;
 import dev.joist.core.row.ColumnType;
@@ -247,7 +248,7 @@ record BoundItem(
       case LEAD -> new Windows.Shift(shift());
       case FILL -> new Windows.Fill();
       case SESSION -> new Windows.Session(Distance.parse("session", extra).tolerance());
-      default -> new Windows.Running(total());
+      default -> new Windows.Framed(total(), Frame.RUNNING);
     };
   }
 

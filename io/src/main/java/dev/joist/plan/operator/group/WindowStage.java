@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.group;
 
+import dev.joist.core.block.Memory;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
@@ -158,19 +159,19 @@ final class WindowStage implements Stage {
       RowComposer.Run out = splice.new Run(partition, part);
       PackedRow values = new PackedRow(added.types());
       RowEncoder encoder = splice.pieces(added, shown).create();
-      WritePartition.drain(
-          sorted,
-          first.before(
-              windows.into(
-                  (keyed, row, packed) -> {
-                    if (hasOwn) {
-                      out.add(row);
-                    }
-                    if (!shown.isEmpty()) {
-                      out.add(encoder.encode(values.set(packed)));
-                    }
-                    out.end(keyed);
-                  })));
+      Windows.Output rows =
+          (keyed, row, packed) -> {
+            if (hasOwn) {
+              out.add(row);
+            }
+            if (!shown.isEmpty()) {
+              out.add(encoder.encode(values.set(packed)));
+            }
+            out.end(keyed);
+          };
+      try (Windows.Run run = windows.into(Memory.bufferBytes(), rows)) {
+        WritePartition.drain(sorted, first.before(run));
+      }
       out.finish(tally);
     }
   }

@@ -8,12 +8,8 @@ import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
 import dev.joist.core.join.JoinCounts;
 import dev.joist.core.join.JoinType;
-import dev.joist.core.join.JoinedRows;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.operator.AsOfMerge;
-import dev.joist.core.operator.AsOfOrder;
-import dev.joist.core.operator.AsOfRouting;
-import dev.joist.core.operator.RangeMerge;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.planning.RangeRules;
 import dev.joist.core.sort.RecordOrder;
@@ -23,7 +19,6 @@ import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.operator.ComparedColumn;
-import dev.joist.plan.operator.Distance;
 import dev.joist.plan.operator.RowComposer;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.KeyedInput;
@@ -39,7 +34,6 @@ import dev.joist.source.infer.Spellings;
 import dev.joist.source.infer.TextKeys;
 import dev.joist.source.step.RowStep;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -131,10 +125,9 @@ public record OrderedJoin(
             "the columns that a join compares must have one type; give it once, on the left");
       }
       List<RowKey.Field> fields = compared.stream().flatMap(key -> key.fields().stream()).toList();
-      KeyParser common = ComparedColumn.commonType(asked.isEmpty() ? null : asked.get(0), fields);
-      return nearness instanceof Nearness.AsOf asOf && asOf.tolerance() != null
-          ? asOf.tolerance().measuring(common, fields.get(0).column())
-          : common;
+      return nearness.comparedAs(
+          ComparedColumn.commonType(asked.isEmpty() ? null : asked.get(0), fields),
+          fields.get(0).column());
     }
 
     @Override
@@ -180,14 +173,20 @@ public record OrderedJoin(
         RowKey key = spellings.adopt(sides.get(side).key(), Spellings.Use.MATCH);
         List<ComparedColumn> own = new ArrayList<>();
         for (RowKey.Field field : compared.get(side).fields()) {
-          own.add(ComparedColumn.of(planning, spellings, field, comparedAs, group));
+          own.add(
+              ComparedColumn.of(
+                  planning,
+                  spellings,
+                  field,
+                  nearness.typeOf(side + own.size(), comparedAs),
+                  group));
         }
         positions.add(own);
         Source watched = source.with(keys.watching(spellings.table(), key));
         read.add(new Side(side, watched.narrowed(wanted), key));
       }
       JoinOutput output = JoinOutput.of(planning, read, type, columns, schema(), sent, sink);
-      AsOfOrder order = nearness instanceof Nearness.AsOf asOf ? asOf.order() : null;
+      Sweeper sweeper = nearness.sweeper(type);
       List<KeyedInput> feeds =
           IntStream.range(0, 2)
               .mapToObj(
@@ -199,7 +198,7 @@ public record OrderedJoin(
                               side,
                               read.get(side).key(),
                               positions.get(side),
-                              order,
+                              sweeper,
                               output.values().get(side)),
                           RecordOrder.BYTES,
                           side == 0 ? RecordStage.NONE : OrderedKeyer.WITHOUT_UNMATCHABLE))
@@ -209,13 +208,10 @@ public record OrderedJoin(
               .explain(
                   "%s %s join: both inputs are sorted together, and swept once"
                       .formatted(
-                          type.name().toLowerCase(Locale.ROOT), order == null ? "range" : "as-of"))
-              .then(new Sweep(sweeper(), requireNonNull(output.recipe())));
-      Job job =
-          shuffle.ranges(
-              RangeRules.Cuts.ANYWHERE,
-              order == null ? RangeMerge.Routes::new : AsOfRouting::new,
-              output.format());
+                          type.name().toLowerCase(Locale.ROOT),
+                          nearness instanceof Nearness.AsOf ? "as-of" : "range"))
+              .then(new Sweep(sweeper, requireNonNull(output.recipe())));
+      Job job = shuffle.ranges(RangeRules.Cuts.ANYWHERE, sweeper::routing, output.format());
       return job.with(
           new Job.Traits(
               Map.of(),
@@ -230,19 +226,6 @@ public record OrderedJoin(
                           counters.get(JoinCounts.missing(0)))),
               true));
     }
-
-    private Sweeper sweeper() {
-      if (nearness instanceof Nearness.AsOf asOf) {
-        Distance tolerance = asOf.tolerance();
-        return new AsOfMerge(asOf.order(), type, tolerance == null ? null : tolerance.tolerance())
-            ::join;
-      }
-      return new RangeMerge(type)::join;
-    }
-  }
-
-  private interface Sweeper extends Serializable {
-    AsOfMerge.Counts join(RecordCursor sorted, JoinedRows out) throws IOException;
   }
 
   private record Sweep(Sweeper sweeper, RowRecipe recipe) implements WritePartition.Work {

@@ -4,8 +4,6 @@ import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.ByteSink;
-import dev.joist.core.operator.AsOfOrder;
-import dev.joist.core.operator.RangeMerge;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
@@ -15,9 +13,9 @@ import dev.joist.schema.RowKeyEncoder;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import org.apache.avro.io.Encoder;
 
-/** Records as {@link AsOfOrder} or {@link RangeMerge} wants them. */
+/** Records as a {@link Sweeper} wants them. */
 final class OrderedKeyer implements RowKeyer {
   /** Drops the right records that can match nothing, which are given no sort key. */
   static final RecordStage WITHOUT_UNMATCHABLE =
@@ -39,67 +37,63 @@ final class OrderedKeyer implements RowKeyer {
   private final boolean isLeft;
   private final RowKeyEncoder key;
   private final List<ComparedColumn.Encoder> positions;
-  private final @Nullable AsOfOrder order;
+  private final Sweeper sweeper;
   private final RowEncoder values;
   private final ByteSink sortKey = new ByteSink();
+  private final ByteSink low = new ByteSink();
   private final ByteSink high = new ByteSink();
   private final KeyedRecord record = new KeyedRecord();
 
   private OrderedKeyer(
-      int side,
-      RowKey key,
-      List<ComparedColumn> compared,
-      @Nullable AsOfOrder order,
-      RowEncoder values) {
+      int side, RowKey key, List<ComparedColumn> compared, Sweeper sweeper, RowEncoder values) {
     this.isLeft = side == 0;
     this.key = key.encoder();
     this.positions = compared.stream().map(position -> position.new Encoder()).toList();
-    this.order = order;
+    this.sweeper = sweeper;
     this.values = values;
   }
 
-  /** The order is null in a range join. */
   static Factory of(
       int side,
       RowKey key,
       List<ComparedColumn> compared,
-      @Nullable AsOfOrder order,
+      Sweeper sweeper,
       RowEncoder.Factory values) {
-    return () -> new OrderedKeyer(side, key, compared, order, values.create());
+    return () -> new OrderedKeyer(side, key, compared, sweeper, values.create());
   }
 
   @Override
   public KeyedRecord record(Row row, long position) {
     sortKey.clear();
-    high.clear();
     boolean complete = key.encode(row, sortKey);
     int keyLength = sortKey.size();
-    complete &= positions.get(0).encode(row, position, sortKey);
-    complete &= positions.size() == 1 || positions.get(1).encode(row, position, high);
-    if (complete) {
-      end(keyLength, position);
-    } else if (!isLeft) {
-      sortKey.clear();
-    } else if (order == null) {
-      RangeMerge.makeUnmatchable(sortKey);
+    if (positions.size() == 1) {
+      complete &= positions.get(0).encode(row, position, sortKey);
     } else {
-      AsOfOrder.makeUnmatchable(sortKey);
+      boolean bounded = readEnd(0, row, position, low);
+      bounded &= readEnd(1, row, position, high);
+      complete &= bounded || sweeper.takesOpenEnds();
+    }
+    if (complete && isLeft) {
+      sweeper.endLeft(sortKey, keyLength, position);
+    } else if (complete) {
+      sweeper.endRight(sortKey, keyLength, position, low.slice(), high.slice());
+    } else if (isLeft) {
+      sweeper.makeUnmatchable(sortKey);
+    } else {
+      sortKey.clear();
     }
     return record.setKey(sortKey, complete ? keyLength : 0).setValue(values.encode(row));
   }
 
-  private void end(int keyLength, long position) {
-    if (order == null && isLeft) {
-      RangeMerge.endLeft(sortKey, position);
-    } else if (order == null) {
-      RangeMerge.endRight(sortKey, high.slice());
-    } else if (isLeft) {
-      order.endLeft(sortKey, keyLength);
-    } else {
-      order.startTieBreak(sortKey, keyLength);
-      sortKey.writeLong(position);
-      AsOfOrder.endRight(sortKey);
+  /** Leaves {@code end} empty if it is missing. */
+  private boolean readEnd(int which, Row row, long position, ByteSink end) {
+    end.clear();
+    boolean present = positions.get(which).encode(row, position, end);
+    if (!present) {
+      end.clear();
     }
+    return present;
   }
 
   @Override
