@@ -160,7 +160,16 @@ class GuardsTest extends InFolder {
     assertThat(report.fieldNames())
         .toIterable()
         .containsExactly(
-            "status", "error", "rowsIn", "rowsOut", "rejected", "notes", "plan", "seconds");
+            "status",
+            "error",
+            "step",
+            "rowsIn",
+            "rowsOut",
+            "rejected",
+            "notes",
+            "plan",
+            "jobs",
+            "seconds");
     assertThat(report.get("status").asText()).isEqualTo("done");
     assertThat(report.get("error").isNull()).isTrue();
     assertThat(List.of(report.get("rowsOut").asLong(), report.get("rejected").asLong()))

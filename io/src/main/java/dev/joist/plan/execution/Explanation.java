@@ -54,7 +54,7 @@ final class Explanation {
       return;
     }
     lines.add(heading + ": " + result);
-    texts.apply(fragment).plan().forEach(reason -> lines.add(indent + "  - " + reason));
+    texts.apply(fragment).plan().forEach(reason -> lines.add(indent + "  plan: " + reason));
     node(fragment.top(), fragment, null, indent + "  ");
   }
 
@@ -71,7 +71,7 @@ final class Explanation {
     if (node.operation() instanceof Scan scan) {
       int files = scan.table().storedBytes() == 0 ? 0 : scan.table().files().size();
       lines.add(
-          "%s  - reads %s%s"
+          "%s  reads %s%s"
               .formatted(
                   indent,
                   listed(node, graph.columnsRead(node)),
