@@ -4,6 +4,7 @@ import dev.joist.BadDataException;
 import dev.joist.JoistException;
 import dev.joist.format.manifest.Manifest;
 import dev.joist.options.Input;
+import dev.joist.source.read.AsStored;
 import dev.joist.storage.Storage;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
@@ -72,7 +73,7 @@ public final class LiveLookup implements Closeable {
    * one that cannot be searched.
    */
   public static LiveLookup open(Map<String, String> settings, Input input) throws IOException {
-    LookupOpener.refuseSteps(input);
+    AsStored.withoutSteps(input);
     LiveLookup dataset = new LiveLookup(Storage.fromEnvironment(settings), input);
     if (dataset.latest() == null) {
       throw new GoneException(input.path());

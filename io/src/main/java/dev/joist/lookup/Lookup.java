@@ -12,6 +12,7 @@ import dev.joist.options.Input;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.source.read.AsStored;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ public final class Lookup implements Searchable {
    * @throws UsageException if the input filters rows or adds columns
    */
   public static Lookup open(Map<String, String> settings, Input input) throws IOException {
-    LookupOpener.refuseSteps(input);
+    AsStored.withoutSteps(input);
     return open(Storage.fromEnvironment(settings), input);
   }
 

@@ -41,18 +41,6 @@ final class LookupOpener {
         : mapFiles(storage, input);
   }
 
-  /** A lookup gives rows as they are stored. */
-  static void refuseSteps(Input input) {
-    if (!input.options().conditions().isEmpty()
-        || !input.additions().isEmpty()
-        || !input.filters().isEmpty()) {
-      throw new UsageException(
-          "a lookup neither filters rows nor adds columns; open "
-              + input.path()
-              + " as it is, and do that to the rows that it finds");
-    }
-  }
-
   private static Lookup dataset(Storage storage, Input input, Path folder, Manifest manifest)
       throws IOException {
     Layout layout = manifest.layout();

@@ -1,6 +1,5 @@
 package dev.joist.table;
 
-import dev.joist.UsageException;
 import dev.joist.dataset.Description;
 import dev.joist.dataset.Findings;
 import dev.joist.dataset.Reindexing;
@@ -19,6 +18,7 @@ import dev.joist.plan.physical.InputSet;
 import dev.joist.plan.physical.Inputs;
 import dev.joist.plan.workspace.Workspace;
 import dev.joist.source.infer.Guesses;
+import dev.joist.source.read.AsStored;
 import dev.joist.source.read.FileTable;
 import dev.joist.storage.Storage;
 import java.io.Closeable;
@@ -116,7 +116,7 @@ public final class Session implements Closeable {
     notes.addAll(
         new Searching(
                 new Printing(workspace, out, format, Long.MAX_VALUE),
-                withoutExpressions(input),
+                AsStored.withoutExpressions(input),
                 select)
             .get(keys, absent::add));
     return absent;
@@ -136,7 +136,9 @@ public final class Session implements Closeable {
       throws IOException {
     notes.addAll(
         new Searching(
-                new Printing(workspace, out, format, limit), withoutExpressions(input), select)
+                new Printing(workspace, out, format, limit),
+                AsStored.withoutExpressions(input),
+                select)
             .scan(from, to));
   }
 
@@ -152,28 +154,16 @@ public final class Session implements Closeable {
   }
 
   private FileTable open(Input input) throws IOException {
-    if (!input.options().conditions().isEmpty()) {
-      throw new UsageException("--where is of no use here, since every row is looked at");
-    }
-    Guesses guesses = new Guesses(Set.of());
+    Guesses guesses = new Guesses(workspace.storage());
     Inputs inputs = new Inputs(workspace, guesses);
     inputs.showAsTheyAre();
     FileTable table =
         inputs.open(
-            new InputSet(List.of(withoutExpressions(input)), ReadOptions.DEFAULT),
+            new InputSet(List.of(AsStored.withoutSteps(input)), ReadOptions.DEFAULT),
             List.of(0),
             List.of());
     notes.addAll(guesses.notes());
     return table;
-  }
-
-  private static Input withoutExpressions(Input input) {
-    if (!input.additions().isEmpty() || !input.filters().isEmpty()) {
-      throw new UsageException(
-          input.path()
-              + " has additions or filters, which only Table.read applies; leave them out");
-    }
-    return input;
   }
 
   /**

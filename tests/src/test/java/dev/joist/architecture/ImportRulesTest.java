@@ -1,6 +1,7 @@
 package dev.joist.architecture;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,6 +113,30 @@ class ImportRulesTest {
   @Test
   void packagesHaveNoCycles() {
     slices().matching("dev.joist.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void guessingHasOneDoor() {
+    String infer = "dev.joist.source.infer";
+    classes()
+        .that()
+        .resideInAPackage(infer)
+        .and()
+        .areTopLevelClasses()
+        .and()
+        .arePublic()
+        .should()
+        .haveNameMatching(".*\\.(Guesses|Attempts|InputKeys|ComparedColumn|Condition)")
+        .check(PRODUCT);
+    // An operator says what a key is for, and is given it with its type.
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..operator.join", "..operator.group", "..operator.sort", "..operator.change")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(infer + "\\.(Guesses|Attempts).*")
+        .check(PRODUCT);
   }
 
   @Test

@@ -24,7 +24,7 @@ import dev.joist.plan.physical.ScanOrigin;
 import dev.joist.plan.physical.Source;
 import dev.joist.plan.workspace.Workspace;
 import dev.joist.sink.Pending;
-import dev.joist.source.infer.Guesses;
+import dev.joist.source.infer.Attempts;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.Rejects;
 import dev.joist.source.read.Unusable;
@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,7 +56,7 @@ public final class Execution {
   /** The kept rows of shared steps, as of the latest output that was published. */
   private final IdentityHashMap<Plan, Node> done = new IdentityHashMap<>();
 
-  private final Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
+  private final Attempts attempts;
 
   /** The jobs that have ended since an output was last published, by what they rest on. */
   private final Map<Fingerprint, Finished> finished = new HashMap<>();
@@ -71,6 +70,7 @@ public final class Execution {
   public Execution(Workspace workspace, Runner runner, List<Request> requests) throws IOException {
     this.workspace = workspace;
     this.runner = runner;
+    this.attempts = new Attempts(workspace.storage());
     left.addAll(Target.allOf(workspace, runner.reach(), requests));
   }
 
@@ -108,10 +108,14 @@ public final class Execution {
       return;
     }
     while (!left.isEmpty()) {
-      Attempts.untilRight(
-          lessons,
-          () -> new Attempt(standardOutput).run(),
-          lesson -> planning != null && planning.mayRetryFor(lesson));
+      try {
+        new Attempt(standardOutput).run();
+      } catch (PlanAgainException e) {
+        if (planning == null || !planning.mayRetryFor(e.lesson())) {
+          throw e;
+        }
+        attempts.learnFrom(e);
+      }
     }
   }
 
@@ -121,7 +125,7 @@ public final class Execution {
             workspace,
             runner.sizing(),
             left.get(0).request().options(),
-            new Guesses(new LinkedHashSet<>(lessons)),
+            attempts.freshGuesses(),
             runner.reach() == Runner.Reach.DETACHED
                 ? Planning.Client.GONE
                 : Planning.Client.WAITING);
@@ -227,7 +231,7 @@ public final class Execution {
           CommitGuards.ofLastJob(fragment.planning(), summary.rejectedUnpublished()));
       summary.published(plan.guesses().notes());
       left.remove(output.target());
-      lessons.clear();
+      attempts.forget();
       finished.clear();
       results.forEach(this::keepIfShared);
       output.target().deliver(standardOutput);

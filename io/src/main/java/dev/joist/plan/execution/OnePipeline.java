@@ -35,7 +35,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
@@ -82,7 +81,7 @@ public final class OnePipeline {
 
   private static Planning planning(Workspace workspace, JobOptions options) {
     return new Planning(
-        workspace, Sizing.local(), options, new Guesses(Set.of()), Planning.Client.GONE);
+        workspace, Sizing.local(), options, new Guesses(workspace.storage()), Planning.Client.GONE);
   }
 
   List<Job> jobs() {

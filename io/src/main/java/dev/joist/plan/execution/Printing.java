@@ -4,7 +4,6 @@ import dev.joist.UsageException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
-import dev.joist.engine.PlanAgainException;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.options.JobOptions;
@@ -18,6 +17,7 @@ import dev.joist.plan.physical.ScanOrigin;
 import dev.joist.plan.physical.Source;
 import dev.joist.plan.workspace.Workspace;
 import dev.joist.schema.RowKey;
+import dev.joist.source.infer.Attempts;
 import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.BadRows;
 import dev.joist.source.read.FileTable;
@@ -27,11 +27,8 @@ import dev.joist.source.read.StableKeyer;
 import dev.joist.source.read.TableScan;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Prints rows in this thread, with no job. What has been printed cannot be taken back, so where a
@@ -40,18 +37,13 @@ import java.util.Set;
 public record Printing(Workspace workspace, OutputStream out, WriteOptions options, long limit) {
   /** Prints a plan that only filters and selects. Returns the notes. */
   public List<String> print(Plan plan) throws IOException {
-    Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
-    List<String> notes = new ArrayList<>();
-    Attempts.untilRight(
-        lessons,
+    Attempts attempts = new Attempts(workspace.storage());
+    return attempts.untilRight(
         () ->
-            notes.addAll(
-                print(
-                    LogicalPlans.of(
-                        LogicalPlans.Written.of(plan),
-                        () -> List.of(planning(new Guesses(lessons)))))),
-        lesson -> true);
-    return notes;
+            print(
+                LogicalPlans.of(
+                    LogicalPlans.Written.of(plan),
+                    () -> List.of(planning(attempts.freshGuesses())))));
   }
 
   private Planning planning(Guesses guesses) {

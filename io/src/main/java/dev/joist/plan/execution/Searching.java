@@ -12,8 +12,9 @@ import dev.joist.plan.physical.Store;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Projection;
 import dev.joist.source.files.TableOpener;
+import dev.joist.source.infer.Attempts;
 import dev.joist.source.infer.Condition;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.RowStep;
@@ -77,17 +78,21 @@ public record Searching(Printing printing, Input input, @Nullable String select)
     source.expectColumns(
         KeyColumn.names(
             conditions().stream().map(Condition::column).toList(), Projection.references(select)));
-    return Attempts.untilPrinted(
-        guesses -> {
+    Attempts attempts = new Attempts(printing.workspace().storage());
+    return attempts.untilRight(
+        () -> {
+          Guesses guesses = attempts.freshGuesses();
           FileTable table = tableOf(source);
-          Spellings spellings = new Spellings(printing.workspace().storage(), table, guesses);
-          RowStep filter = spellings.filter(conditions());
+          RowStep filter = guesses.filter(table, conditions());
           if (guesses.hasChecks()) {
             Tally tally = new Tally();
             for (Search search : searches) {
               pass(source, search, filter, Long.MAX_VALUE, tally, row -> {});
             }
-            guesses.checks().verify(tally.addAll(evidence(spellings, table, tally)));
+            Optional<FileTable> more = guesses.missingEvidence(table, conditions(), tally);
+            guesses
+                .checks()
+                .verify(more.isEmpty() ? tally : tally.addAll(printing.tally(more.get())));
           }
           RowPrinter printer =
               new RowPrinter(
@@ -109,6 +114,7 @@ public record Searching(Printing printing, Input input, @Nullable String select)
             }
           }
           printer.flush();
+          return guesses.notes();
         });
   }
 
@@ -119,20 +125,6 @@ public record Searching(Printing printing, Input input, @Nullable String select)
     return previewed
         ? TableOpener.open(printing.workspace().storage(), List.of(input))
         : BlockFile.table(source.schema());
-  }
-
-  /** Reads the whole table where the rows that were found do not tell how it spells a column. */
-  private Tally evidence(Spellings spellings, FileTable table, Tally found) throws IOException {
-    List<RowStep> steps =
-        conditions().stream()
-            .filter(condition -> spellings.needsEvidence(condition, found))
-            .flatMap(condition -> spellings.evidenceFor(condition).stream())
-            .toList();
-    FileTable watched = table;
-    for (RowStep step : steps) {
-      watched = watched.through(step, table.schema());
-    }
-    return steps.isEmpty() ? new Tally() : printing.tally(watched);
   }
 
   private interface RowUse {

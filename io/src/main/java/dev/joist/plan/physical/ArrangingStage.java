@@ -6,7 +6,7 @@ import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -35,8 +35,8 @@ public abstract class ArrangingStage implements Stage {
   }
 
   /**
-   * Plans the job, for a source that has passed the sink's steps. It may still be asked for
-   * spellings.
+   * Plans the job, for a source that has passed the sink's steps. It may still be asked for the
+   * types of its keys.
    */
   protected abstract Job arrange(Planning planning, Source source, Sink sink) throws IOException;
 
@@ -77,9 +77,9 @@ public abstract class ArrangingStage implements Stage {
     return !picksRows();
   }
 
-  /** The source to read, once the spellings of its keys are settled. */
-  protected final Source settled(Source source, Spellings spellings, Sink sink) {
-    return source.with(spellings.table()).narrowed(sink.uses(uses()));
+  /** The source to read, once all its keys have their types. */
+  protected final Source settled(Source source, InputKeys typing, Sink sink) {
+    return source.with(typing.table()).narrowed(sink.uses(uses()));
   }
 
   /**

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
-import dev.joist.engine.PlanAgainException;
 import dev.joist.format.Formats;
 import dev.joist.format.ReadRequest;
 import dev.joist.format.StatedType;
@@ -21,7 +20,6 @@ import dev.joist.source.files.OptionUse;
 import dev.joist.source.files.TableOpener;
 import dev.joist.source.infer.Condition;
 import dev.joist.source.infer.Guesses;
-import dev.joist.source.infer.Spellings;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.TableFile;
 import dev.joist.source.sample.ValuePreview;
@@ -115,7 +113,7 @@ public final class Inputs {
             new ReadRequest(
                 withPipeFormat(given.path(), options),
                 wanted,
-                Set.copyOf(guesses.lessons(PlanAgainException.Lesson.class)),
+                guesses.lessons(),
                 purpose(),
                 numbers.size() < set.inputs().size() ? StatedType.of(set.shared()) : List.of()),
             conditions);
@@ -256,9 +254,7 @@ public final class Inputs {
               .filter(condition -> table.schema().find(condition.column().column()).isPresent())
               .toList();
       if (!conditions.isEmpty()) {
-        filtered =
-            filtered.where(
-                input, new Spellings(workspace.storage(), table, guesses).filter(conditions));
+        filtered = filtered.where(input, guesses.filter(table, conditions));
       }
     }
     Schema schema = own.schema();

@@ -10,17 +10,21 @@ import dev.joist.format.RowFormat;
 import dev.joist.format.manifest.FolderManifest;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Shared;
+import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.sink.FolderOutput;
 import dev.joist.sink.Staging;
+import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.StableKeyer;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Gives the last stage of some rows the row steps after it and an output, where it can take them.
@@ -34,11 +38,42 @@ public final class Planner {
     return lastJob(planning, typed(planning, rows, wanted), wanted);
   }
 
+  /** The rows with the types that their format needs. */
   private static OutputRows typed(Planning planning, OutputRows rows, OutputSpec wanted)
       throws IOException {
-    return wanted.format().has(Format.Trait.TYPED)
-        ? OutputTypes.given(planning, rows, wanted.format())
-        : rows;
+    if (!wanted.format().has(Format.Trait.TYPED)) {
+      return rows;
+    }
+    OutputSteps tail = rows.tail();
+    return planning
+        .guesses()
+        .outputTypes(
+            tail.schema(),
+            tail.projection().sources(),
+            wanted.format(),
+            () -> Examples.of(planning.storage(), rows),
+            planning.uniqueName(),
+            planning.isAttended())
+        .map(typing -> rows.with(retyped(tail, typing)))
+        .orElse(rows);
+  }
+
+  private static OutputSteps retyped(OutputSteps tail, Guesses.Typing typing) {
+    List<Integer> sources = tail.projection().sources();
+    List<Column> columns =
+        IntStream.range(0, sources.size())
+            .mapToObj(
+                i ->
+                    typing
+                        .schema()
+                        .columns()
+                        .get(sources.get(i))
+                        .named(tail.projection().columns().get(i).name()))
+            .toList();
+    return new OutputSteps(
+        Stream.concat(tail.steps().stream(), typing.steps().stream()).toList(),
+        typing.schema(),
+        new Projection(sources, columns));
   }
 
   /** The job that writes rows into partition folders, which the summary calls {@code name}. */

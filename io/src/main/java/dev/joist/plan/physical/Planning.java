@@ -11,7 +11,7 @@ import dev.joist.partition.Sizing;
 import dev.joist.plan.workspace.Workspace;
 import dev.joist.schema.Schema;
 import dev.joist.source.infer.Guesses;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.BadRows;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.Reading;
@@ -169,6 +169,16 @@ public final class Planning {
     return eventTimes;
   }
 
+  /** Whether an earlier attempt has failed with this lesson. */
+  public boolean hasLearnt(PlanAgainException.Lesson lesson) {
+    return guesses.lessons().contains(lesson);
+  }
+
+  /** Keeps something that the user should know. */
+  public void note(String note) {
+    guesses.note(note);
+  }
+
   /** Says that planning again with this lesson would change nothing. */
   public void ruleOutRetryFor(PlanAgainException.Lesson lesson) {
     uselessLessons.add(lesson);
@@ -182,13 +192,9 @@ public final class Planning {
     return new Source(sources.getAndIncrement(), table, kind, flow);
   }
 
-  /**
-   * The spellings of a source's keys. What is guessed of a table with no files is forgotten: it may
-   * stand for a result that is still to come, whose real rows would then prove it wrong.
-   */
-  public Spellings spellings(FileTable table) {
-    return new Spellings(
-        storage(), table, table.files().isEmpty() ? new Guesses(Set.of()) : guesses);
+  /** Gives the keys of a table that a job will read their types. */
+  public InputKeys keysOf(FileTable table) {
+    return guesses.keysOf(table);
   }
 
   public Reading reading(Source source, RowKeyer.Factory keyers) {
@@ -231,7 +237,7 @@ public final class Planning {
         file.data().guessesRowStarts()
                 && (options.wholeFiles()
                     || rejects != null
-                    || guesses.knows(new MisplacedSplitException.ReadWhole(file.name())))
+                    || hasLearnt(new MisplacedSplitException.ReadWhole(file.name())))
             ? Long.MAX_VALUE
             : usual.splitBytes(file);
   }

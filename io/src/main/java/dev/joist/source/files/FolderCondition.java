@@ -4,11 +4,9 @@ import dev.joist.core.expression.Expression;
 import dev.joist.schema.Schema;
 import dev.joist.source.infer.Condition;
 import dev.joist.source.infer.Guesses;
-import dev.joist.source.infer.Spellings;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.step.KeepRows;
 import dev.joist.source.step.RowStep;
-import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +20,7 @@ public final class FolderCondition {
   /** Makes the step that keeps the rows which pass. */
   @FunctionalInterface
   private interface Binder {
-    RowStep bind(Schema schema, Spellings spellings) throws IOException;
+    RowStep bind(Schema schema, Guesses guesses) throws IOException;
   }
 
   private final String text;
@@ -40,7 +38,10 @@ public final class FolderCondition {
   public static FolderCondition of(Condition condition) {
     List<String> column = List.of(condition.column().column());
     return new FolderCondition(
-        condition.describe(), column, column, (schema, spellings) -> spellings.filter(condition));
+        condition.describe(),
+        column,
+        column,
+        (schema, guesses) -> guesses.filter(BlockFile.table(schema), List.of(condition)));
   }
 
   public static FolderCondition of(Expression condition) {
@@ -48,7 +49,7 @@ public final class FolderCondition {
         condition.toString(),
         condition.columns(),
         condition.columns(),
-        (schema, spellings) -> KeepRows.of(schema, condition));
+        (schema, guesses) -> KeepRows.of(schema, condition));
   }
 
   /** One for each of an expression's conjuncts. */
@@ -72,7 +73,7 @@ public final class FolderCondition {
   }
 
   /** The step for rows of the folders' columns, which must {@linkplain #isDecidedBy decide it}. */
-  RowStep bind(Storage storage, Schema folders, Guesses guesses) throws IOException {
+  RowStep bind(Schema folders, Guesses guesses) throws IOException {
     List<String> tested = normal(columns);
     Schema asWritten =
         folders.withColumns(
@@ -83,7 +84,7 @@ public final class FolderCondition {
                       return column.named(place < 0 ? "" : written.get(place));
                     })
                 .toList());
-    return binder.bind(asWritten, new Spellings(storage, BlockFile.table(asWritten), guesses));
+    return binder.bind(asWritten, guesses);
   }
 
   /** Whether it may refer to a column of this name. */

@@ -3,9 +3,9 @@ package dev.joist.source.files;
 import dev.joist.JoistException;
 import dev.joist.core.block.Tally;
 import dev.joist.core.row.ColumnType;
-import dev.joist.engine.PlanAgainException;
 import dev.joist.format.StatedType;
 import dev.joist.schema.Schema;
+import dev.joist.source.infer.Attempts;
 import dev.joist.source.infer.Guesses;
 import dev.joist.source.step.Retype;
 import dev.joist.source.step.RowStep;
@@ -70,18 +70,13 @@ record FolderPruning(Storage storage, Schema schema, List<StatedType> stated) {
     stated.forEach(
         each -> schema.find(each.column()).ifPresent(place -> types.put(place, each.type())));
     Retype retype = Retype.of(schema, types);
-    Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
-    while (true) {
-      Guesses guesses = new Guesses(lessons);
-      RowStep step = condition.bind(storage, retype.result(), guesses);
-      try {
-        return passing(folders, new SingleRowSteps(List.of(retype, step)), guesses);
-      } catch (PlanAgainException e) {
-        if (!lessons.add(e.lesson())) {
-          throw e;
-        }
-      }
-    }
+    Attempts attempts = new Attempts(storage);
+    return attempts.untilRight(
+        () -> {
+          Guesses guesses = attempts.freshGuesses();
+          RowStep step = condition.bind(retype.result(), guesses);
+          return passing(folders, new SingleRowSteps(List.of(retype, step)), guesses);
+        });
   }
 
   private List<List<String>> passing(

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * comparison that SQL would; any other is compared as a key. A missing value passes no comparison,
  * but {@code = ''} finds the missing values, and {@code != ''} the others.
  */
-public final class ConditionTree {
+final class ConditionTree {
   private final Schema schema;
   private final RowKey.Field field;
   private final Condition condition;
@@ -45,7 +45,7 @@ public final class ConditionTree {
   }
 
   /** The field is the condition's column, with the type that it is to be compared by. */
-  public static KeepRows step(Schema schema, RowKey.Field field, Condition condition) {
+  static KeepRows step(Schema schema, RowKey.Field field, Condition condition) {
     return KeepRows.of(schema, of(schema, field, condition), KeepRows.WHERE);
   }
 

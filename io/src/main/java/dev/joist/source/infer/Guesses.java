@@ -1,7 +1,15 @@
 package dev.joist.source.infer;
 
 import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.expression.Expression;
 import dev.joist.engine.PlanAgainException;
+import dev.joist.format.Format;
+import dev.joist.schema.Schema;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.step.RowStep;
+import dev.joist.storage.Storage;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -12,8 +20,11 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * What one attempt at a plan has worked out from samples. A guess may choose the plan, so each
- * comes with a check against every row.
+ * The door to all guessing, for one attempt at a plan. Text has no types, so it hands the plan
+ * those that samples suggest: for {@linkplain #keysOf keys}, for {@linkplain #filter conditions}
+ * and for a {@linkplain #outputTypes typed output}. A sample may choose a plan but never an answer,
+ * so with each type come steps that gather evidence from every row, and {@linkplain #checks checks}
+ * of that evidence for the commit. {@link Attempts} plans again when one fails.
  */
 public final class Guesses {
   /** A test of a job's whole tally, on the worker that is about to commit. */
@@ -26,26 +37,91 @@ public final class Guesses {
     void verify(Tally tally);
   }
 
-  private final Set<PlanAgainException.Lesson> lessons;
+  /** Values like those that each column of some rows will have. They are read only if needed. */
+  @FunctionalInterface
+  public interface Examples {
+    List<List<Slice>> read() throws IOException;
+  }
+
+  /** Steps that give rows other types, and the schema after them. */
+  public record Typing(List<RowStep> steps, Schema schema) {}
+
+  private final Storage storage;
+  private final List<PlanAgainException.Lesson> lessons;
   private final List<Check> checks = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<Function<Tally, Optional<String>>> laterNotes = new ArrayList<>();
 
-  /** The lessons are what earlier attempts have learnt. */
-  public Guesses(Set<PlanAgainException.Lesson> lessons) {
+  /** The guesses of a first attempt. */
+  public Guesses(Storage storage) {
+    this(storage, List.of());
+  }
+
+  Guesses(Storage storage, List<PlanAgainException.Lesson> lessons) {
+    this.storage = storage;
     this.lessons = lessons;
   }
 
-  public boolean knows(PlanAgainException.Lesson lesson) {
-    return lessons.contains(lesson);
+  /** The keys of a table that a job will read. */
+  public InputKeys keysOf(FileTable table) {
+    return new InputKeys(this, spellings(table), table);
+  }
+
+  /** The step that keeps the rows of a table which pass all conditions. */
+  public RowStep filter(FileTable table, List<Condition> conditions) throws IOException {
+    return spellings(table).filter(conditions);
+  }
+
+  /** The expression for a condition whose meaning does not rest on how its column is spelled. */
+  public Optional<Expression> withoutGuess(FileTable table, Condition condition) {
+    return spellings(table).withoutGuess(condition);
+  }
+
+  /**
+   * For a search, which filters few rows: the table with steps that gather the rest of the
+   * evidence, unless the tally of the rows that were {@code found} is enough.
+   */
+  public Optional<FileTable> missingEvidence(
+      FileTable table, List<Condition> conditions, Tally found) {
+    return spellings(table).missingEvidence(conditions, found);
+  }
+
+  /**
+   * Gives some columns the types that a typed format needs, unless they have them.
+   *
+   * @param name tells this output's counts from those of others
+   * @param canPlanAgain if not, any type that holds all values will do, and not only the narrowest
+   */
+  public Optional<Typing> outputTypes(
+      Schema schema,
+      List<Integer> columns,
+      Format format,
+      Examples examples,
+      String name,
+      boolean canPlanAgain)
+      throws IOException {
+    return new OutputTypes(this, name, canPlanAgain).of(schema, columns, format, examples);
+  }
+
+  /**
+   * What is guessed of a table with no files is forgotten: it may stand for a result that is still
+   * to come, whose real rows would then prove it wrong.
+   */
+  private Spellings spellings(FileTable table) {
+    return new Spellings(storage, table, table.files().isEmpty() ? new Guesses(storage) : this);
+  }
+
+  /** What earlier attempts have learnt. */
+  public Set<PlanAgainException.Lesson> lessons() {
+    return Set.copyOf(lessons);
   }
 
   /** The lessons of one kind, the latest last. */
-  public <L> List<L> lessons(Class<L> kind) {
+  <L> List<L> lessons(Class<L> kind) {
     return lessons.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
-  public void check(Check check) {
+  void check(Check check) {
     checks.add(check);
   }
 
@@ -67,7 +143,7 @@ public final class Guesses {
   }
 
   /** Keeps a way to find a note in the counts of a finished job. */
-  public void noteAfter(Function<Tally, Optional<String>> note) {
+  void noteAfter(Function<Tally, Optional<String>> note) {
     laterNotes.add(note);
   }
 

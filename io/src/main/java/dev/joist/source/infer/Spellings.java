@@ -20,10 +20,8 @@ import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,79 +29,22 @@ import org.jspecify.annotations.Nullable;
  * the type, steps take a {@link Census} of all rows while the job runs, and the commit holds the
  * guess against it. Where the values leave a doubt, the user is asked.
  */
-public final class Spellings {
+final class Spellings {
   private final Storage storage;
   private final FileTable table;
   private final Guesses guesses;
-  private final Set<String> watched = new HashSet<>();
-  private FileTable watching;
 
-  /** What a key is for. */
-  public enum Use {
-    /** To rank by from either end, as for a maximum. */
-    ORDER,
-    /** To sort or group by, in the direction that each field has. */
-    SORT,
-    /** To hash into buckets, each of which is sorted. */
-    BUCKET,
-    /** To match with another table's key. */
-    MATCH,
-    /** To add up. */
-    SUM
-  }
-
-  /** The table has no files if its rows exist only inside the pipeline. */
-  public Spellings(Storage storage, FileTable table, Guesses guesses) {
+  Spellings(Storage storage, FileTable table, Guesses guesses) {
     this.storage = storage;
     this.table = table;
     this.guesses = guesses;
-    this.watching = table;
-  }
-
-  /** The table for the job to read, once all its keys have been adopted. */
-  public FileTable table() {
-    return watching;
-  }
-
-  /** The key with the types that its columns' spellings call for. */
-  public RowKey adopt(RowKey key, Use use) throws IOException {
-    List<RowKey.Field> fields = new ArrayList<>();
-    for (RowKey.Field field : key.fields()) {
-
-      // Untyped values match by their text, whatever their order.
-      boolean open = isOpen(field) && !(use == Use.MATCH && field.isUntyped());
-      boolean times = field.mayBeTimes() && (use == Use.ORDER || use == Use.SORT);
-      fields.add(open || times ? adopt(field, use) : field);
-    }
-    return new RowKey(fields, key.writable());
-  }
-
-  private RowKey.Field adopt(RowKey.Field field, Use use) throws IOException {
-    Guess guess = guess(field, null);
-    String id = guess.check().id();
-    if (watched.add(id)) {
-      watching =
-          through(
-              beforeConditions(watching, CensusStep.looking(SpellingGuess.unfiltered(id), field)),
-              guess.step());
-    }
-    // In ascending order a word for null comes last, just as a missing value does.
-    if (use == Use.ORDER || field.descending()) {
-      refuseNullWords(guess.check());
-    }
-    return guess.check().adopted();
-  }
-
-  /** The step of a condition. */
-  public RowStep filter(Condition condition) throws IOException {
-    return filter(List.of(condition));
   }
 
   /**
    * The step of all conditions on one input. Whatever their order, all rows tell how a column is
    * spelled, and one that a plain condition leaves out causes no error in another.
    */
-  public RowStep filter(List<Condition> conditions) throws IOException {
+  RowStep filter(List<Condition> conditions) throws IOException {
     List<RowStep> first = new ArrayList<>();
     List<RowStep> steps = new ArrayList<>();
     for (Condition condition :
@@ -128,25 +69,26 @@ public final class Spellings {
     return new StepSequence(first);
   }
 
-  /**
-   * A step that only gathers what all rows tell of a column, for a search that reads few of them.
-   */
-  public Optional<RowStep> evidenceFor(Condition condition) {
-    RowKey.Field field = fieldOf(condition);
-    return condition.needsSpelling() && isOpen(field)
-        ? Optional.of(CensusStep.looking(SpellingGuess.unfiltered(idOf(field, condition)), field))
-        : Optional.empty();
+  Optional<FileTable> missingEvidence(List<Condition> conditions, Tally found) {
+    Optional<FileTable> watched = Optional.empty();
+    for (Condition condition : conditions) {
+      RowKey.Field field = fieldOf(condition);
+      if (condition.needsSpelling() && isOpen(field) && isInDoubt(idOf(field, condition), found)) {
+        String id = SpellingGuess.unfiltered(idOf(field, condition));
+        watched = Optional.of(through(watched.orElse(table), CensusStep.looking(id, field)));
+      }
+    }
+    return watched;
   }
 
-  /** Whether a tally has values that a look at further rows could give another meaning. */
-  public boolean needsEvidence(Condition condition, Tally tally) {
-    Census census = new Census(idOf(fieldOf(condition), condition), tally);
-    return census.rows(category -> category.isSpelled() || category == ValueCategory.THOUSANDTHS)
+  /** Whether a census has values that a look at further rows could give another meaning. */
+  private static boolean isInDoubt(String id, Tally tally) {
+    return new Census(id, tally)
+            .rows(category -> category.isSpelled() || category == ValueCategory.THOUSANDTHS)
         > 0;
   }
 
-  /** The expression for a condition whose meaning does not rest on how its column is spelled. */
-  public Optional<Expression> withoutGuess(Condition condition) {
+  Optional<Expression> withoutGuess(Condition condition) {
     condition.refuseColumnAsValue(table.schema());
     RowKey.Field field = fieldOf(condition);
     return condition.needsSpelling() && isOpen(field)
@@ -191,12 +133,13 @@ public final class Spellings {
   }
 
   /** Whether a field's type leaves its spelling open. */
-  private static boolean isOpen(RowKey.Field field) {
+  static boolean isOpen(RowKey.Field field) {
     KeyParser type = field.type();
     return type != null && !field.column().isTyped() && Candidates.of(type) != 0;
   }
 
-  private record Guess(SpellingGuess check, CensusStep step) {}
+  /** A guess with its check, and the step that takes its census while the job runs. */
+  record Guess(SpellingGuess check, CensusStep step) {}
 
   private String idOf(RowKey.Field field, @Nullable Condition condition) {
     return Census.idOf(
@@ -206,7 +149,7 @@ public final class Spellings {
         condition == null ? "" : condition.operator() + " " + condition.values());
   }
 
-  private Guess guess(RowKey.Field field, @Nullable Condition condition) throws IOException {
+  Guess guess(RowKey.Field field, @Nullable Condition condition) throws IOException {
     String id = idOf(field, condition);
     SpellingGuess open =
         new SpellingGuess(
@@ -239,12 +182,8 @@ public final class Spellings {
   }
 
   private Verdict sample(SpellingGuess open) throws IOException {
-    FileTable looked =
-        through(
-            beforeConditions(
-                table, CensusStep.looking(SpellingGuess.unfiltered(open.id()), open.field())),
-            CensusStep.looking(open.id(), open.field()));
-    ValuePreview preview = new ValuePreview(storage, looked);
+    ValuePreview preview =
+        new ValuePreview(storage, withCensus(table, CensusStep.looking(open.id(), open.field())));
     Tally tally = preview.spread();
     Verdict verdict = open.judge(tally);
     // A value further down may tell two readings apart, and spare a second run.
@@ -253,10 +192,16 @@ public final class Spellings {
         : verdict;
   }
 
-  private void refuseNullWords(SpellingGuess guess) {
+  void refuseNullWords(SpellingGuess guess) {
     if (guess.field().isUntyped()) {
       guesses.check(guess::refuseNullWords);
     }
+  }
+
+  /** The table with a census as its last step, and another of the rows before any are left out. */
+  static FileTable withCensus(FileTable rows, CensusStep census) {
+    CensusStep all = CensusStep.looking(SpellingGuess.unfiltered(census.id()), census.field());
+    return through(beforeConditions(rows, all), census);
   }
 
   private static FileTable through(FileTable rows, RowStep step) {

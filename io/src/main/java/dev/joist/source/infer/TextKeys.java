@@ -14,7 +14,7 @@ import java.util.List;
  * Watches the keys of one join that are matched as text, and fails the job where that is surely not
  * what was meant: words for null would join each other, or {@code 1.0} would miss {@code 1}.
  */
-public final class TextKeys {
+final class TextKeys {
   private final Guesses guesses;
   private final String name;
   private final List<Boolean> untyped;
@@ -26,14 +26,14 @@ public final class TextKeys {
    * @param name tells this join's counts from those of others
    * @param untyped for each place in the key, whether the call gives it no type
    */
-  public TextKeys(Guesses guesses, String name, List<Boolean> untyped) {
+  TextKeys(Guesses guesses, String name, List<Boolean> untyped) {
     this.guesses = guesses;
     this.name = name;
     this.untyped = untyped;
   }
 
   /** One more side of the join, with the steps that watch its key. */
-  public FileTable watching(FileTable side, RowKey key) {
+  FileTable watching(FileTable side, RowKey key) {
     FileTable table = side;
     for (int place = 0; place < key.fields().size(); place++) {
       RowKey.Field field = key.fields().get(place);

@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name how its counts in a tally begin
  */
-public record TypeCensus(String name, ColumnType type, Leaves leaves) implements Serializable {
+record TypeCensus(String name, ColumnType type, Leaves leaves) implements Serializable {
   /** The types that are to be replaced. */
-  public enum Leaves {
+  enum Leaves {
     UNTYPED,
     UNTYPED_AND_NUMBERS;
 
-    public boolean includes(ColumnType type) {
+    boolean includes(ColumnType type) {
       return type == Plain.UNTYPED || (type == Plain.NUMBER && this == UNTYPED_AND_NUMBERS);
     }
 
-    public boolean occurIn(ColumnType type) {
+    boolean occurIn(ColumnType type) {
       return includes(type) || partsOf(type).stream().anyMatch(this::occurIn);
     }
   }
@@ -50,12 +50,12 @@ public record TypeCensus(String name, ColumnType type, Leaves leaves) implements
   }
 
   /** Whether a job's tasks have taken it. */
-  public boolean wasTaken(Tally tally) {
+  boolean wasTaken(Tally tally) {
     return tally.count(name + "-taken") > 0;
   }
 
   /** The narrowest type that holds all values that were seen. */
-  public ColumnType verdict(Map<String, Long> counts) {
+  ColumnType verdict(Map<String, Long> counts) {
     if (leaves.includes(type)) {
       return FittingTypes.of(type, name, counts).verdict();
     }
@@ -75,16 +75,16 @@ public record TypeCensus(String name, ColumnType type, Leaves leaves) implements
   }
 
   /** Whether all its values are numbers, and yet no type holds them. */
-  public boolean holdsNumbersAsText(Map<String, Long> counts) {
+  boolean holdsNumbersAsText(Map<String, Long> counts) {
     return leaves.includes(type) && FittingTypes.of(type, name, counts).holdsNumbersAsText();
   }
 
-  public Counter counter() {
+  Counter counter() {
     return new Counter(this);
   }
 
   /** The census of one thread. */
-  public static final class Counter {
+  static final class Counter {
     private final TypeCensus census;
     private final @Nullable FittingTypes fitting;
     private final List<Counter> parts;
@@ -97,7 +97,7 @@ public record TypeCensus(String name, ColumnType type, Leaves leaves) implements
     }
 
     /** Takes a value, and says whether that has taught it anything. */
-    public boolean see(Slice value) {
+    boolean see(Slice value) {
       if (fitting != null) {
         return fitting.see(value);
       }
@@ -111,7 +111,7 @@ public record TypeCensus(String name, ColumnType type, Leaves leaves) implements
     }
 
     /** Whether a type that a verdict gave holds all values so far. */
-    public boolean fits(ColumnType guess) {
+    boolean fits(ColumnType guess) {
       if (fitting != null) {
         return fitting.fits(guess);
       }
@@ -119,7 +119,7 @@ public record TypeCensus(String name, ColumnType type, Leaves leaves) implements
       return IntStream.range(0, parts.size()).allMatch(i -> parts.get(i).fits(types.get(i)));
     }
 
-    public void report(Tally tally) {
+    void report(Tally tally) {
       tally.add(census.name + "-taken", 1);
       if (fitting != null) {
         fitting.report(census.name, tally);

@@ -11,11 +11,11 @@ import dev.joist.core.expression.Missing;
 import dev.joist.core.row.Packed;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
-import dev.joist.plan.operator.ComparedColumn;
 import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
 import dev.joist.schema.Schema;
+import dev.joist.source.infer.ComparedColumn;
 import dev.joist.source.read.RowKeyer;
 import dev.joist.source.step.RowStep;
 import dev.joist.source.step.SingleRowSteps;
@@ -23,6 +23,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one of a merge's inputs into records of a {@link ChangeLayout}. */

@@ -27,7 +27,7 @@ import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.source.bucket.BucketPlan;
 import dev.joist.source.bucket.Buckets;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.Splitting;
 import dev.joist.source.step.Retype;
@@ -168,24 +168,20 @@ final class DiffStage implements Stage {
   public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
     SortedMap<Integer, Buckets> sorted = sortedParts(planning.splitting());
     List<Source> sources = new ArrayList<>();
-    List<RowKey> spelled = new ArrayList<>();
+    List<RowKey> typed = new ArrayList<>();
     for (Source source : inputs) {
       FileTable table = source.table().narrowed(source.schema().all());
       List<Integer> places = Alignment.places(common, source.schema());
       for (RowStep step : Alignment.steps(common, source.schema(), places, Retype::of)) {
         table = table.through(step, common);
       }
-      Spellings spellings =
-          planning.spellings(table.withSchema(common.named(source.schema().name())));
-      spelled.add(
-          sorted.isEmpty()
-              ? spellings.adopt(RowKey.of(common, key), Spellings.Use.SORT)
-              : RowKey.NONE);
-      sources.add(source.with(spellings.table()));
+      InputKeys typing = planning.keysOf(table.withSchema(common.named(source.schema().name())));
+      typed.add(sorted.isEmpty() ? typing.forSorting(RowKey.of(common, key)) : RowKey.NONE);
+      sources.add(source.with(typing.table()));
     }
     RowKey records =
         sorted.isEmpty()
-            ? Alignment.mostSpelled(spelled)
+            ? Alignment.mostSpelled(typed)
             : inCommon(sorted.firstKey(), requireNonNull(sorted.get(sorted.firstKey())));
     RowFormat format =
         sink.rows(

@@ -19,7 +19,6 @@ import dev.joist.format.packed.PackedRows;
 import dev.joist.options.Absent;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Scan;
-import dev.joist.plan.operator.ComparedColumn;
 import dev.joist.plan.physical.ArrangingStage;
 import dev.joist.plan.physical.Examples;
 import dev.joist.plan.physical.Job;
@@ -39,7 +38,8 @@ import dev.joist.schema.SchemaScope;
 import dev.joist.sink.WritePartition;
 import dev.joist.source.bucket.BucketPlan;
 import dev.joist.source.bucket.Buckets;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.ComparedColumn;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.Rearrange;
 import dev.joist.source.step.Retype;
@@ -183,14 +183,13 @@ final class MergeStage implements Stage {
     Dataset dataset = RowChain.stored(inputs.get(0)).map(FileTable::dataset).orElse(null);
     Sink sink = dataset == null ? asked : asked.like(dataset.layout());
     Optional<Buckets> layout = layout(planning, sink);
-    List<Spellings> spellings =
-        sources.stream().map(source -> planning.spellings(source.table())).toList();
-    RowKey key =
-        layout.isPresent() ? keyOf(layout.get()) : sink.output().sortKey(spelledKey(spellings));
+    List<InputKeys> typing =
+        sources.stream().map(source -> planning.keysOf(source.table())).toList();
+    RowKey key = layout.isPresent() ? keyOf(layout.get()) : sink.output().sortKey(typedKey(typing));
     RowFormat format =
         sink.output().rows(key, layout.map(Buckets::partitioning).orElse(Partitioning.RANGE));
     ChangeKeyer.Shared shared = shared(sources, key, sink, format);
-    List<List<ComparedColumn>> ranks = ranks(planning, spellings);
+    List<List<ComparedColumn>> ranks = ranks(planning, typing);
     List<KeyedInput> feeds = new ArrayList<>();
     for (int input = 0; input < inputs.size(); input++) {
       Schema own = inputs.get(input).schema();
@@ -201,14 +200,14 @@ final class MergeStage implements Stage {
               ranks.get(input),
               input == 0 || Scan.isBlank(inputs.get(input)) ? null : condition(own),
               Alignment.steps(schema, own, places(input), Retype::lossless));
-      Source source = sources.get(input).with(spellings.get(input).table()).narrowed(own.all());
+      Source source = sources.get(input).with(typing.get(input).table()).narrowed(own.all());
       feeds.add(new KeyedInput(planning, source, recipe, key.order(), RecordStage.NONE));
     }
     Shuffle shuffle =
         new Shuffle(planning, "merged", feeds, key.order())
             .explain(sentence().formatted(KeyColumn.describe(key.written())))
             .then(work(planning, shared, sink, format));
-    if (layout.isEmpty() || planning.guesses().knows(VersionHistory.Lesson.SHUFFLE_THE_BASE)) {
+    if (layout.isEmpty() || planning.hasLearnt(VersionHistory.Lesson.SHUFFLE_THE_BASE)) {
       Buckets hashed = layout.filter(parts -> parts.partitioning().isHash()).orElse(null);
       return hashed == null
           ? shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format)
@@ -312,19 +311,19 @@ final class MergeStage implements Stage {
     };
   }
 
-  private RowKey spelledKey(List<Spellings> spellings) throws IOException {
-    List<RowKey> keys = new ArrayList<>(List.of(spellings.get(0).adopt(key(), Spellings.Use.SORT)));
+  private RowKey typedKey(List<InputKeys> typing) throws IOException {
+    List<RowKey> keys = new ArrayList<>(List.of(typing.get(0).forSorting(key())));
     for (int input = 1; input < inputs.size(); input++) {
       if (!Scan.isBlank(inputs.get(input))) {
         RowKey own = Alignment.like(key(), places(input), inputs.get(input).schema());
-        keys.add(spellings.get(input).adopt(own, Spellings.Use.SORT));
+        keys.add(typing.get(input).forSorting(own));
       }
     }
     return Alignment.mostSpelled(keys);
   }
 
   /** For each input, the columns that rank its rows. */
-  private List<List<ComparedColumn>> ranks(Planning planning, List<Spellings> spellings)
+  private List<List<ComparedColumn>> ranks(Planning planning, List<InputKeys> typing)
       throws IOException {
     List<List<ComparedColumn>> ranks =
         inputs.stream().<List<ComparedColumn>>map(input -> new ArrayList<>()).toList();
@@ -341,9 +340,7 @@ final class MergeStage implements Stage {
       String group = planning.uniqueName();
       for (int i = 0; i < fields.size(); i++) {
         int input = owners.get(i);
-        ranks
-            .get(input)
-            .add(ComparedColumn.of(planning, spellings.get(input), fields.get(i), type, group));
+        ranks.get(input).add(typing.get(input).forComparing(fields.get(i), type, group));
       }
     }
     return ranks;

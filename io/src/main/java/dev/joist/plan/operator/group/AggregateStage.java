@@ -17,7 +17,7 @@ import dev.joist.plan.physical.Source;
 import dev.joist.plan.physical.Stage;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
 import java.util.BitSet;
@@ -113,31 +113,31 @@ final class AggregateStage implements Stage {
   public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
     BitSet wanted = needs(sink).get(0);
     Source source = inputs.get(0);
-    Spellings spellings = planning.spellings(source.table());
-    GroupKeys spelled = keys.spelled(spellings);
-    List<BoundItem> all = BoundItem.spelled(items, spellings);
-    ResultKey result = ResultKey.sorted(spelled.groups(), inResult(spelled.groups()), sink);
+    InputKeys typing = planning.keysOf(source.table());
+    GroupKeys typed = keys.typed(typing);
+    List<BoundItem> all = BoundItem.typed(items, typing);
+    ResultKey result = ResultKey.sorted(typed.groups(), inResult(typed.groups()), sink);
     RowKey key = result.records();
     Aggregates aggregates = aggregates(key.order());
     Operator totals = key.fields().isEmpty() ? aggregates.whole() : aggregates;
-    RecordStage first = spelled.firstRows(key);
+    RecordStage first = typed.firstRows(key);
     RowKeyer.Factory keyers =
         ItemKeyer.ofAggregates(
             key,
-            spelled.within(),
+            typed.within(),
             all,
             keys.first() == null ? ItemKeyer.Order.DROPPED : ItemKeyer.Order.KEPT);
     Shuffle shuffle =
-        spelled.shuffle(
+        typed.shuffle(
             planning,
-            source.with(spellings.table()).narrowed(wanted),
+            source.with(typing.table()).narrowed(wanted),
             keyers,
             key,
             out -> aggregates.combiner(Memory.bufferBytes(), out));
     if (keys.first() == null) {
       shuffle.explain("groups are summed up before the shuffle, and again after it");
     }
-    return spelled.job(
+    return typed.job(
         shuffle.then(
             planning
                 .finisher(schema, schema.all(), sink, result.format())

@@ -25,7 +25,7 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.schema.UniqueNames;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -194,16 +194,16 @@ record BoundItem(
             : new ColumnType.Decimal(Math.max(WIDEST_DECIMAL, digits.precision()), digits.scale()));
   }
 
-  /** The items with the spellings that their columns have. */
-  static List<BoundItem> spelled(List<BoundItem> items, Spellings spellings) throws IOException {
+  /** The items with the types that their columns are read as. */
+  static List<BoundItem> typed(List<BoundItem> items, InputKeys typing) throws IOException {
     List<BoundItem> all = new ArrayList<>();
     for (BoundItem item : items) {
-      all.add(item.spelled(spellings));
+      all.add(item.typed(typing));
     }
     return all;
   }
 
-  private BoundItem spelled(Spellings spellings) throws IOException {
+  private BoundItem typed(InputKeys typing) throws IOException {
     boolean ranked = function.ranksValues() || function == Item.Function.SESSION;
     if (takesMissing || !(ranked || function.takesNumbers())) {
       return this;
@@ -211,7 +211,7 @@ record BoundItem(
     return new BoundItem(
         function,
         extra,
-        spellings.adopt(value, ranked ? Spellings.Use.ORDER : Spellings.Use.SUM),
+        ranked ? typing.forRanking(value) : typing.forValues(value),
         result,
         false);
   }

@@ -17,7 +17,7 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.sink.WritePartition;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.StableKeyer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -132,20 +132,19 @@ public record Group(
 
     @Override
     protected Job arrange(Planning planning, Source source, Sink sink) throws IOException {
-      Spellings spellings = planning.spellings(source.table());
-      GroupKeys spelled =
-          new GroupKeys(keyIn(source, by), keyIn(source, order), first).spelled(spellings);
-      RowKey key = sink.output().sortKey(spelled.groups());
+      InputKeys typing = planning.keysOf(source.table());
+      GroupKeys typed = new GroupKeys(keyIn(source, by), keyIn(source, order), first).typed(typing);
+      RowKey key = sink.output().sortKey(typed.groups());
       RowFormat format = sink.output().rows(key, Partitioning.RANGE);
-      return spelled.job(
-          spelled
+      return typed.job(
+          typed
               .shuffle(
                   planning,
-                  settled(source, spellings, sink),
-                  StableKeyer.of(key, spelled.within(), format.encoders()),
+                  settled(source, typing, sink),
+                  StableKeyer.of(key, typed.within(), format.encoders()),
                   key,
                   RecordStage.NONE)
-              .then(WritePartition.Work.through(spelled.firstRows(key))),
+              .then(WritePartition.Work.through(typed.firstRows(key))),
           format);
     }
   }

@@ -19,7 +19,7 @@ import dev.joist.plan.physical.Source;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
 import java.util.BitSet;
@@ -69,11 +69,8 @@ record GroupKeys(RowKey groups, RowKey within, @Nullable Integer first) {
         Stream.concat(groups.fields().stream(), within.fields().stream()).toList(), null);
   }
 
-  GroupKeys spelled(Spellings spellings) throws IOException {
-    return new GroupKeys(
-        spellings.adopt(groups, Spellings.Use.SORT),
-        spellings.adopt(within, Spellings.Use.SORT),
-        first);
+  GroupKeys typed(InputKeys typing) throws IOException {
+    return new GroupKeys(typing.forSorting(groups), typing.forSorting(within), first);
   }
 
   /** The combiner is used unless only the first rows are kept. The records have {@code key}. */

@@ -21,7 +21,7 @@ import dev.joist.plan.physical.Stage;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.sink.WritePartition;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.RowKeyer;
 import dev.joist.source.step.RowStep;
 import java.io.IOException;
@@ -107,12 +107,12 @@ final class WindowStage implements Stage {
     BitSet sent = sent(sink);
     BitSet wanted = needs(sink).get(0);
     Source source = inputs.get(0);
-    Spellings spellings = planning.spellings(source.table());
-    GroupKeys spelled = keys.spelled(spellings);
-    List<BoundItem> all = BoundItem.spelled(items, spellings);
+    InputKeys typing = planning.keysOf(source.table());
+    GroupKeys typed = keys.typed(typing);
+    List<BoundItem> all = BoundItem.typed(items, typing);
     RowComposer.Builder builder = new RowComposer.Builder(planning, schema, sent, sink);
     ResultKey result =
-        ResultKey.sorted(spelled.groups(), builder.moved(spelled.groups()), builder.sink());
+        ResultKey.sorted(typed.groups(), builder.moved(typed.groups()), builder.sink());
     RowKey key = result.records();
     RowComposer splice = builder.into(result.format());
     List<Integer> own = sent.get(0, width).stream().boxed().toList();
@@ -120,18 +120,18 @@ final class WindowStage implements Stage {
     Work work =
         new Work(
             new Windows(functions, key.order()),
-            spelled.firstRows(key),
+            typed.firstRows(key),
             splice,
             !own.isEmpty(),
             added,
             sent.get(width, schema.columns().size()).stream().boxed().toList());
     RowKeyer.Factory keyers =
-        ItemKeyer.ofWindows(key, spelled.within(), all, splice.pieces(source.schema(), own));
-    return spelled.job(
-        spelled
+        ItemKeyer.ofWindows(key, typed.within(), all, splice.pieces(source.schema(), own));
+    return typed.job(
+        typed
             .shuffle(
                 planning,
-                source.with(spellings.table()).narrowed(wanted),
+                source.with(typing.table()).narrowed(wanted),
                 keyers,
                 key,
                 RecordStage.NONE)

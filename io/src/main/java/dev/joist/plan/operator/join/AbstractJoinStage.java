@@ -16,7 +16,7 @@ import dev.joist.plan.physical.Source;
 import dev.joist.plan.physical.Stage;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.TextKeys;
+import dev.joist.source.infer.InputKeys;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collections;
@@ -128,12 +128,14 @@ abstract class AbstractJoinStage implements Stage, EquiJoin {
     return !sink.has(Format.Trait.SORTED);
   }
 
-  /** A watch on the keys of one job's sides. */
-  final TextKeys textKeys(Planning planning) {
-    return new TextKeys(
-        planning.guesses(),
-        planning.uniqueName(),
-        link.matches().get(0).stream().map(match -> match.type() == null).toList());
+  /** The keys of one job's sides, with the types by which they match. */
+  final List<RowKey> matching(Planning planning, List<InputKeys> sides, List<RowKey> keys)
+      throws IOException {
+    return InputKeys.forJoining(
+        sides,
+        keys,
+        link.matches().get(0).stream().map(match -> match.type() == null).toList(),
+        planning.uniqueName());
   }
 
   /** The joined columns that a sink needs. */

@@ -10,6 +10,7 @@ import dev.joist.core.join.BroadcastJoin;
 import dev.joist.core.join.JoinConsumer;
 import dev.joist.core.join.JoinShape;
 import dev.joist.core.planning.JoinRules;
+import dev.joist.core.planning.SizeGuard;
 import dev.joist.core.planning.Statistics;
 import dev.joist.format.Format;
 import dev.joist.options.JoinStrategy;
@@ -114,6 +115,14 @@ final class BroadcastStrategy {
         && pass.planning().options().rejects() == null;
   }
 
+  private static SizeGuard.Limit within(Quota quota) {
+    return bytes -> {
+      if ((double) bytes > quota.bytes()) {
+        throw Quota.exceeded();
+      }
+    };
+  }
+
   private record Steps(
       JoinShape shape,
       List<KeyedInput> held,
@@ -135,7 +144,7 @@ final class BroadcastStrategy {
               : PCollectionList.of(inputs).apply("All held inputs", Flatten.pCollections());
       PCollection<Block> table =
           guard == Guard.WHOLE
-              ? all.apply("Check the size", new WeighFirst(quotas.get(0).bytes()))
+              ? all.apply("Check the size", new SizeGuard(within(quotas.get(0))))
               : all;
       table.setCoder(assembly.coders().broadcast(assembly.blocks()));
       int last = requireNonNullElse(pieces.count(), Limits.PARTITIONS);

@@ -67,7 +67,7 @@ final class BucketFinder {
     if (key.hadoopType() == null) {
       return unrelated(side);
     }
-    if (pass.planning().guesses().knows(new NotBucketedException.NoMerge())) {
+    if (pass.planning().hasLearnt(new NotBucketedException.NoMerge())) {
       return nearMiss(
           "parts that began as sorted buckets did not go on so, and their merge was given up");
     }

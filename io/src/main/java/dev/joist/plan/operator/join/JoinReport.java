@@ -127,16 +127,14 @@ final class JoinReport {
   }
 
   private void note(int input, String left, String right, String advice) {
-    planning
-        .guesses()
-        .note(
-            "%s has keys such as %s, and %s such as %s: %s"
-                .formatted(
-                    sides.get(0).name(),
-                    Slice.of(left).quoted(),
-                    sides.get(input).name(),
-                    Slice.of(right).quoted(),
-                    advice));
+    planning.note(
+        "%s has keys such as %s, and %s such as %s: %s"
+            .formatted(
+                sides.get(0).name(),
+                Slice.of(left).quoted(),
+                sides.get(input).name(),
+                Slice.of(right).quoted(),
+                advice));
   }
 
   private static Optional<String> encode(ValueParser type, String value) {

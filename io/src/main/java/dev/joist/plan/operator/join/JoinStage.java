@@ -12,8 +12,7 @@ import dev.joist.plan.physical.Sink;
 import dev.joist.plan.physical.Source;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Spellings;
-import dev.joist.source.infer.TextKeys;
+import dev.joist.source.infer.InputKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -105,15 +104,13 @@ final class JoinStage extends AbstractJoinStage {
   @Override
   public Job job(Planning planning, List<Source> sources, Sink sink) throws IOException {
     BitSet sent = sent(sink);
-    TextKeys keys = textKeys(planning);
+    List<InputKeys> typing =
+        sources.stream().map(source -> planning.keysOf(source.table())).toList();
+    List<RowKey> keys = matching(planning, typing, sides.stream().map(side -> side.key()).toList());
     List<Side> read = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
-      BitSet wanted = wanted(side, sent);
-      Source source = sources.get(side);
-      Spellings spellings = planning.spellings(source.table());
-      RowKey spelled = spellings.adopt(sides.get(side).key(), Spellings.Use.MATCH);
-      Source watched = source.with(keys.watching(spellings.table(), spelled));
-      read.add(new Side(sides.get(side).number(), watched.narrowed(wanted), spelled));
+      Source source = sources.get(side).with(typing.get(side).table()).narrowed(wanted(side, sent));
+      read.add(new Side(sides.get(side).number(), source, keys.get(side)));
     }
     JoinOutput output = JoinOutput.of(planning, read, link.type(), columns, schema(), sent, sink);
     Job job =

@@ -18,7 +18,6 @@ import dev.joist.options.JoinStrategy;
 import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
 import dev.joist.plan.logical.Node;
-import dev.joist.plan.operator.ComparedColumn;
 import dev.joist.plan.operator.RowComposer;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.KeyedInput;
@@ -30,8 +29,8 @@ import dev.joist.plan.physical.Source;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.sink.WritePartition;
-import dev.joist.source.infer.Spellings;
-import dev.joist.source.infer.TextKeys;
+import dev.joist.source.infer.ComparedColumn;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.step.RowStep;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -165,25 +164,22 @@ public record OrderedJoin(
       List<Side> read = new ArrayList<>();
       List<List<ComparedColumn>> positions = new ArrayList<>();
       String group = planning.uniqueName();
-      TextKeys keys = textKeys(planning);
+      List<InputKeys> typing =
+          sources.stream().map(source -> planning.keysOf(source.table())).toList();
+      List<RowKey> keys =
+          matching(planning, typing, sides.stream().map(side -> side.key()).toList());
       for (int side = 0; side < 2; side++) {
         BitSet wanted = needs(sink).get(side);
-        Source source = sources.get(side);
-        Spellings spellings = planning.spellings(source.table());
-        RowKey key = spellings.adopt(sides.get(side).key(), Spellings.Use.MATCH);
         List<ComparedColumn> own = new ArrayList<>();
         for (RowKey.Field field : compared.get(side).fields()) {
           own.add(
-              ComparedColumn.of(
-                  planning,
-                  spellings,
-                  field,
-                  nearness.typeOf(side + own.size(), comparedAs),
-                  group));
+              typing
+                  .get(side)
+                  .forComparing(field, nearness.typeOf(side + own.size(), comparedAs), group));
         }
         positions.add(own);
-        Source watched = source.with(keys.watching(spellings.table(), key));
-        read.add(new Side(side, watched.narrowed(wanted), key));
+        Source source = sources.get(side).with(typing.get(side).table()).narrowed(wanted);
+        read.add(new Side(side, source, keys.get(side)));
       }
       JoinOutput output = JoinOutput.of(planning, read, type, columns, schema(), sent, sink);
       Sweeper sweeper = nearness.sweeper(type);

@@ -44,7 +44,7 @@ final class StrategyChoice {
     if (buckets.mergesAll() && merge.isPresent()) {
       return merge.get();
     }
-    if (pass.planning().guesses().knows(PlanAgainException.Outgrown.HASH_TABLE)) {
+    if (pass.planning().hasLearnt(PlanAgainException.Outgrown.HASH_TABLE)) {
       return merge.isPresent()
           ? merge.get()
           : ShuffleStrategy.tagged(

@@ -12,8 +12,9 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Schema;
 import dev.joist.source.files.FolderCondition;
 import dev.joist.source.infer.Condition;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.BlockFile;
+import dev.joist.source.read.FileTable;
 import dev.joist.source.step.KeepRows;
 import java.io.IOException;
 import java.util.List;
@@ -36,10 +37,10 @@ public record Where(Plan input, Condition condition) implements Plan.Unary {
     Members members = Members.ofKey(binder.bind(input), List.of(condition.column()));
     Node rows = members.rows();
     Schema schema = rows.schema();
-    Spellings spellings =
-        binder.planning().spellings(RowChain.stored(rows).orElse(BlockFile.table(schema)));
+    Guesses guesses = binder.planning().guesses();
+    FileTable table = RowChain.stored(rows).orElse(BlockFile.table(schema));
     FolderCondition folders = FolderCondition.of(condition);
-    Optional<Expression> test = spellings.withoutGuess(condition);
+    Optional<Expression> test = guesses.withoutGuess(table, condition);
     if (test.isPresent()) {
       return members.hiddenIn(
           Filter.over(rows, List.of(Conjunct.of(test.get(), folders, schema, KeepRows.WHERE))));
@@ -47,6 +48,7 @@ public record Where(Plan input, Condition condition) implements Plan.Unary {
     // The rows that it sees here decide how its column is spelled, so no rule may move it.
     return members.hiddenIn(
         Filter.over(rows, List.of(Conjunct.forFoldersOnly(folders, schema)))
-            .through(spellings.filter(condition), schema, "Filter " + folders.text()));
+            .through(
+                guesses.filter(table, List.of(condition)), schema, "Filter " + folders.text()));
   }
 }

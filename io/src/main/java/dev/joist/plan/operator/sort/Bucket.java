@@ -26,7 +26,7 @@ import dev.joist.schema.Schema;
 import dev.joist.source.bucket.BucketPlan;
 import dev.joist.source.bucket.Buckets;
 import dev.joist.source.files.TableOpener;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.Splitting;
 import dev.joist.source.read.StableKeyer;
 import java.io.IOException;
@@ -112,12 +112,12 @@ public record Bucket(
 
     @Override
     protected Job arrange(Planning planning, Source source, Sink sink) throws IOException {
-      Spellings spellings = planning.spellings(source.table());
+      InputKeys typing = planning.keysOf(source.table());
       RowKey requested = keyIn(source, columns);
       OutputPlan output = sink.output();
       RowKey hashed =
           model == null
-              ? output.bucketKey(spellings.adopt(requested, Spellings.Use.BUCKET))
+              ? output.bucketKey(typing.forValues(requested))
               : keyLike(model, requested, sink);
 
       Partitioning hash = model != null ? model.partitioning() : BucketPlan.hashFor(output, hashed);
@@ -129,7 +129,7 @@ public record Bucket(
       return Shuffle.of(
               planning,
               "bucketed",
-              settled(source, spellings, sink),
+              settled(source, typing, sink),
               StableKeyer.of(hashed, RowKey.NONE, format.encoders()),
               hashed.order(),
               RecordStage.NONE)

@@ -16,7 +16,7 @@ import dev.joist.plan.physical.Source;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Spellings;
+import dev.joist.source.infer.InputKeys;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -99,9 +99,9 @@ public final class SortStage extends ArrangingStage implements TotalOrder {
     if (limit != null && planning.options().partitions() != null) {
       throw new UsageException("--limit writes one part, so a sort with it takes no --partitions");
     }
-    Spellings spellings = planning.spellings(source.table());
-    RowKey requested = spellings.adopt(keyIn(source, orDefault(key, schema())), Spellings.Use.SORT);
-    SortedWrite sort = new SortedWrite(planning, settled(source, spellings, sink), requested, sink);
+    InputKeys typing = planning.keysOf(source.table());
+    RowKey requested = typing.forSorting(keyIn(source, orDefault(key, schema())));
+    SortedWrite sort = new SortedWrite(planning, settled(source, typing, sink), requested, sink);
     if (unique) {
       sort.unique();
     }

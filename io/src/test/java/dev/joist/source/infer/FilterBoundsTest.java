@@ -1,4 +1,4 @@
-package dev.joist.source.read;
+package dev.joist.source.infer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,8 +11,6 @@ import dev.joist.format.text.TextFormat;
 import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Condition;
-import dev.joist.source.infer.ConditionTree;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

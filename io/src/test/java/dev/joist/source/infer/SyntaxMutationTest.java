@@ -1,4 +1,4 @@
-package dev.joist.source.read;
+package dev.joist.source.infer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,8 +9,6 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Condition;
-import dev.joist.source.infer.ConditionTree;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;

@@ -1,4 +1,4 @@
-package dev.joist.plan.physical;
+package dev.joist.source.infer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,16 +11,12 @@ import dev.joist.core.row.Row;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.Format;
 import dev.joist.schema.Column;
-import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
-import dev.joist.source.infer.Guesses;
-import dev.joist.source.infer.TypeCensus;
 import dev.joist.source.step.Retype;
 import dev.joist.source.step.RowStep;
 import dev.joist.source.step.RowView;
 import dev.joist.writable.WritableType;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -38,11 +34,19 @@ final class OutputTypes {
   /** The types that all values have shown, by their columns' places. */
   private record Shown(SortedMap<Integer, ColumnType> types) implements PlanAgainException.Lesson {}
 
-  private OutputTypes() {}
+  private final Guesses guesses;
+  private final String name;
+  private final boolean canPlanAgain;
 
-  static OutputRows given(Planning planning, OutputRows rows, Format format) throws IOException {
-    OutputSteps tail = rows.tail();
-    Schema schema = tail.schema();
+  OutputTypes(Guesses guesses, String name, boolean canPlanAgain) {
+    this.guesses = guesses;
+    this.name = name;
+    this.canPlanAgain = canPlanAgain;
+  }
+
+  Optional<Guesses.Typing> of(
+      Schema schema, List<Integer> places, Format format, Guesses.Examples examples)
+      throws IOException {
     // JSON holds a number's digits as they are.
     TypeCensus.Leaves leaves =
         format.has(Format.Trait.TEXT)
@@ -50,8 +54,7 @@ final class OutputTypes {
             : TypeCensus.Leaves.UNTYPED_AND_NUMBERS;
     SortedMap<Integer, ColumnType> known = new TreeMap<>();
     SortedMap<Integer, TypeCensus> open = new TreeMap<>();
-    String name = planning.uniqueName();
-    for (int place : tail.projection().sources()) {
+    for (int place : places) {
       Column column = schema.columns().get(place);
       WritableType stored = column.stored();
       if (stored != null) {
@@ -65,23 +68,21 @@ final class OutputTypes {
       }
     }
     if (known.isEmpty() && open.isEmpty()) {
-      return rows;
+      return Optional.empty();
     }
-    SortedMap<Integer, ColumnType> guessed = guess(planning, rows, open);
+    SortedMap<Integer, ColumnType> guessed = guess(examples, open);
     if (!open.isEmpty()) {
-      planning.guesses().check(new Check(schema.names(), open, guessed, planning.isAttended()));
+      guesses.check(new Check(schema.names(), open, guessed, canPlanAgain));
     }
     open.forEach(
         (place, census) ->
-            planning
-                .guesses()
-                .noteAfter(
-                    tally ->
-                        census.holdsNumbersAsText(tally.counts())
-                            ? Optional.of(
-                                "column '%1$s' holds numbers that would not all print back as they are, so it is a string; to make it a number, give --types, as in %1$s:double or %1$s:decimal(18,2)"
-                                    .formatted(schema.names().get(place)))
-                            : Optional.empty()));
+            guesses.noteAfter(
+                tally ->
+                    census.holdsNumbersAsText(tally.counts())
+                        ? Optional.of(
+                            "column '%1$s' holds numbers that would not all print back as they are, so it is a string; to make it a number, give --types, as in %1$s:double or %1$s:decimal(18,2)"
+                                .formatted(schema.names().get(place)))
+                        : Optional.empty()));
     guessed.forEach(
         (place, type) -> {
           if (!type.equals(schema.columns().get(place).type())) {
@@ -89,20 +90,8 @@ final class OutputTypes {
           }
         });
     Retype retype = Retype.of(schema, known);
-    Schema typed = retype.result();
-    List<Column> columns =
-        IntStream.range(0, tail.projection().sources().size())
-            .mapToObj(
-                i ->
-                    typed
-                        .columns()
-                        .get(tail.projection().sources().get(i))
-                        .named(tail.projection().columns().get(i).name()))
-            .toList();
-    List<RowStep> steps = new ArrayList<>(tail.steps());
-    steps.addAll(List.of(new Taking(schema, open, guessed), retype));
-    return rows.with(
-        new OutputSteps(steps, typed, new Projection(tail.projection().sources(), columns)));
+    return Optional.of(
+        new Guesses.Typing(List.of(new Taking(schema, open, guessed), retype), retype.result()));
   }
 
   private static ColumnType typeOf(WritableType stored) {
@@ -121,13 +110,13 @@ final class OutputTypes {
     };
   }
 
-  private static SortedMap<Integer, ColumnType> guess(
-      Planning planning, OutputRows rows, SortedMap<Integer, TypeCensus> open) throws IOException {
-    List<Shown> shown = planning.guesses().lessons(Shown.class);
+  private SortedMap<Integer, ColumnType> guess(
+      Guesses.Examples source, SortedMap<Integer, TypeCensus> open) throws IOException {
+    List<Shown> shown = guesses.lessons(Shown.class);
     if (!shown.isEmpty() && shown.get(shown.size() - 1).types().keySet().equals(open.keySet())) {
       return shown.get(shown.size() - 1).types();
     }
-    List<List<Slice>> examples = open.isEmpty() ? List.of() : Examples.of(planning.storage(), rows);
+    List<List<Slice>> examples = open.isEmpty() ? List.of() : source.read();
     SortedMap<Integer, ColumnType> types = new TreeMap<>();
     open.forEach(
         (place, census) -> {
@@ -145,7 +134,7 @@ final class OutputTypes {
       List<String> names,
       SortedMap<Integer, TypeCensus> open,
       SortedMap<Integer, ColumnType> guessed,
-      boolean isAttended)
+      boolean canPlanAgain)
       implements Guesses.Check {
     @Override
     public void verify(Tally tally) {
@@ -157,7 +146,7 @@ final class OutputTypes {
                   census.wasTaken(tally) ? census.verdict(tally.counts()) : guessed.get(place)));
       for (int place : open.keySet()) {
         if (tally.count(requireNonNull(open.get(place)).name() + Taking.MISFITS) > 0
-            || (isAttended && !Objects.equals(shown.get(place), guessed.get(place)))) {
+            || (canPlanAgain && !Objects.equals(shown.get(place), guessed.get(place)))) {
           ColumnType type = requireNonNull(shown.get(place));
           throw new PlanAgainException(
               "column '%s' was taken for %s, but not all its values are; state its type, as in --types '%s:%s', or cast it"

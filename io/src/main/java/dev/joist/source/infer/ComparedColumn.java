@@ -1,4 +1,4 @@
-package dev.joist.plan.operator;
+package dev.joist.source.infer;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,13 +12,9 @@ import dev.joist.core.key.KeyEncoding;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.Row;
-import dev.joist.plan.physical.Planning;
 import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
-import dev.joist.source.infer.Guesses;
-import dev.joist.source.infer.Spellings;
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,19 +53,8 @@ public record ComparedColumn(RowKey key, String group) implements Serializable {
     return type == ValueParser.INT ? ValueParser.NUMBER : type;
   }
 
-  /** Binds a column, and has the job check that all values of its group are of one kind. */
-  public static ComparedColumn of(
-      Planning planning, Spellings spellings, RowKey.Field field, KeyParser type, String group)
-      throws IOException {
-    RowKey key = new RowKey(List.of(field.withType(type)), null);
-    if (type != ValueParser.UNTYPED) {
-      return new ComparedColumn(spellings.adopt(key, Spellings.Use.MATCH), group);
-    }
-    planning.guesses().check(oneKind(group));
-    return new ComparedColumn(key, group);
-  }
-
-  private static Guesses.Check oneKind(String group) {
+  /** The check that all untyped values of a group are of one kind. */
+  static Guesses.Check oneKind(String group) {
     return tally -> {
       List<Tally.Example> seen =
           KINDS.stream()

@@ -1,0 +1,55 @@
+package dev.joist.source.infer;
+
+import dev.joist.engine.PlanAgainException;
+import dev.joist.storage.Storage;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The attempts at one plan. Where a job proves a guess wrong, the next attempt starts afresh with
+ * the lesson of that failure, for as long as the data teaches something new.
+ */
+public final class Attempts {
+  /** One attempt, which makes its guesses in {@link #freshGuesses}. */
+  @FunctionalInterface
+  public interface Attempt<T> {
+    T run() throws IOException;
+  }
+
+  private final Storage storage;
+  private final Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
+
+  public Attempts(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** Guesses that hold nothing yet but the lessons so far. */
+  public Guesses freshGuesses() {
+    return new Guesses(storage, List.copyOf(lessons));
+  }
+
+  /** Repeats an attempt until it succeeds, or fails with a lesson that it had been given. */
+  public <T> T untilRight(Attempt<T> attempt) throws IOException {
+    while (true) {
+      try {
+        return attempt.run();
+      } catch (PlanAgainException e) {
+        learnFrom(e);
+      }
+    }
+  }
+
+  /** Keeps the lesson of a failure for the next attempt. Throws it again if that is nothing new. */
+  public void learnFrom(PlanAgainException failure) {
+    if (!lessons.add(failure.lesson())) {
+      throw failure;
+    }
+  }
+
+  /** Drops the lessons, as when the data that taught them may have been replaced. */
+  public void forget() {
+    lessons.clear();
+  }
+}
