@@ -45,7 +45,9 @@ public record Evolution(
   /** What the format that a column was read from says. */
   public static Evolution of(Column column) {
     Column.Declared declared = column.declared();
-    return declared == null ? NONE : Formats.named(declared.format()).evolution(column);
+    return declared == null || !declared.isOfFormat()
+        ? NONE
+        : Formats.named(declared.format()).evolution(column);
   }
 
   /** What holds for a column once a later file has had its say. */

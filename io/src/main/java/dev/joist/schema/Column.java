@@ -34,9 +34,16 @@ public record Column(
    *
    * @param required whether no row can be null; an outer join takes that promise away
    */
-  public record Declared(String format, String type, boolean required) implements Serializable {}
+  public record Declared(String format, String type, boolean required) implements Serializable {
+    /** Whether a file's format said it, and not Joist. */
+    public boolean isOfFormat() {
+      return !format.equals(OWN);
+    }
+  }
 
-  private static final Declared QUOTIENT = new Declared("joist", "quotient", false);
+  private static final String OWN = "joist";
+  private static final Declared QUOTIENT = new Declared(OWN, "quotient", false);
+  private static final Declared NULLS = new Declared(OWN, "nulls", false);
 
   public Column {
     nulls = nulls.isEmpty() ? List.of() : nulls.stream().distinct().sorted().toList();
@@ -61,6 +68,18 @@ public record Column(
    */
   public static Column ofQuotients(String name) {
     return of(name, ColumnType.Plain.NUMBER).declaredAs(QUOTIENT);
+  }
+
+  /**
+   * A column in which only nulls have been seen, and so whose type, string, is no more than a
+   * default.
+   */
+  public static Column ofNulls(String name) {
+    return of(name, ColumnType.Plain.STRING).declaredAs(NULLS);
+  }
+
+  public boolean hasDefaultType() {
+    return NULLS.equals(declared);
   }
 
   public boolean holdsQuotients() {

@@ -40,7 +40,12 @@ public final class ValueCaster {
     this.column = column;
     this.type = type;
     Conversion conversion = Conversion.of(column.type(), type);
-    Conversion.Converter exact = conversion.keepsBytes() ? null : conversion.converter();
+    Conversion.Converter exact =
+        choice == Choice.INHERITED
+                && column.type() == ColumnType.Plain.JSON
+                && type == ColumnType.Plain.STRING
+            ? unquoting()
+            : conversion.keepsBytes() ? null : conversion.converter();
     this.converter = exact != null && rounds(column, type, choice) ? rounding(type, exact) : exact;
     this.guardsCodes =
         choice == Choice.INHERITED
@@ -56,6 +61,18 @@ public final class ValueCaster {
     return column.holdsQuotients()
         && (ColumnType.isFloating(type)
             || (choice == Choice.STATED && type instanceof ColumnType.Decimal));
+  }
+
+  /** A JSON string among values of other kinds is its text, as it is in a column of strings. */
+  private static Conversion.Converter unquoting() {
+    Conversion.Converter scalar = Conversion.fromJsonScalar();
+    return (json, into) -> {
+      if (json.length() > 0 && json.array()[json.start()] == '"') {
+        return scalar.convert(json, into);
+      }
+      into.write(json);
+      return true;
+    };
   }
 
   private static Conversion.Converter rounding(ColumnType type, Conversion.Converter exact) {

@@ -6,6 +6,7 @@ import dev.joist.testing.Joist;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,5 +109,36 @@ class DialectValuesTest {
                 .ok()
                 .out())
         .isEqualTo("1\thi!\t1\n");
+  }
+
+  @Test
+  void aTableRemembersWhoseSpellingItHas() throws IOException {
+    Path rows =
+        Files.writeString(folder.resolve("rows.csv"), "id,b,day\n1,d34db33f,mon\n2,69b71d,tue\n");
+    for (String layout :
+        List.of(
+            "sort --key id --format csv",
+            "sort --key id --format seq",
+            "convert --partition-by day")) {
+      Path table = folder.resolve(layout.replace(' ', '_'));
+      Path again = folder.resolve(layout.replace(' ', '+'));
+      Joist.run(
+              layout.split(" "),
+              rows,
+              "--types",
+              "b:bytes",
+              "--output-dialect",
+              "hive",
+              "-o",
+              table)
+          .ok();
+      Joist.run("sort", table, "--key", "day", "--format", "csv", "-o", again).ok();
+      for (Path read : List.of(table, again)) {
+        // The second value's Base64, abcd, is also hex.
+        assertThat(Joist.run("cat", read, "--types", "b:bytes", "--select", "b").ok().lines())
+            .as(layout)
+            .endsWith("d34db33f", "69b71d");
+      }
+    }
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joist.testing.Duck;
 import dev.joist.testing.Joist;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -184,5 +186,23 @@ class ExistingTableTest extends InFolder {
     Joist.run(group, "--types=m:decimal(9,2),sum_x:double", "-o", path("out.parquet")).ok();
     assertThat(Joist.run("cat", path("out.parquet")).ok().lines()).endsWith("a,1.33,4.0");
     Joist.run("sort", path("x.csv"), "--key=x", "--types=y:int").fails(2, "no column 'y'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "1.5", "123456.00000000000000000001"})
+  void aProductOfMoreThan38DigitsHasOneTypeWhateverItsValues(String value) throws IOException {
+    Path out = path("out.parquet");
+    Joist.run(
+            "convert",
+            file("in.csv", "x\n" + value + "\n"),
+            "--types=x:decimal(30,20)",
+            "--add=p = x * x",
+            "--add=q = p + 1",
+            "-o",
+            out)
+        .ok();
+    assertThat(Joist.run("inspect", out).ok().out()).contains("decimal(60,40)", "decimal(61,40)");
+    assertThat(new BigDecimal(Joist.run("cat", out, "--select=p").ok().lines().get(1)))
+        .isEqualByComparingTo(new BigDecimal(value).pow(2));
   }
 }

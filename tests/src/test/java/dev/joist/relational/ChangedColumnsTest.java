@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Changes that are not whole rows of the base's columns, and versions whose columns differ. */
 class ChangedColumnsTest {
@@ -222,5 +224,62 @@ class ChangedColumnsTest {
     Path log = file("log.csv", "id,seq,op / 1,6,U / 1,7,U / 2,6,D / 3,3,D / 3,4,U / 8,1,U / 9,1,D");
     assertThat(merge(base, log, DELETES, "--order", "seq", "-o", folder.resolve("out")).ok().err())
         .contains("merged: 1 inserted, 1 updated, 1 deleted, 2 stale");
+  }
+
+  @Test
+  void aFieldThatWasAlwaysNullTakesTheTypeOfItsChanges() throws IOException {
+    Path base = file("base.jsonl", "{'id':1,'v':null} / {'id':2,'v':null}");
+    Path log = file("log.jsonl", "{'id':1,'v':5}");
+    assertThat(Joist.run("merge", base, log, "--key", "id").ok().out())
+        .startsWith("{\"id\":1,\"v\":5}");
+    assertRows(
+        diff(base, log, "--format", "csv"),
+        "change,id,v,changed_columns / changed,1,5,v / removed,2,,");
+    assertRows(merge(base, file("log.csv", "id,v / 2,007")), "id,v / 1, / 2,007");
+  }
+
+  @Test
+  void aMergeOfJsonMakesNoStringOfANumber() throws IOException {
+    Path base = file("base.jsonl", "{'id':1,'v':'x','tags':[]}");
+    Path mixed = file("mixed.jsonl", "{'id':1,'v':5,'tags':[]} / {'id':2,'v':'007','tags':[]}");
+    merge(base, mixed).fails(2, "--types 'v:json'");
+    merge(base, file("tags.jsonl", "{'id':1,'v':'x','tags':[1]}")).fails(2, "'tags:json'");
+    assertThat(Joist.run("merge", base, mixed, "--key", "id", "--types", "v:json").ok().out())
+        .contains("\"v\":5,", "\"v\":\"007\"");
+
+    Path typed = folder.resolve("base.parquet");
+    Joist.run("convert", base, "-o", typed).ok();
+    assertRows(merge(typed, mixed), "id,v,tags / 1,5,[] / 2,007,[]");
+  }
+
+  @Test
+  void partialChangesMustComeAsTheyWereWritten() throws IOException {
+    file("log.jsonl", "{'id':1,'a':'A'} / {'id':2,'b':'B'}");
+    file("base.csv", "id,a,b / 1,x,y / 2,x,y");
+    Path job =
+        Files.writeString(
+            folder.resolve("job.yaml"),
+"""
+steps:
+  - {name: sorted, template: sort, parameters: {input: "${here}/log.jsonl", key: id}}
+  - name: merged
+    template: merge
+    parameters: {input: ["${here}/base.csv", {step: sorted}], key: id, absent: keep}
+""");
+    Joist.run("template", "run", job).fails(2, "--absent keep cannot tell", "log.jsonl");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1,a,z", "1,a, / 2,b,z"})
+  void aColumnThatIsOnlyNamedLikeAnOldValueIsNotDropped(String rows) throws IOException {
+    Path older = file("older.csv", "id,v / 1,a");
+    Path newer = file("newer.csv", "id,v,old_v / " + rows);
+    Path plain = folder.resolve("plain.csv");
+    Path withOld = folder.resolve("with-old.csv");
+    diff(older, newer, "-o", plain).ok();
+    diff(older, newer, "--with-old", "-o", withOld).ok();
+
+    merge(older, plain, "--new-columns", "add").fails(1, "'old_v'", "--with-old");
+    assertRows(merge(older, withOld, "--new-columns", "add"), "id,v,old_v / " + rows);
   }
 }

@@ -114,6 +114,9 @@ class JoinKeysTest {
     assertThat(join(pointed, bare, "--on", "id=k:number"))
         .containsExactlyInAnyOrder("1.0,x,p", "-2.00,y,q");
     assertThat(join(pointed, bare, "--on", "id=k:text")).isEmpty();
+    Joist.run("join", csv("halves", "k / 8.5 / 1.0"), bare, "--on", "k")
+        .fails(1, "'1.0'", ":number");
+    assertThat(join(csv("fractions", "k / 8.5 / 1.50"), bare, "--on", "k")).isEmpty();
     assertThat(join(pointed, csv("both", "id / 1.0 / 2"), "--on", "id")).containsExactly("1.0,x");
   }
 

@@ -41,8 +41,12 @@ record Field(String name, ColumnType type, JsonShape shape) implements Serializa
     return fields;
   }
 
+  private Column column() {
+    return shape.kind() == JsonShape.Kind.NULL ? Column.ofNulls(name) : Column.of(name, type);
+  }
+
   static Schema schema(String name, List<Field> fields) {
-    List<Column> columns = fields.stream().map(field -> Column.of(field.name, field.type)).toList();
+    List<Column> columns = fields.stream().map(Field::column).toList();
     return new Schema(name, JsonFormat.JSONL, columns, true, null);
   }
 }

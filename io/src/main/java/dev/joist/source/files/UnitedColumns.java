@@ -222,7 +222,7 @@ final class UnitedColumns {
    */
   List<RowStep> steps(Schema file, List<Integer> places, ReadOptions options) {
     return Stream.concat(
-            Respell.of(file, options, stated).stream(), aligning(file, places, options).stream())
+            Respell.of(file, options, stated), aligning(file, places, options).stream())
         .toList();
   }
 

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +29,13 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
   private static final String NUMBERS = "numbers";
   private static final String OTHERS = "others";
   private static final String MIXED = "mixed";
+  private static final String FORM = "form-";
 
-  /** How a whole number is written. */
+  /** How a number is written. */
   private enum Form {
     /** As in {@code 1}. */
     BARE,
-    /** As in {@code 1.0}. */
+    /** As in {@code 1.0}, or with any other decimals. */
     POINTED
   }
 
@@ -65,17 +67,15 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** The first value, if all are whole numbers in the same {@link Form}. */
+  /** The first whole number, if all values are numbers in the same {@link Form}. */
   Optional<Tally.Example> wholeNumber(Tally tally) {
-    Optional<Tally.Example> bare = tally.example(prefix + Form.BARE);
-    Optional<Tally.Example> pointed = tally.example(prefix + Form.POINTED);
+    List<Form> forms =
+        Stream.of(Form.values()).filter(form -> tally.count(prefix + FORM + form) > 0).toList();
     boolean mixed = tally.count(prefix + MIXED) + tally.count(prefix + OTHERS) > 0;
-    return mixed || (bare.isPresent() && pointed.isPresent())
-        ? Optional.empty()
-        : bare.or(() -> pointed);
+    return mixed || forms.size() != 1 ? Optional.empty() : tally.example(prefix + forms.get(0));
   }
 
-  /** The form of a text whose digits start at {@code at}; null if it is no whole number. */
+  /** The form of a text whose digits start at {@code at}; null if it has neither. */
   private static @Nullable Form formOf(Slice text, int at) {
     byte[] bytes = text.array();
     int next = at;
@@ -88,10 +88,18 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     if (bytes[next++] != '.') {
       return null;
     }
-    while (next < text.end() && bytes[next] == '0') {
+    while (next < text.end() && isDigit(bytes[next])) {
       next++;
     }
     return next == text.end() ? Form.POINTED : null;
+  }
+
+  private static boolean isWhole(Slice number) {
+    int at = number.end() - 1;
+    while (at > number.start() && number.array()[at] == '0') {
+      at--;
+    }
+    return number.array()[at] == '.';
   }
 
   private static boolean isDigit(byte value) {
@@ -104,6 +112,7 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     private final Set<String> words = new HashSet<>();
     private final Tally examples = new Tally();
     private @Nullable Form form;
+    private boolean hasExample;
     private boolean mixed;
     private boolean numbers;
     private boolean others;
@@ -138,12 +147,13 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
 
     private void seeNumber(Slice text, int first, long position) {
       Form next = formOf(text, first);
-      if ((next != null && next == form) || isMissing.test(text)) {
+      if ((hasExample && next == form) || isMissing.test(text)) {
         return;
       }
-      mixed = next == null || form != null;
-      if (!mixed) {
-        form = next;
+      mixed = next == null || (form != null && form != next);
+      form = next;
+      if (!mixed && (form == Form.BARE || isWhole(text))) {
+        hasExample = true;
         examples.add(prefix + form, new Tally.Example(position, text.toString()));
       }
     }
@@ -151,6 +161,9 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     @Override
     public void report(Tally tally) {
       tally.addAll(examples);
+      if (form != null) {
+        tally.add(prefix + FORM + form, 1);
+      }
       tally.add(prefix + MIXED, mixed ? 1 : 0);
       tally.add(prefix + NUMBERS, numbers ? 1 : 0);
       tally.add(prefix + OTHERS, others ? 1 : 0);

@@ -9,10 +9,11 @@ import dev.joist.options.TextDialect;
 import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Turns a program's spelling of values into Joist's, in the text columns that are to get types.
@@ -20,23 +21,24 @@ import java.util.Optional;
  * @param columns by their places, with those types
  */
 public record Respell(TextDialect program, Map<Integer, Column> columns) implements RowStep {
-  /** The step for a file that is read with these options, if it needs one. */
-  public static Optional<RowStep> of(Schema file, ReadOptions options, List<StatedType> types) {
-    TextDialect program = options.dialect();
-    if (program == null) {
-      return Optional.empty();
-    }
-    Map<Integer, Column> columns = new HashMap<>();
+  /** The steps for a file that is read with these options. A dataset names its own programs. */
+  public static Stream<RowStep> of(Schema file, ReadOptions options, List<StatedType> types) {
+    Map<TextDialect, Map<Integer, Column>> columns = new EnumMap<>(TextDialect.class);
     for (StatedType stated : types) {
       int place = file.find(stated.column()).orElse(-1);
       if (place >= 0
           && !file.columns().get(place).isTyped()
           && ValueSpelling.varies(stated.type())) {
         Column text = file.columns().get(place);
-        columns.put(place, Column.of(text.name(), stated.type()).withNulls(text.nulls()));
+        TextDialect program = ValueSpelling.programOf(text).orElse(options.dialect());
+        if (program != null) {
+          columns
+              .computeIfAbsent(program, first -> new HashMap<>())
+              .put(place, Column.of(text.name(), stated.type()).withNulls(text.nulls()));
+        }
       }
     }
-    return columns.isEmpty() ? Optional.empty() : Optional.of(new Respell(program, columns));
+    return columns.entrySet().stream().map(each -> new Respell(each.getKey(), each.getValue()));
   }
 
   @Override

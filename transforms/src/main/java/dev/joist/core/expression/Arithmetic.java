@@ -19,6 +19,9 @@ enum Arithmetic {
   /** The widest decimal that Spark, DuckDB and ORC hold. */
   static final int MAX_PRECISION = 38;
 
+  /** The widest that Arrow holds. */
+  private static final int ARROW_PRECISION = 76;
+
   final String sign;
 
   Arithmetic(String sign) {
@@ -90,11 +93,7 @@ enum Arithmetic {
     Decimal needed =
         holdingAll(ColumnTypes.asDecimal(left.type()), ColumnTypes.asDecimal(right.type()));
     ColumnType type =
-        fitsLong(left) && fitsLong(right)
-            ? ColumnType.LONG
-            : needed.scale() > MAX_PRECISION || isWide(left) || isWide(right)
-                ? Plain.NUMBER
-                : new Decimal(Math.min(needed.precision(), MAX_PRECISION), needed.scale());
+        fitsLong(left) && fitsLong(right) ? ColumnType.LONG : limited(needed, left, right);
     Value divisor = right.constant();
     boolean safe =
         needed.precision()
@@ -107,8 +106,21 @@ enum Arithmetic {
     return term.type() instanceof ColumnType.Int && Casts.holdsAll(ColumnType.LONG, term.type());
   }
 
-  private static boolean isWide(Term term) {
-    return ColumnTypes.asDecimal(term.type()).precision() > MAX_PRECISION;
+  /** No wider than other programs hold, unless an operand or the scale is so already. */
+  private static ColumnType limited(Decimal needed, Term left, Term right) {
+    int least =
+        Math.max(
+            needed.scale(),
+            Math.max(
+                ColumnTypes.asDecimal(left.type()).precision(),
+                ColumnTypes.asDecimal(right.type()).precision()));
+    int most =
+        least <= MAX_PRECISION
+            ? MAX_PRECISION
+            : least <= ARROW_PRECISION ? ARROW_PRECISION : needed.precision();
+    return most > ExactNumber.MAX_DIGITS
+        ? Plain.NUMBER
+        : new Decimal(Math.min(needed.precision(), most), needed.scale());
   }
 
   /** The decimal that holds every result. */

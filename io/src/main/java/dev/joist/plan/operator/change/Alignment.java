@@ -12,6 +12,7 @@ import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnTypes;
+import dev.joist.format.Evolution;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
@@ -66,13 +67,23 @@ final class Alignment {
                         .formatted(one.name(), other.type(), one.type())));
   }
 
-  /** The same, if there is such a type. */
+  /** Whether a column has no values, and so no type of its own. */
+  static boolean hasOnlyNulls(Column column) {
+    return column.hasDefaultType() || Evolution.of(column).typing() == Evolution.Typing.ONLY_NULLS;
+  }
+
+  /** As {@link #common}, if there is such a type. */
   static Optional<Column> commonIfAny(Column one, Column other) {
-    if (one.type().equals(other.type())) {
+    if (one.type().equals(other.type()) && hasOnlyNulls(one) == hasOnlyNulls(other)) {
       return Optional.of(
           (other.hasNull() ? one.withRealNull() : one)
               .withOnlyNulls(one.nulls().equals(other.nulls()) ? one.nulls() : List.of())
               .optional());
+    }
+    if (hasOnlyNulls(one) || hasOnlyNulls(other)) {
+      ColumnType type = (hasOnlyNulls(one) ? other : one).type();
+      return Optional.of(
+          Column.of(one.name(), type == ColumnType.Plain.UNTYPED ? ColumnType.Plain.STRING : type));
     }
     if (!one.isTyped() || !other.isTyped()) {
       return Optional.of(Column.of(one.name(), one.isTyped() ? one.type() : other.type()));

@@ -1,6 +1,11 @@
 package dev.joist.plan.operator.change;
 
 import dev.joist.BadDataException;
+import dev.joist.UsageException;
+import dev.joist.format.Format;
+import dev.joist.format.Formats;
+import dev.joist.options.Absent;
+import dev.joist.options.NewColumns;
 import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
 import dev.joist.plan.logical.Node;
@@ -8,6 +13,7 @@ import dev.joist.plan.logical.Scan;
 import dev.joist.plan.physical.Members;
 import dev.joist.plan.physical.MergedFolders;
 import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.RowChain;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Schema;
@@ -46,13 +52,35 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
     List<Node> logs = new ArrayList<>();
     for (Plan plan : changes) {
       Node log = binder.bind(plan);
-      logs.add(Members.of(inPlace.map(folders -> folders.guard(log)).orElse(log), compared).rows());
+      if (rules.absent() == Absent.KEEP) {
+        checkPartial(log);
+      }
+      if (rules.newColumns() != NewColumns.DROP) {
+        log = OldColumnCheck.on(log, members.rows().schema());
+      }
+      logs.add(Members.of(inPlace.isPresent() ? inPlace.get().guard(log) : log, compared).rows());
     }
     List<Node> inputs = new ArrayList<>(List.of(members.rows()));
     logs.forEach(log -> inputs.add(withDeletionColumns(log, logs)));
     MergeStage stage = new MergeStage(inputs, key, rules);
     inPlace.ifPresent(folders -> planning.mergeInPlace(stage, folders));
     return members.hiddenIn(Node.of(stage, inputs));
+  }
+
+  /** Only a row that comes straight from its file still knows which fields it lacks. */
+  private static void checkPartial(Node log) {
+    Node rows = RowChain.of(log).base();
+    if (rows.operation() instanceof Scan) {
+      return;
+    }
+    for (Node node : Node.allOf(List.of(rows))) {
+      if (node.operation() instanceof Scan scan
+          && Formats.of(scan.schema()).has(Format.Trait.SPARSE)) {
+        throw new UsageException(
+            "--absent keep cannot tell which fields %s lacks, since an earlier step makes nulls of them; merge those changes as they came, with --order for their order, or say --absent null"
+                .formatted(scan.schema().name()));
+      }
+    }
   }
 
   /** A column that tells deletions need be in only one of the logs. In the others it is absent. */

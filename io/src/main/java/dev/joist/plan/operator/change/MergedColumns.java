@@ -1,7 +1,11 @@
 package dev.joist.plan.operator.change;
 
 import dev.joist.BadDataException;
+import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.Moment;
+import dev.joist.format.Format;
+import dev.joist.format.Formats;
 import dev.joist.options.NewColumns;
 import dev.joist.schema.Column;
 import dev.joist.schema.EventTime;
@@ -12,6 +16,7 @@ import dev.joist.schema.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The columns of a merge's result: the base's, and then those that the changes add. */
 final class MergedColumns {
@@ -39,9 +44,12 @@ final class MergedColumns {
         if (places.get(i) >= 0) {
           unknown.clear(places.get(i));
           Column given = log.columns().get(places.get(i));
+          if (i < base.columns().size()) {
+            checkKind(base, columns.get(i), log, given);
+          }
           columns.set(
               i,
-              i < base.columns().size()
+              i < base.columns().size() && !Alignment.hasOnlyNulls(columns.get(i))
                   ? holding(columns.get(i), given)
                   : Alignment.common(columns.get(i), given));
         }
@@ -79,6 +87,36 @@ final class MergedColumns {
   private static Column holding(Column base, Column given) {
     Column column = given.hasNull() ? base.withRealNull() : base;
     return given.nulls().containsAll(base.nulls()) ? column : column.withOnlyNulls(List.of());
+  }
+
+  /** JSON has no schema that would make a string of a number, so neither does a merge of JSON. */
+  private static void checkKind(Schema base, Column own, Schema log, Column given) {
+    if (Formats.of(base).has(Format.Trait.SPARSE)
+        && Formats.of(log).has(Format.Trait.SPARSE)
+        && !own.hasDefaultType()
+        && becomesString(given.type(), own.type())) {
+      throw new UsageException(
+          "column '%1$s' is %2$s in %3$s but %4$s in %5$s; give both one type with --types, or keep each value as it is with --types '%1$s:json'"
+              .formatted(own.name(), own.type(), base.name(), given.type(), log.name()));
+    }
+  }
+
+  private static boolean becomesString(ColumnType from, ColumnType to) {
+    if (from instanceof ColumnType.ListOf one && to instanceof ColumnType.ListOf other) {
+      return becomesString(one.element(), other.element());
+    }
+    if (from instanceof ColumnType.Struct one && to instanceof ColumnType.Struct other) {
+      return IntStream.range(0, one.names().size())
+          .anyMatch(
+              i -> {
+                int member = other.names().indexOf(one.names().get(i));
+                return member >= 0 && becomesString(one.types().get(i), other.types().get(member));
+              });
+    }
+    return to == ColumnType.Plain.STRING
+        && from != to
+        && from != ColumnType.Plain.UNTYPED
+        && !Moment.isTemporal(from);
   }
 
   private static void checkAdding(Schema base, Schema added, MergeRules rules) {
