@@ -31,13 +31,14 @@ final class FolderEscapes implements Serializable {
 
   private static String meaning(String path) {
     return Stream.of(path.split("/", 0))
-        .map(name -> FolderName.parse(name).orElseThrow().toString())
+        .map(name -> FolderName.parse(name).orElseThrow())
+        .map(name -> name.column() + "\0" + name.value())
         .collect(Collectors.joining("\0"));
   }
 
   /** Where the rows for a folder go. */
   String place(String folder) {
-    if (folder.isEmpty()) {
+    if (folder.isEmpty() || spellings.isEmpty()) {
       return folder;
     }
     String own = spellings.get(meaning(folder));

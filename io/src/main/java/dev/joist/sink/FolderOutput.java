@@ -32,13 +32,10 @@ public final class FolderOutput extends StagedFiles {
   private final FolderChoice choice;
   private final FolderEscapes escapes;
 
-  /** The format's payloads are {@link FolderPayloads}. */
-  public FolderOutput(Staging staging, RowFormat format, FolderManifest manifest)
-      throws IOException {
-    this(staging, format, manifest, FolderChoice.NONE);
-  }
-
-  /** The choice is asked for what is removed only if the job replaces some folders of a table. */
+  /**
+   * The format's payloads are {@link FolderPayloads}. The choice is asked only if the job replaces
+   * some folders of a table.
+   */
   public FolderOutput(
       Staging staging, RowFormat format, FolderManifest manifest, FolderChoice choice)
       throws IOException {
@@ -133,6 +130,9 @@ public final class FolderOutput extends StagedFiles {
           throw new IllegalStateException("Two folders of one part were placed at " + path);
         }
       }
+    }
+    if (format.encoders() instanceof FolderPayloads payloads) {
+      payloads.checkDistinct(List.copyOf(staged.keySet()));
     }
     return new Draft(
         staged,

@@ -40,6 +40,16 @@ public record FolderPayloads(
     return new Encoder();
   }
 
+  /** Refuses the paths of a job's folders if it is unclear whether two stand for one value. */
+  void checkDistinct(List<String> paths) {
+    for (int i = 0; i < spellings.size(); i++) {
+      int level = i;
+      spellings
+          .get(level)
+          .checkDistinct(paths.stream().map(path -> path.split("/", 0)[level]).toList());
+    }
+  }
+
   /** The path. With its two last slashes, it is the start of no other. */
   static Slice folder(Slice payload, Slice into) {
     return into.set(

@@ -115,11 +115,6 @@ public final class Staging implements Pending, Serializable {
     return this;
   }
 
-  /** Refuses a target that may not be replaced, once it is recovered. */
-  public void checkTarget() throws IOException {
-    begin();
-  }
-
   private Baseline baseline() throws IOException {
     if (baseline == null) {
       baseline = begin();
@@ -128,8 +123,8 @@ public final class Staging implements Pending, Serializable {
   }
 
   /** The innermost partition folders that the target had, by their paths relative to it. */
-  Set<String> foundFolders() throws IOException {
-    return Baseline.innermost(baseline().digests());
+  Set<String> foundFolders() {
+    return baseline == null ? Set.of() : Baseline.innermost(baseline.digests());
   }
 
   /** Leaves it to the workers to make the folder. */

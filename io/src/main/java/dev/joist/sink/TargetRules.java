@@ -29,7 +29,8 @@ final class TargetRules {
                 .formatted(name, Storage.display(above)));
       }
     }
-    if (!files.exists(target) || isUnpublished(storage, target)) {
+    if (!files.exists(target)
+        || (existing == Staging.Existing.REFUSE && isUnpublished(storage, target))) {
       return;
     }
     if (existing == Staging.Existing.REFUSE) {

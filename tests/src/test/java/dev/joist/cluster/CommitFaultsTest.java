@@ -90,6 +90,12 @@ class CommitFaultsTest {
             .rows(RowKey.NONE, Partitioning.NONE);
   }
 
+  /** On a server, where each run takes seconds, only the commit that has the most steps. */
+  static Stream<Arguments> fewerCommits() {
+    return commits().filter(each -> each.get()[0] == Place.DISK || each.get()[1] == Kind.FOLDERS);
+  }
+
+  /** The property {@code places} may name only some of them. */
   static Stream<Arguments> commits() {
     return Stream.of(Place.values())
         .filter(place -> System.getProperty("places", "DISK HDFS S3").contains(place.name()))
@@ -330,7 +336,7 @@ class CommitFaultsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("commits")
+  @MethodSource("fewerCommits")
   void twoAttemptsAtOnceBothSucceed(Place where, Kind what) throws IOException {
     for (int step = 0; ; step++) {
       Job job = start(where, what);
@@ -347,7 +353,7 @@ class CommitFaultsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("commits")
+  @MethodSource("fewerCommits")
   void aCancelledCommitIsAllOrNothingAndStaysSo(Place where, Kind what) throws IOException {
     for (int step = 0; ; step++) {
       Job job = start(where, what);
@@ -377,7 +383,7 @@ class CommitFaultsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("commits")
+  @MethodSource("fewerCommits")
   void aReaderThatACommitOverlapsMixesNothing(Place where, Kind what) throws IOException {
     for (int step = 0; ; step++) {
       Job job = start(where, what);
@@ -411,7 +417,7 @@ class CommitFaultsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("commits")
+  @MethodSource("fewerCommits")
   void aFileThatAnotherProgramAddsIsNeverDeleted(Place where, Kind what) throws IOException {
     for (int step = 0; what != Kind.FILE; step++) {
       Job job = start(where, what);

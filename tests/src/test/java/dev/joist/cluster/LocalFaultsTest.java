@@ -23,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LocalFaultsTest {
   private static final String SCRATCH = "glob:**/joist-*";
 
+  private static final String NO_LEASE_ENDS = "-Djoist.lock.lease.seconds=1e9";
+
   private @TempDir Path folder;
   private Path input;
   private Path outputs;
@@ -113,7 +115,8 @@ class LocalFaultsTest {
     client.destroyForcibly().waitFor();
     assertThat(outputs.resolve("out")).doesNotExist();
 
-    Joist.run(sortBy("store")).fails(2, "exists");
+    Joist.run("cat", outputs.resolve("out"), NO_LEASE_ENDS).fails(1, "is being changed");
+    Joist.run(sortBy("store"), NO_LEASE_ENDS).fails(2, "exists");
 
     assertOnlyOutputIs(Sales.sales());
   }

@@ -9,13 +9,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -94,7 +93,7 @@ class ObjectStoreTest {
   }
 
   private void assertHoldsOnly(List<String> rows) throws IOException {
-    assertThat(objects()).hasSize(6).contains("out/_SUCCESS", "out/_manifest.json");
+    assertThat(objects()).hasSize(7).contains("out/_SUCCESS", "out/_commit", "out/_manifest.json");
     assertThat(listedRows("out")).isEqualTo(rows);
   }
 
@@ -225,42 +224,62 @@ class ObjectStoreTest {
         });
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aKillAtAnyStepLeavesOneWholeVersionOrNone(boolean overwriting) throws IOException {
-    Set<List<String>> seen = new HashSet<>();
-    write(OLD, "out").ok();
-    for (int step = 0; ; step++) {
-      if (!overwriting) {
-        LocalS3.files().delete(new Path(folder), true);
-      }
-      AtomicBoolean killed = new AtomicBoolean();
-      Joist.Result result = write(NEW, "out", "--overwrite", killedAfter(step, "out", killed));
-      if (!killed.get()) {
-        result.ok();
-        break;
-      }
-      Joist.Result read = run("cat", path("out"));
-      boolean published = overwriting || objects().contains("out/_manifest.json");
-      assertThat(read.status()).as(read.err()).isEqualTo(published ? 0 : 1);
-      seen.add(read.lines());
-      if (objects().contains("out/_SUCCESS")) {
-        assertThat(listedRows("out")).isEqualTo(read.lines());
-      }
-      write(OLD, "out", published ? List.of("--overwrite") : List.of()).ok();
-      assertHoldsOnly(OLD);
-    }
+  @Test
+  void aFileThatAnotherProgramAddsMeanwhileFailsTheJobAndStays() throws IOException {
+    AtomicBoolean added = new AtomicBoolean();
+    String stranger =
+        S3Requests.watchedBy(
+            request -> {
+              if (request.matches("PUT .*/out/part-r-.*") && !added.getAndSet(true)) {
+                Uncheck.run(() -> put("out/part-00000-x", OLD));
+              }
+            });
+    write(NEW, "out", stranger).fails(1, "another job has written");
+    assertThat(listedRows("out")).isEqualTo(OLD);
+  }
+
+  @Test
+  void anOldTableOfPartitionFoldersGoes() throws IOException {
+    put("out/day=1/part-0.csv", OLD);
+    LocalS3.files().mkdirs(new Path(path("out/_temporary/0")));
+    write(NEW, "out", "--overwrite").ok();
     assertHoldsOnly(NEW);
-    assertThat(seen).containsExactlyInAnyOrder(overwriting ? OLD : List.of(), NEW);
+    assertThat(cat("out")).isEqualTo(NEW);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "parquet"})
+  void partitionFoldersAreWrittenAndReplaced(String format) throws IOException {
+    List<String> options = List.of("--partition-by", "day", "--format", format);
+    write(List.of("id,day", "1,mon", "2,tue 10:00", "3,wed"), "t", options).ok();
+    write(List.of("id,day", "4,tue 10:00", "5,thu"), "t", options, "--overwrite-partitions").ok();
+    assertThat(cat("t")).containsExactly("id,day", "1,mon", "5,thu", "4,tue 10:00", "3,wed");
+    assertThat(cat("t/day=thu")).containsExactly("id", "5");
+    run("verify", path("t")).ok();
+    assertThat(objects()).hasSize(7).contains("t/_SUCCESS", "t/_folders.json");
+  }
+
+  @Test
+  void aPartIsUploadedInSeveralPieces() {
+    byte[] rows = ("x".repeat(999) + "\n").repeat(17_000).getBytes(UTF_8);
+    List<String> requests = new CopyOnWriteArrayList<>();
+    Joist.withInput(
+            rows,
+            "sort - --input-format lines --partitions 1 -o".split(" "),
+            path("big"),
+            LocalS3.options(),
+            S3Requests.watchedBy(requests::add))
+        .ok();
+    assertThat(requests).filteredOn(request -> request.matches("PUT .*/big/part-.*")).hasSize(3);
+    assertThat(run("cat", path("big")).ok().bytes()).isEqualTo(rows);
   }
 
   /** The rival runs from start to end, just before the first job sends this request. */
   @ParameterizedTest
   @CsvSource({
-    "out,out/_manifest.json,false",
-    "out,out/_manifest.json,true",
+    "out,out/_commit,false",
+    "out,out/_commit,true",
     "out,out/part-r-00001.*,false",
-    "out,out/_index/.*,true",
     "out.csv,out.csv,false",
     "out.csv,out.csv,true"
   })

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 
 /** A file system on which the {@link Operations} of a job can be watched. */
@@ -35,7 +36,7 @@ enum Place {
       settings.setInt("dfs.namenode.file.close.num-committed-allowed", 1);
       java.nio.file.Path home = Files.createTempDirectory("joist-test-hdfs");
       MiniDFSCluster started = new MiniDFSCluster.Builder(settings, home.toFile()).build();
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> started.shutdown(true, false)));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtil.fullyDelete(home.toFile())));
       started.waitActive();
       cluster = started;
     }

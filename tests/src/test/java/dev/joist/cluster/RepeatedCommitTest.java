@@ -27,7 +27,9 @@ import dev.joist.sink.UnpackedOutput;
 import dev.joist.source.files.TableOpener;
 import dev.joist.source.read.BadRows;
 import dev.joist.source.read.Rejects;
+import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
+import dev.joist.testing.Joist;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -89,6 +91,23 @@ class RepeatedCommitTest {
 
     assertThat(outputs.toFile().list()).containsExactly("out");
     assertThat(Files.getAttribute(outputs.resolve("out"), "fileKey")).isEqualTo(published);
+  }
+
+  @Test
+  void attemptsOnSeveralThreadsWaitForEachOther() throws IOException {
+    for (int round = 0; round < 16; round++) {
+      Path out = outputs.resolve("out");
+      Staging staging =
+          new Staging(STORAGE, STORAGE.resolve(out.toString()), Staging.Existing.OVERWRITE);
+      Destination output = new DatasetOutput(staging, format, Map.of());
+      output.prepare();
+      List<Receipt> receipts = attempts(output);
+      Parallel.each(List.of(receipts, receipts, attempts(output)), output::commit);
+      output.abort();
+      Joist.run("verify", out).ok();
+      assertThat(out.resolve("_manifest.json")).content().contains(staging.job());
+      assertThat(outputs.toFile().list()).containsExactly("out");
+    }
   }
 
   @Test

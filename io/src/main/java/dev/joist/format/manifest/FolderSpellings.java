@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,9 +104,7 @@ public record FolderSpellings(
     if (type == ColumnType.Plain.UNTYPED && meaning.startsWith(NUMBER)) {
       for (String other : known) {
         if (!other.equals(text)) {
-          throw new UsageException(
-              "the new rows have %1$s=%2$s and the table has %1$s=%3$s, but the column has no type; say --types '%1$s:int' or '%1$s:number' if they are one value, or '%1$s:text' if they are two"
-                  .formatted(column, text, other));
+          throw ambiguous(List.of(other, text));
         }
       }
     }
@@ -115,6 +114,31 @@ public record FolderSpellings(
               .formatted(column, String.join(" and as ", known)));
     }
     return known.stream().findFirst();
+  }
+
+  /** Refuses the names of new folders if two spell one number, and the column has no type. */
+  public void checkDistinct(Collection<String> names) {
+    if (type != ColumnType.Plain.UNTYPED) {
+      return;
+    }
+    of(Column.of(column), names)
+        .spellings
+        .forEach(
+            (meaning, texts) -> {
+              if (meaning.startsWith(NUMBER) && texts.size() > 1) {
+                throw ambiguous(texts);
+              }
+            });
+  }
+
+  private UsageException ambiguous(Collection<String> texts) {
+    return new UsageException(
+        "the folders %2$s would spell one number, and the column has no type; say --types '%1$s:int' or a decimal type if they are one value, or '%1$s:text' if they are not"
+            .formatted(
+                column,
+                texts.stream()
+                    .map(text -> column + "=" + text)
+                    .collect(Collectors.joining(" and "))));
   }
 
   /** A timestamp as Spark names its folder: with a space, no zone and no trailing zeros. */

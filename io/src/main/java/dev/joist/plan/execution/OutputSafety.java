@@ -8,7 +8,6 @@ import dev.joist.sink.Staging;
 import dev.joist.source.read.TableFile;
 import dev.joist.storage.Storage;
 import java.io.IOException;
-import java.net.URI;
 import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
@@ -80,22 +79,12 @@ record OutputSafety(Workspace workspace, List<TableFile> inputs) {
   }
 
   private static boolean anyWithin(Collection<Path> paths, Path target) throws IOException {
-    String top = place(target);
+    String top = Storage.place(target);
     for (Path path : paths) {
-      if (place(path).startsWith(top)) {
+      if (Storage.place(path).startsWith(top)) {
         return true;
       }
     }
     return false;
-  }
-
-  /** The same for all names of one file. The port is left out, since a name may leave it out. */
-  private static String place(Path path) throws IOException {
-    URI real = Storage.real(path).toUri();
-    return real.getScheme()
-        + "://"
-        + String.valueOf(real.getAuthority()).replaceFirst(":[0-9]+$", "")
-        + real.getPath()
-        + "/";
   }
 }

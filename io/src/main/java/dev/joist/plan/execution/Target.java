@@ -22,10 +22,12 @@ import dev.joist.plan.physical.Planning;
 import dev.joist.plan.physical.RowChain;
 import dev.joist.plan.physical.Store;
 import dev.joist.plan.workspace.Workspace;
+import dev.joist.sink.Baseline;
 import dev.joist.sink.DatasetOutput;
 import dev.joist.sink.SingleFileOutput;
 import dev.joist.sink.Staging;
 import dev.joist.source.read.Rejects;
+import dev.joist.source.read.TableFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -49,6 +51,7 @@ final class Target {
   private final JobOptions options;
   private final Store.@Nullable Load load;
   private @Nullable Path printed;
+  private @Nullable Baseline found;
 
   /** The targets of some requests, whose workers are at this reach. */
   static List<Target> allOf(Workspace workspace, Runner.Reach reach, List<Request> requests)
@@ -119,18 +122,19 @@ final class Target {
   }
 
   private Staging staging() throws IOException {
-    return staging(requireNonNull(output.path()), output.existing());
+    Staging staging = staging(requireNonNull(output.path()), output.existing());
+    return found == null ? staging : staging.since(found);
   }
 
   private Staging staging(String name, Staging.Existing existing) throws IOException {
     return new Staging(workspace.storage(), workspace.storage().resolve(name), existing);
   }
 
-  /** Refuses an output that is taken. */
+  /** Before any input is listed: recovers the output, refuses one that is taken, and notes it. */
   void checkFree() throws IOException {
     if (isStored()) {
       try {
-        staging().checkTarget();
+        found = staging().begin();
       } catch (JoistException e) {
         throw e.blame(request.step());
       }
@@ -150,11 +154,7 @@ final class Target {
   /** Refuses a plan whose outputs would harm anything. */
   void checkHarmless(Planning planning, Node rows) throws IOException {
     Rejects rejects = planning.rejects();
-    new OutputSafety(
-            workspace,
-            Stream.concat(
-                    planning.inputs().files().stream(), RowChain.preview(rows).files().stream())
-                .toList())
+    new OutputSafety(workspace, filesRead(planning, rows))
         .check(isStored() ? staging() : null, rejects == null ? null : rejects.staging());
     if (isStored()
         && options.minRows() == null
@@ -169,6 +169,12 @@ final class Target {
     }
   }
 
+  private static List<TableFile> filesRead(Planning planning, Node rows) throws IOException {
+    return Stream.concat(
+            planning.inputs().files().stream(), RowChain.preview(rows).files().stream())
+        .toList();
+  }
+
   /** The job that writes it. */
   Fragment<OutputJob> fragment(Planning planning, Node rows) throws IOException {
     if (load != null) {
@@ -181,6 +187,13 @@ final class Target {
     OutputRows mapped = OutputRows.of(rows);
     Format format = output.formatFor(mapped);
     if (!output.folders().isEmpty()) {
+      if (found != null && output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
+        found =
+            found.reading(
+                staging().target(),
+                workspace.namedInputs(),
+                filesRead(planning, rows).stream().map(file -> file.data().path()).toList());
+      }
       return Planner.folders(
           planning,
           rows,

@@ -17,6 +17,7 @@ import dev.joist.options.WriteOptions;
 import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
+import dev.joist.sink.Snapshot;
 import dev.joist.source.files.TableOpener;
 import dev.joist.source.step.Retype;
 import dev.joist.storage.Storage;
@@ -53,8 +54,13 @@ record ExistingTable(
   /** Empty if there is no table, or it has no rows yet. */
   static Optional<ExistingTable> at(Planning planning, Path top, OutputSpec wanted)
       throws IOException {
+    return Snapshot.read(planning.storage(), snapshot -> at(planning, snapshot, top, wanted));
+  }
+
+  private static Optional<ExistingTable> at(
+      Planning planning, Snapshot snapshot, Path top, OutputSpec wanted) throws IOException {
     Storage storage = planning.storage();
-    FolderTree tree = FolderTree.of(storage, top);
+    FolderTree tree = FolderTree.of(storage, snapshot, top);
     if (tree.leaves().isEmpty()) {
       return Optional.empty();
     }

@@ -3,9 +3,9 @@ package dev.joist.plan.physical;
 import dev.joist.format.manifest.FolderName;
 import dev.joist.format.manifest.GovernedFolders;
 import dev.joist.format.manifest.InputPaths;
+import dev.joist.sink.Snapshot;
 import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,19 +28,30 @@ import org.apache.hadoop.fs.Path;
 record FolderTree(List<Set<String>> levels, Map<Path, List<Path>> leaves) {
   /** Lists a level at a time, and refuses a table that another system's log governs. */
   static FolderTree of(Storage storage, Path top) throws IOException {
+    return Snapshot.read(storage, snapshot -> of(storage, snapshot, top));
+  }
+
+  static FolderTree of(Storage storage, Snapshot snapshot, Path top) throws IOException {
+    snapshot.watch(top);
     GovernedFolders governed = new GovernedFolders(storage);
     FileSystem files = storage.fileSystem(top);
     List<Set<String>> levels = new ArrayList<>();
     Map<Path, List<Path>> leaves = new LinkedHashMap<>();
     for (List<Path> level = files.exists(top) ? List.of(top) : List.of(); !level.isEmpty(); ) {
-      List<FileStatus[]> listings = Parallel.map(level, folder -> entries(files, folder));
+      // The snapshot is for one thread, and has seen to all that is below the top.
+      List<FileStatus[]> listings =
+          Parallel.map(
+              level, folder -> folder.equals(top) ? snapshot.list(top) : files.listStatus(folder));
       List<Path> below = new ArrayList<>();
       for (int i = 0; i < level.size(); i++) {
         Optional<GovernedFolders.Governed> table = governed.among(listings.get(i));
         if (table.isPresent()) {
           throw table.get().unwritable();
         }
-        List<FileStatus> entries = InputPaths.visible(listings.get(i));
+        List<FileStatus> entries =
+            InputPaths.visible(listings.get(i)).stream()
+                .filter(entry -> !snapshot.hides(entry.getPath()))
+                .toList();
         entries.stream().filter(FolderName::isFolder).map(FileStatus::getPath).forEach(below::add);
         List<Path> data =
             entries.stream().filter(FolderTree::isData).map(FileStatus::getPath).toList();
@@ -52,15 +63,6 @@ record FolderTree(List<Set<String>> levels, Map<Path, List<Path>> leaves) {
       level = below;
     }
     return new FolderTree(levels, leaves);
-  }
-
-  /** Another job may be replacing the folder. */
-  private static FileStatus[] entries(FileSystem files, Path folder) throws IOException {
-    try {
-      return files.listStatus(folder);
-    } catch (FileNotFoundException e) {
-      return new FileStatus[0];
-    }
   }
 
   private static boolean isData(FileStatus entry) {

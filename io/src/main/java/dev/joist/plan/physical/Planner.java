@@ -14,6 +14,7 @@ import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.FolderChoice;
 import dev.joist.sink.FolderOutput;
 import dev.joist.sink.Staging;
 import dev.joist.source.infer.Guesses;
@@ -80,7 +81,11 @@ public final class Planner {
   public static Fragment<OutputJob> folders(
       Planning planning, Node rows, OutputSpec asked, Staging staging, String name)
       throws IOException {
-    planning.mergedBy(OutputRows.of(rows));
+    FolderChoice choice =
+        planning
+            .mergedBy(OutputRows.of(rows))
+            .<FolderChoice>map(merged -> merged::emptied)
+            .orElse(FolderChoice.NONE);
     OutputRows all = OutputRows.of(Members.of(rows, asked.folders()).rows());
     Optional<ExistingTable> table =
         staging.replacesFolders()
@@ -103,7 +108,8 @@ public final class Planner {
                           staging.job(),
                           FolderPlan.of(wanted, typed.tail()).folders().columns(),
                           layout);
-              return OutputJob.of(job, new FolderOutput(staging, job.format(), manifest), name);
+              return OutputJob.of(
+                  job, new FolderOutput(staging, job.format(), manifest, choice), name);
             });
   }
 
