@@ -3,6 +3,7 @@ package dev.joist.format;
 import dev.joist.core.batch.Batch;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one range of a file in batches, in order. It reuses its {@link Batch}. */
@@ -42,6 +43,26 @@ public interface BatchReader extends Closeable {
   default long emptyRows() {
     return 0;
   }
+
+  /**
+   * Lets it pass over rows that one of these bounds rules out. It is called before the first batch.
+   * The bounds were made at run time, and may tighten while it reads. Offsets do not depend on
+   * them.
+   */
+  default void skipUnless(List<Needs.Bound> bounds) {}
+
+  /** The rows that it has passed over for {@link #skipUnless}. */
+  default long skippedRows() {
+    return 0;
+  }
+
+  /** The rows that it has passed over for the bounds of its file's {@link Needs}. */
+  default long ruledOutRows() {
+    return 0;
+  }
+
+  /** Decodes what it has put off of the current batch, so that no use of a column can fail. */
+  default void decodeColumns() throws IOException {}
 
   /** The same rows one by one. Use either that or this. */
   default RowReader rows() {

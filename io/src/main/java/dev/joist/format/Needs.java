@@ -4,6 +4,7 @@ import dev.joist.core.bytes.Slice;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a job will use of a file. A format may leave other columns unread, and may pass over rows
@@ -20,6 +21,11 @@ public record Needs(BitSet columns, List<Bound> bounds) implements Serializable 
      * form.
      */
     boolean mayHold(Slice least, Slice most);
+
+    /** The only values that pass, in the same form, if it can list them. For Bloom filters. */
+    default @Nullable List<Slice> values() {
+      return null;
+    }
 
     /** Its place in the file. */
     int column();

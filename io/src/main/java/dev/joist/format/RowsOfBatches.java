@@ -28,6 +28,7 @@ final class RowsOfBatches implements RowReader {
       if (batch == null) {
         return false;
       }
+      batches.decodeColumns();
     }
     row = batch.selection().rows()[next++];
     return true;

@@ -275,6 +275,7 @@ public final class TableScan implements RecordCursor {
 
   private void finish(Open open) throws IOException {
     decodedBytes += open.reader.offset(0);
+    filtered += open.reader.ruledOutRows();
     noticed.add(Reading.empty(reading.input()), open.reader.emptyRows());
     open.split.file().checkUnchanged(reading.storage());
     open.steps.report(noticed);

@@ -7,6 +7,7 @@ import dev.joist.core.batch.Vector;
 import dev.joist.core.batch.VectorColumns;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.Row;
+import dev.joist.writable.WritableRow;
 
 /**
  * A step that shows rows in a new form, and finds each value when it is asked for. The columns that
@@ -32,6 +33,11 @@ public abstract class RowView implements RowStep.Worker, Row {
             input = next;
           }
           return RowView.this;
+        }
+
+        @Override
+        public boolean isColumnar() {
+          return inputs.isColumnar() && !(RowView.this instanceof WritableRow);
         }
       };
 

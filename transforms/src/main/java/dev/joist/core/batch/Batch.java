@@ -27,6 +27,8 @@ public final class Batch {
   private final NavigableMap<Integer, BadDataException> failures = new TreeMap<>();
   private Columns columns = new VectorColumns();
   private IntToLongFunction positions = row -> row;
+  private @Nullable BatchRow columnarRow;
+  private boolean columnar;
   private int size;
 
   /** The most rows that a batch of so many columns should have. */
@@ -70,6 +72,10 @@ public final class Batch {
     if (columns != values) {
       columns = values;
     }
+    columnar = values.isColumnar();
+    if (columnarRow != null) {
+      columnarRow.forget();
+    }
   }
 
   /** See {@link Columns#column}. */
@@ -79,7 +85,13 @@ public final class Batch {
 
   /** See {@link Columns#row}. */
   public Row row(int row) {
-    return columns.row(row);
+    if (!columnar) {
+      return columns.row(row);
+    }
+    if (columnarRow == null) {
+      columnarRow = new BatchRow(this);
+    }
+    return columnarRow.at(row);
   }
 
   /** A number that orders rows as the input does. */

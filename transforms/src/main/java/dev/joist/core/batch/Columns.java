@@ -20,4 +20,12 @@ public interface Columns {
    * whose bytes an encoder may copy.
    */
   Row row(int row);
+
+  /**
+   * Whether its rows are no more than views of its columns, as with a format that stores columns. A
+   * batch then shows the rows itself, and packs many at once.
+   */
+  default boolean isColumnar() {
+    return false;
+  }
 }

@@ -59,4 +59,9 @@ public class VectorColumns implements Columns {
   public Row row(int row) {
     return view.at(row);
   }
+
+  @Override
+  public boolean isColumnar() {
+    return true;
+  }
 }

@@ -70,6 +70,11 @@ public final class Words {
     BIG_LONG.set(array, at, value);
   }
 
+  /** Eight bytes, little-endian. */
+  public static void putLittleLong(byte[] array, int at, long value) {
+    LITTLE_LONG.set(array, at, value);
+  }
+
   /** Four bytes, big-endian. */
   public static void putInt(byte[] array, int at, int value) {
     BIG_INT.set(array, at, value);

@@ -30,12 +30,7 @@ public final class Packed {
 
   public static void writeField(byte[] array, int start, int length, ByteSink out) {
     byte[] to = out.reserve(length + MAX_HEADER_BYTES);
-    int at = out.size();
-    int header = length + 1;
-    for (; header >= 0x80; header >>>= 7) {
-      to[at++] = (byte) (header | 0x80);
-    }
-    to[at++] = (byte) header;
+    int at = putHeader(length, to, out.size());
     System.arraycopy(array, start, to, at, length);
     out.setSize(at + length);
   }
@@ -55,9 +50,20 @@ public final class Packed {
     putLong(value, out);
   }
 
+  /** Writes the header of a value of this length, and returns where the value goes. */
+  public static int putHeader(int length, byte[] to, int start) {
+    int at = start;
+    int header = length + 1;
+    for (; header >= 0x80; header >>>= 7) {
+      to[at++] = (byte) (header | 0x80);
+    }
+    to[at] = (byte) header;
+    return at + 1;
+  }
+
   /** Appends an integer's value, with no header. */
   public static void putLong(long value, ByteSink out) {
-    Words.putLong(out.reserve(Long.BYTES), out.size(), Long.reverseBytes(value));
+    Words.putLittleLong(out.reserve(Long.BYTES), out.size(), value);
     out.setSize(out.size() + lengthOf(value));
   }
 
@@ -76,7 +82,8 @@ public final class Packed {
     out.writeInt(Integer.reverseBytes(Float.floatToRawIntBits(value)));
   }
 
-  private static int lengthOf(long value) {
+  /** The bytes of an integer's value. */
+  public static int lengthOf(long value) {
     return (Long.SIZE + Byte.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63))) >>> 3;
   }
 

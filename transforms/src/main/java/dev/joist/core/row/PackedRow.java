@@ -42,6 +42,10 @@ public final class PackedRow implements Row {
       if (oneRun && row instanceof PackedRow packed) {
         return packed.fields(columns[0], columns[0] + columns.length);
       }
+      Slice whole = row instanceof ColumnarRow columnar ? columnar.packed(columns) : null;
+      if (whole != null) {
+        return whole;
+      }
       out.clear();
       for (int column : columns) {
         if (row instanceof PackedRow packed) {

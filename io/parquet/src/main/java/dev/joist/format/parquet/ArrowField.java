@@ -55,9 +55,9 @@ record ArrowField(
   private static final int SCHEMA_MESSAGE = 1;
 
   /** The field that Parquet's own schema implies. */
-  static ArrowField of(String name, Shape shape) {
-    ColumnType type = shape.type();
-    List<Shape> fields = shape.fields();
+  static ArrowField of(String name, SchemaNode node) {
+    ColumnType type = node.type();
+    List<SchemaNode> fields = node.fields();
     ArrowField field;
     if (type instanceof ColumnType.Struct struct) {
       field = parent(STRUCT, of(struct.names(), fields));
@@ -67,15 +67,13 @@ record ArrowField(
     } else if (type instanceof ColumnType.ListOf) {
       field = parent(LIST, of(List.of("element"), fields));
     } else {
-      field = of(shape.first());
+      field = of(node.first());
     }
-    return field.as(name, shape.optional());
+    return field.as(name, node.optional());
   }
 
-  private static List<ArrowField> of(List<String> names, List<Shape> shapes) {
-    return IntStream.range(0, shapes.size())
-        .mapToObj(i -> of(names.get(i), shapes.get(i)))
-        .toList();
+  private static List<ArrowField> of(List<String> names, List<SchemaNode> nodes) {
+    return IntStream.range(0, nodes.size()).mapToObj(i -> of(names.get(i), nodes.get(i))).toList();
   }
 
   private static ArrowField of(Leaf leaf) {
@@ -90,7 +88,7 @@ record ArrowField(
     } else if (type instanceof ColumnType.Time time) {
       return leaf(TIME, time.digits() / 3, time.digits() > 3 ? Long.SIZE : Integer.SIZE);
     } else if (type instanceof ColumnType.Timestamp time) {
-      return leaf.form() == Form.INT_96
+      return leaf.representation() == Representation.INT_96
           ? leaf(TIMESTAMP, UNITS.indexOf("ns"), "")
           : leaf(TIMESTAMP, time.digits() / 3, time.zoned() ? UTC : "");
     } else if (ColumnType.isFloating(type)) {
@@ -102,7 +100,7 @@ record ArrowField(
     }
     return leaf.physical() == Type.FIXED_LEN_BYTE_ARRAY
         ? leaf(FIXED_BINARY, leaf.width())
-        : leaf(leaf.form() == Form.TEXT ? UTF8 : BINARY);
+        : leaf(leaf.representation() == Representation.TEXT ? UTF8 : BINARY);
   }
 
   private static ArrowField leaf(int kind, Object... parameters) {

@@ -51,7 +51,9 @@ final class Buffers {
   static byte[] empty(ByteSink buffer, int bytes) {
     buffer.clear();
     return buffer.reserve(
-        bytes + Little.SLACK > buffer.array().length ? bytes + bytes / 8 + Little.SLACK : 0);
+        bytes + LittleEndian.SLACK > buffer.array().length
+            ? bytes + bytes / 8 + LittleEndian.SLACK
+            : 0);
   }
 
   /** After this, no buffer that was taken may be used. A second call does nothing. */

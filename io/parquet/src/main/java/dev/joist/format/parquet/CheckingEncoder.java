@@ -41,7 +41,8 @@ final class CheckingEncoder implements RowEncoder {
   /** The columns of some types that did not come from Parquet. */
   private int[] unproven(Predicate<ColumnType> types) {
     return IntStream.range(0, columns.size())
-        .filter(i -> types.test(columns.get(i).type()) && !Declarations.isOwn(columns.get(i)))
+        .filter(
+            i -> types.test(columns.get(i).type()) && !ParquetDeclarations.isOwn(columns.get(i)))
         .toArray();
   }
 

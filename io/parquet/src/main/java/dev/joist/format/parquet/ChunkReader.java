@@ -14,36 +14,38 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes the pages of a leaf into the batch of its {@link LeafReader}. No batch crosses a page.
+ * Walks over the pages of a leaf's column chunks by their headers. A page is read, checked and
+ * decompressed when the first of its entries is asked for, and so is the dictionary.
  */
 final class ChunkReader {
-  private static final int SKIP_BATCH = 1 << 10;
-
   /** A glance is slow for each byte, so it pays only for less than this share of a large page. */
   private static final double GLANCE_SHARE = 0.05;
 
   private static final int GLANCE_BYTES = 256 << 10;
 
+  /** What a dictionary's entry takes besides its bytes: a word here, and one in its vector. */
+  private static final int ENTRY_BYTES = 2 * Long.BYTES;
+
   private final Leaf leaf;
-  private final Values values;
-  private final Ints definitions;
-  private final Ints repetitions;
-  private final PageBudget budget;
-  private final Pages pages;
-  private final DataPage page;
-  private final PlainDecoder plain;
-  private final ValueDecoder decoder;
-  private final ValueDecoder dictionaryDecoder;
-  private final RunDecoder runs = new RunDecoder();
-  private final Ints ids = new Ints();
-  private final Values dictionary = new Values();
-  private final ByteSink dictionaryBytes;
   private final Depth depth;
-  private long rowsWanted;
+  private final PageBudget budget;
+  private final PageReader pages;
+  private final DataPage data;
+  private final ValueDecoder converter;
+  private final PageDecoder decoder;
   private @Nullable RareEncodings rare;
   private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
-  private Encoding encoding = Encoding.PLAIN;
-  private int leftInPage;
+  private long rowsWanted;
+  private PageReader.@Nullable Page dictionaryPage;
+  private @Nullable Values dictionary;
+
+  /** The current page, until it is loaded. */
+  private PageReader.@Nullable Page unloaded;
+
+  private int pageEntries;
+
+  /** The entries of the current page that have been skipped. */
+  private int position;
 
   /** The entries in the chunk's pages after the current one. */
   private long leftInChunk;
@@ -54,191 +56,180 @@ final class ChunkReader {
   private long mostPage;
 
   ChunkReader(
-      LeafReader batch,
-      Calendar calendar,
-      Pages pages,
-      ByteSink dictionaryBytes,
+      Leaf leaf,
+      CalendarRebase calendar,
+      PageReader pages,
       ByteSink pageBytes,
       Depth depth,
       PageBudget budget) {
-    this.leaf = batch.leaf;
-    this.values = batch.values;
-    this.definitions = batch.definitions;
-    this.repetitions = batch.repetitions;
+    this.leaf = leaf;
     this.depth = depth;
     this.budget = budget;
-    this.dictionaryBytes = dictionaryBytes;
     this.pages = pages;
-    this.page = new DataPage(leaf, pageBytes);
-    this.plain = new PlainDecoder(leaf);
-    this.decoder = new ValueDecoder(leaf, calendar);
-    this.dictionaryDecoder = new ValueDecoder(leaf, calendar);
+    this.data = new DataPage(leaf, pageBytes);
+    this.converter = new ValueDecoder(leaf, calendar);
+    this.decoder = new PageDecoder(leaf, data, converter);
   }
 
-  /** Moves to the start of a stretch. The pages before that are not decoded. */
-  void open(Stretch stretch, long limit) throws IOException {
-    ColumnMetaData chunk = stretch.group().chunk(leaf);
-    rowsWanted = stretch.rows();
+  /** Moves to the first entry of a range. */
+  void open(RowRange range, long limit) throws IOException {
+    ColumnMetaData chunk = range.group().chunk(leaf);
+    rowsWanted = range.rows();
+    if (unloaded != null) {
+      pages.expectSkips();
+    }
     pages.open(chunk, limit);
     codec = chunk.codec;
-    dictionary.count = 0;
-    leftInPage = 0;
+    dictionaryPage = null;
+    dictionary = null;
+    unloaded = null;
+    pageEntries = 0;
+    position = 0;
     leftInChunk = chunk.num_values;
-    for (long left = nextPage(stretch.from()); left > 0; left -= SKIP_BATCH) {
-      read((int) Math.min(left, SKIP_BATCH));
-    }
+    skip(range.from());
   }
 
-  /** The most entries that the next batch can have; zero at the end of the chunk. */
+  void skip(long entries) throws IOException {
+    long left = entries;
+    while (left > pageEntries - position) {
+      left -= pageEntries - position;
+      nextPage();
+    }
+    position += (int) left;
+  }
+
+  /**
+   * The entries that are left in the page; zero at the end of the chunk. It claims from the budget
+   * all that reading them will take.
+   */
   int available() throws IOException {
-    if (leftInPage == 0 && leftInChunk > 0) {
-      nextPage(0);
+    while (position == pageEntries && leftInChunk > 0) {
+      nextPage();
     }
-    return leftInPage;
+    if (unloaded != null && position < pageEntries) {
+      PageHeader header = unloaded.header();
+      // What a glance or a rare encoding takes is known only afterwards.
+      if (depth == Depth.GLANCE || isRare(DataPage.encoding(header))) {
+        load(unloaded);
+      } else {
+        claim(header, header.uncompressed_page_size);
+      }
+    }
+    return pageEntries - position;
   }
 
-  /** Loads the page that has the entry so far ahead, and says how far into the page that is. */
-  private long nextPage(long ahead) throws IOException {
-    for (long left = ahead; ; ) {
-      PageHeader header = pages.header();
-      if (header.type == PageType.DICTIONARY_PAGE) {
-        loadDictionary(header);
-        continue;
-      }
-      int entries = DataPage.entries(header);
-      if (entries < 0 || entries > leftInChunk) {
-        throw Unreadable.damaged("the pages do not have the values that the footer counts");
-      }
-      leftInChunk -= entries;
-      if (entries > left) {
-        load(header, entries, left);
-        return left;
-      }
-      pages.skip(header);
-      left -= entries;
+  /** See {@link LeafReader#read}. */
+  void read(int @Nullable [] places, int count, Entries into) throws IOException {
+    if (unloaded != null) {
+      load(unloaded);
     }
+    decoder.read(position, places, count, into);
   }
 
-  private void loadDictionary(PageHeader header) throws IOException {
+  private void nextPage() throws IOException {
+    if (unloaded != null) {
+      pages.expectSkips();
+    }
+    PageReader.Page page = pages.next();
+    for (; page.header().type == PageType.DICTIONARY_PAGE; page = pages.next()) {
+      noteDictionary(page);
+    }
+    int entries = DataPage.entries(page.header());
+    if (entries < 0 || entries > leftInChunk) {
+      throw UnreadableParquet.damaged("the pages do not have the values that the footer counts");
+    }
+    leftInChunk -= entries;
+    pageEntries = entries;
+    position = 0;
+    unloaded = page;
+  }
+
+  private void noteDictionary(PageReader.Page page) {
+    PageHeader header = page.header();
     DictionaryPageHeader own = header.dictionary_page_header;
     if (own == null
         || (own.encoding != Encoding.PLAIN && own.encoding != Encoding.PLAIN_DICTIONARY)) {
-      throw Unreadable.damaged("a dictionary has no valid header");
+      throw UnreadableParquet.damaged("a dictionary has no valid header");
     }
     ParquetLimits.checkPage((long) own.num_values * Long.BYTES);
+    mostStored = Math.max(mostStored, header.compressed_page_size);
     mostDictionary =
         Math.max(
-            mostDictionary, header.uncompressed_page_size + (long) own.num_values * Long.BYTES);
-    makeRoom(header);
-    dictionaryBytes.clear();
-    PageCodecs.decompress(
-        codec, pages.body(header), header.uncompressed_page_size, dictionaryBytes);
-    plain.reset(dictionaryBytes.slice()).read(dictionary, own.num_values);
-    dictionaryDecoder.decode(dictionary);
+            mostDictionary, header.uncompressed_page_size + (long) own.num_values * ENTRY_BYTES);
+    dictionaryPage = page;
+    dictionary = null;
   }
 
-  private void makeRoom(PageHeader header) {
+  private void claim(PageHeader header, long pageBytes) {
     mostStored = Math.max(mostStored, header.compressed_page_size);
+    mostPage = Math.max(mostPage, pageBytes);
     budget.growTo(mostStored + mostDictionary + mostPage);
   }
 
+  private boolean isRare(Encoding encoding) {
+    return encoding != Encoding.PLAIN
+        && !DataPage.isDictionary(encoding)
+        && !(encoding == Encoding.RLE && leaf.physical() == Type.BOOLEAN);
+  }
+
+  private void load(PageReader.Page page) throws IOException {
+    PageHeader header = page.header();
+    Encoding encoding = DataPage.encoding(header);
+    Values known = DataPage.isDictionary(encoding) ? dictionary() : null;
+    Slice stored = encoded(page, 2.0 * (position + rowsWanted) / pageEntries);
+    if (encoding == Encoding.PLAIN || stored.length() == 0) {
+      decoder.startPlain(stored);
+    } else if (known != null) {
+      decoder.startIds(stored, known);
+    } else if (isRare(encoding)) {
+      rare = rare == null ? new RareEncodings(leaf) : rare;
+      Slice expanded = rare.toPlain(encoding, stored, pageEntries);
+      claim(header, (long) header.uncompressed_page_size + expanded.length());
+      decoder.startPlain(expanded);
+    } else {
+      decoder.startBooleans(stored);
+    }
+    unloaded = null;
+  }
+
+  /** The chunk's dictionary, which is empty if it has none. */
+  private Values dictionary() throws IOException {
+    if (dictionary == null) {
+      Values values = new Values();
+      if (dictionaryPage != null) {
+        PageHeader header = dictionaryPage.header();
+        claim(header, 0);
+        ByteSink bytes = new ByteSink(0);
+        PageCodecs.decompress(
+            codec, pages.body(dictionaryPage), header.uncompressed_page_size, bytes);
+        new PlainValuesDecoder(leaf)
+            .reset(bytes.slice())
+            .read(values, header.dictionary_page_header.num_values);
+        converter.decode(values, new ByteSink(0));
+      }
+      dictionary = values;
+    }
+    return dictionary;
+  }
+
   /** The encoded values of a page, of which this share should be enough. */
-  private Slice encoded(PageHeader header, double share) throws IOException {
+  private Slice encoded(PageReader.Page page, double share) throws IOException {
+    PageHeader header = page.header();
     if (depth == Depth.GLANCE
         && share < GLANCE_SHARE
         && header.uncompressed_page_size > GLANCE_BYTES
-        && page.allowsGlance(header)) {
+        && data.allowsGlance(header)) {
       int valueBytes = (int) (share * header.uncompressed_page_size);
-      int levelBytes = DataPage.entries(header) / Byte.SIZE;
+      int levelBytes = pageEntries / Byte.SIZE;
       try (InputStream gradual =
           PageCodecs.gradually(
-              codec, pages.glance(header), valueBytes + levelBytes + Little.SLACK)) {
+              codec, pages.glance(page), valueBytes + levelBytes + LittleEndian.SLACK)) {
         if (gradual != null) {
-          return page.glance(header, gradual, valueBytes);
+          return data.glance(header, gradual, valueBytes);
         }
       }
     }
-    mostPage = Math.max(mostPage, header.uncompressed_page_size);
-    makeRoom(header);
-    return page.load(header, pages.body(header), codec);
-  }
-
-  private void load(PageHeader header, int entries, long skipped) throws IOException {
-    Slice stored = encoded(header, 2.0 * (skipped + rowsWanted) / entries);
-    leftInPage = entries;
-    encoding = DataPage.encoding(header);
-    if (encoding == Encoding.PLAIN || stored.length() == 0) {
-      encoding = Encoding.PLAIN;
-      plain.reset(stored);
-    } else if (DataPage.isDictionary(encoding)) {
-      encoding = Encoding.RLE_DICTIONARY;
-      runs.reset(stored.array(), stored.start() + 1, stored.end(), stored.array()[stored.start()]);
-    } else if (encoding == Encoding.RLE && leaf.physical() == Type.BOOLEAN) {
-      runs.reset(stored.array(), stored.start() + Integer.BYTES, stored.end(), 1);
-    } else {
-      rare = rare == null ? new RareEncodings(leaf) : rare;
-      Slice expanded = rare.toPlain(encoding, stored, entries);
-      mostPage = Math.max(mostPage, (long) header.uncompressed_page_size + expanded.length());
-      makeRoom(header);
-      plain.reset(expanded);
-      encoding = Encoding.PLAIN;
-    }
-  }
-
-  /** Decodes so many entries, which must be {@link #available}. */
-  void read(int entries) {
-    leftInPage -= entries;
-    if (leaf.repetition() > 0) {
-      page.repetitions.read(repetitions.reserve(entries), entries);
-    }
-    int count =
-        leaf.definition() == 0 || page.definitions.skipRunOf(leaf.definition(), entries)
-            ? entries
-            : readDefinitions(entries);
-    if (encoding == Encoding.PLAIN) {
-      plain.read(values, count);
-      decoder.decode(values);
-      return;
-    }
-    runs.read(ids.reserve(count), count);
-    values.count = count;
-    long[] words = values.reserve(count);
-    if (encoding == Encoding.RLE) {
-      for (int i = 0; i < count; i++) {
-        words[i] = ids.array[i] & 1;
-      }
-    } else {
-      lookUp(words, count);
-    }
-  }
-
-  private int readDefinitions(int entries) {
-    int[] levels = definitions.reserve(entries);
-    page.definitions.read(levels, entries);
-    int defined = leaf.definition();
-    int count = 0;
-    int excess = 0;
-    for (int i = 0; i < entries; i++) {
-      count += levels[i] == defined ? 1 : 0;
-      excess |= defined - levels[i];
-    }
-    if (excess < 0) {
-      throw Unreadable.damaged("a page has an impossible definition level");
-    }
-    return count;
-  }
-
-  private void lookUp(long[] words, int count) {
-    int[] found = ids.array;
-    long[] known = dictionary.words;
-    int size = dictionary.count;
-    for (int i = 0; i < count; i++) {
-      int id = found[i];
-      if (id < 0 || id >= size) {
-        throw Unreadable.damaged("a page names a value that its dictionary lacks");
-      }
-      words[i] = known[id];
-    }
-    values.array = dictionary.array;
+    claim(header, header.uncompressed_page_size);
+    return data.load(header, pages.body(page), codec);
   }
 }

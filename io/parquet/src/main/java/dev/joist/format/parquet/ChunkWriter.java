@@ -48,12 +48,12 @@ final class ChunkWriter {
   private final Spill spill;
   private final long share;
   private final long dictionaryLimit;
-  private final Extremes extremes;
+  private final MinMax minMax;
 
   // The open page. Its definition levels are empty until it has a null.
-  private final Ints definitions = new Ints();
-  private final Ints repetitions = new Ints();
-  private final Ints ids = new Ints();
+  private final IntList definitions = new IntList();
+  private final IntList repetitions = new IntList();
+  private final IntList ids = new IntList();
   private final ByteSink plain;
   private int pageEntries;
   private int pageValues;
@@ -63,9 +63,9 @@ final class ChunkWriter {
   private final ByteSink pages;
   private final List<SpillFile.Extent> spilled = new ArrayList<>();
   private long spilledBytes;
-  private Dictionary dictionary;
+  private DictionaryEncoder dictionary;
   private List<PageLocation> locations = new ArrayList<>();
-  private ChunkSummary summary;
+  private ChunkStatistics summary;
   private boolean usesDictionary;
   private int dictionaryPages;
   private long entries;
@@ -84,9 +84,9 @@ final class ChunkWriter {
     this.leaf = leaf;
     this.encoder = encoder;
     this.values = new ValueEncoder(leaf);
-    this.dictionary = new Dictionary(leaf);
-    this.extremes = new Extremes(leaf);
-    this.summary = new ChunkSummary(extremes);
+    this.dictionary = new DictionaryEncoder(leaf);
+    this.minMax = new MinMax(leaf);
+    this.summary = new ChunkStatistics(minMax);
     this.usesDictionary = leaf.physical() != Type.BOOLEAN;
   }
 
@@ -154,8 +154,8 @@ final class ChunkWriter {
   }
 
   private void addPlain(Values added) {
-    extremes.add(added);
-    PlainEncoder.write(leaf, added, plain);
+    minMax.add(added);
+    PlainValuesEncoder.write(leaf, added, plain);
   }
 
   private void grew(int known) throws IOException {
@@ -181,13 +181,13 @@ final class ChunkWriter {
 
   private void clearDictionary() {
     if (dictionaryBytes() > share) {
-      dictionary = new Dictionary(leaf);
+      dictionary = new DictionaryEncoder(leaf);
     }
     dictionary.clear();
   }
 
   private int idWidth() {
-    return Math.max(1, RunDecoder.widthOf(Math.max(0, dictionary.values.count - 1)));
+    return Math.max(1, RleDecoder.widthOf(Math.max(0, dictionary.values.count - 1)));
   }
 
   /**
@@ -207,13 +207,13 @@ final class ChunkWriter {
     encoder.addLevels(repetitions, pageEntries, leaf.repetition());
     encoder.addLevels(definitions, pageEntries, leaf.definition());
     if (ids.size > 0) {
-      extremes.add(
+      minMax.add(
           dictionaryPages == 0 ? dictionary.values : dictionary.distinct(ids, encoder.scratch));
       encoder.raw.write(idWidth());
-      RunEncoder.write(ids, idWidth(), encoder.raw);
+      RleEncoder.write(ids, idWidth(), encoder.raw);
       dictionaryPages++;
     } else if (leaf.physical() == Type.BOOLEAN) {
-      PlainEncoder.packBooleans(plain.slice(), encoder.raw);
+      PlainValuesEncoder.packBooleans(plain.slice(), encoder.raw);
     } else {
       encoder.raw.write(plain.slice());
     }
@@ -258,7 +258,7 @@ final class ChunkWriter {
             0);
     int dataEnd = pages.size();
     if (dictionaryPages > 0) {
-      PlainEncoder.write(leaf, dictionary.values, encoder.raw);
+      PlainValuesEncoder.write(leaf, dictionary.values, encoder.raw);
       DictionaryPageHeader header =
           new DictionaryPageHeader(dictionary.values.count, Encoding.PLAIN);
       rawBytes +=
@@ -300,7 +300,7 @@ final class ChunkWriter {
     spilled.clear();
     spilledBytes = 0;
     locations = new ArrayList<>();
-    summary = new ChunkSummary(extremes);
+    summary = new ChunkStatistics(minMax);
     clearDictionary();
     usesDictionary = plainChunks == 0 && leaf.physical() != Type.BOOLEAN;
     plainChunks = Math.max(0, plainChunks - 1);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The entries of a footer that describe its columns: Arrow's schema, which knows durations and time
  * zones, and GeoParquet's. They are taken apart into <i>notes</i> on each column, which travel in
- * its {@linkplain Declarations declaration}, and are put together again for an output.
+ * its {@linkplain ParquetDeclarations declaration}, and are put together again for an output.
  */
 final class ColumnNotes {
   static final String ARROW = "ARROW:schema";
@@ -44,7 +44,7 @@ final class ColumnNotes {
   /** An entry that cannot be parsed describes nothing. */
   ColumnNotes(Map<String, String> entries, FileSchema schema) {
     this.schema = schema;
-    schema.shapes().forEach(shape -> notes.add(new TreeMap<>()));
+    schema.nodes().forEach(node -> notes.add(new TreeMap<>()));
     Optional.ofNullable(entries.get(ARROW)).ifPresent(this::readArrow);
     Optional.ofNullable(entries.get(GEO)).ifPresent(this::readGeo);
   }
@@ -62,7 +62,7 @@ final class ColumnNotes {
       List<View> said = ArrowField.parse(entry);
       boolean lasts = said.size() == notes.size();
       for (int i = 0; said.size() == notes.size() && i < said.size(); i++) {
-        ArrowField implied = ArrowField.of("", schema.shapes().get(i));
+        ArrowField implied = ArrowField.of("", schema.nodes().get(i));
         ArrowField field = implied.refinedBy(said.get(i));
         lasts &= !implied.isRankedIn(said.get(i));
         if (!field.equals(implied)) {
@@ -121,8 +121,8 @@ final class ColumnNotes {
         IntStream.range(0, columns.size())
             .mapToObj(
                 i ->
-                    schema.shapes().get(i).type().equals(columns.get(i).type())
-                        ? Declarations.notes(columns.get(i))
+                    schema.nodes().get(i).type().equals(columns.get(i).type())
+                        ? ParquetDeclarations.notes(columns.get(i))
                         : Map.<String, String>of())
             .toList();
     Map<String, String> entries = new TreeMap<>();
@@ -141,7 +141,7 @@ final class ColumnNotes {
     List<String> names = schema.names();
     List<ArrowField> fields = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
-      ArrowField implied = ArrowField.of(names.get(i), schema.shapes().get(i));
+      ArrowField implied = ArrowField.of(names.get(i), schema.nodes().get(i));
       String note = notes.get(i).get(ARROW);
       fields.add(note == null ? implied : implied.refinedBy(ArrowField.parse(note).get(0)));
     }

@@ -35,7 +35,7 @@ final class Concatenation {
       for (Path piece : pieces) {
         Footer footer =
             Footer.read(storage, piece, storage.fileSystem(piece).getFileStatus(piece).getLen());
-        long pageBytes = footer.groups().stream().mapToLong(Group::storedBytes).sum();
+        long pageBytes = footer.groups().stream().mapToLong(RowGroupInfo::storedBytes).sum();
         long indexStart = ParquetFormat.MAGIC.length() + pageBytes;
         try (FSDataInputStream in = storage.open(piece)) {
           in.seek(ParquetFormat.MAGIC.length());
@@ -48,7 +48,7 @@ final class Concatenation {
           LongFunction<InputStream> indexAt =
               offset ->
                   new ByteArrayInputStream(indexes, (int) (offset - indexStart), indexes.length);
-          for (Group group : footer.groups()) {
+          for (RowGroupInfo group : footer.groups()) {
             tail.add(
                 moved(group.metadata(), position - ParquetFormat.MAGIC.length(), indexAt, tail));
           }

@@ -20,8 +20,8 @@ import org.apache.parquet.format.PageType;
  * </pre>
  */
 final class DataPage {
-  final RunDecoder repetitions = new RunDecoder();
-  final RunDecoder definitions = new RunDecoder();
+  final RleDecoder repetitions = new RleDecoder();
+  final RleDecoder definitions = new RleDecoder();
 
   private final Leaf leaf;
   private final ByteSink bytes;
@@ -62,7 +62,7 @@ final class DataPage {
     if (first < 0
         || values < first
         || values > Math.min(stored.length(), header.uncompressed_page_size)) {
-      throw Unreadable.shortPage();
+      throw UnreadableParquet.shortPage();
     }
     bytes.write(stored.array(), stored.start(), values);
     view.set(stored.array(), stored.start() + values, stored.length() - values);
@@ -71,8 +71,8 @@ final class DataPage {
         view,
         header.uncompressed_page_size - values,
         bytes);
-    repetitions.reset(bytes.array(), 0, first, RunDecoder.widthOf(leaf.repetition()));
-    definitions.reset(bytes.array(), first, values, RunDecoder.widthOf(leaf.definition()));
+    repetitions.reset(bytes.array(), 0, first, RleDecoder.widthOf(leaf.repetition()));
+    definitions.reset(bytes.array(), first, values, RleDecoder.widthOf(leaf.definition()));
     return view.set(bytes.array(), values, bytes.size() - values);
   }
 
@@ -94,7 +94,7 @@ final class DataPage {
     bytes.clear();
     if (leaf.definition() > 0) {
       append(page, Integer.BYTES);
-      append(page, ParquetLimits.checkPage(Little.getInt(bytes.array(), 0)));
+      append(page, ParquetLimits.checkPage(LittleEndian.getInt(bytes.array(), 0)));
     }
     append(page, valueBytes);
     return takeApart(header.data_page_header);
@@ -102,7 +102,8 @@ final class DataPage {
 
   private void append(InputStream page, int length) throws IOException {
     bytes.setSize(
-        bytes.size() + page.readNBytes(bytes.reserve(length + Little.SLACK), bytes.size(), length));
+        bytes.size()
+            + page.readNBytes(bytes.reserve(length + LittleEndian.SLACK), bytes.size(), length));
   }
 
   private Slice takeApart(DataPageHeader own) throws IOException {
@@ -114,21 +115,21 @@ final class DataPage {
   }
 
   /** Finds the levels that start at {@code at}, and returns where they end. */
-  private int levels(int at, Encoding encoding, int entries, int most, RunDecoder decoder)
+  private int levels(int at, Encoding encoding, int entries, int most, RleDecoder decoder)
       throws IOException {
     if (most == 0) {
       return at;
     }
-    int width = RunDecoder.widthOf(most);
+    int width = RleDecoder.widthOf(most);
     boolean runs = encoding == Encoding.RLE;
     if (!runs && encoding != Encoding.BIT_PACKED) {
-      throw Unreadable.damaged("levels have the encoding " + encoding);
+      throw UnreadableParquet.damaged("levels have the encoding " + encoding);
     }
     int start = runs ? at + Integer.BYTES : at;
     long length =
-        runs ? Little.getInt(bytes.array(), at) : ((long) entries * width + 7) / Byte.SIZE;
+        runs ? LittleEndian.getInt(bytes.array(), at) : ((long) entries * width + 7) / Byte.SIZE;
     if (length < 0 || length > bytes.size() - start) {
-      throw Unreadable.shortPage();
+      throw UnreadableParquet.shortPage();
     }
     view.set(bytes.array(), start, (int) length);
     Slice levels = runs ? view : RareEncodings.toRuns(view, entries, most);

@@ -6,8 +6,8 @@ enum Depth {
   WHOLE,
 
   /**
-   * About as much as the stretch needs, unchecked, since one page may be all of a row group's
-   * column. If that was too little, the page seems damaged.
+   * About as much as the range needs, unchecked, since one page may be all of a row group's column.
+   * If that was too little, the page seems damaged.
    */
   GLANCE
 }

@@ -11,7 +11,7 @@ import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
-/** A footer's schema, as the shapes of a table's columns. */
+/** A footer's schema, as the nodes of a table's columns. */
 final class FileSchema {
   /** A field with its subtree, which is the elements from {@code start} up to {@code end}. */
   private record Node(SchemaElement element, List<Node> children, int start, int end) {
@@ -53,7 +53,7 @@ final class FileSchema {
   private final ColumnType.Timestamp int96;
   private final List<Node> fields;
   private final List<Leaf> leaves = new ArrayList<>();
-  private final List<Shape> shapes = new ArrayList<>();
+  private final List<SchemaNode> nodes = new ArrayList<>();
 
   /**
    * The elements are the root and then all fields, depth first. An INT96 has the type {@code
@@ -64,17 +64,17 @@ final class FileSchema {
     this.elements = elements;
     Node root = node(0, 0);
     if (root.end != elements.size()) {
-      throw Unreadable.damaged("its schema has fields outside its root");
+      throw UnreadableParquet.damaged("its schema has fields outside its root");
     }
     fields = root.children;
     for (Node field : fields) {
       try {
-        shapes.add(field(field, new Place(List.of(), 0, 0, 0)));
-      } catch (Unreadable e) {
+        nodes.add(field(field, new Place(List.of(), 0, 0, 0)));
+      } catch (UnreadableParquet e) {
         throw e.inColumn(field.element.name);
       }
       if (leaves.size() > Limits.COLUMNS) {
-        throw Unreadable.unsupported(
+        throw UnreadableParquet.unsupported(
             String.format(Locale.ROOT, "it has more than %,d columns", Limits.COLUMNS));
       }
     }
@@ -93,12 +93,12 @@ final class FileSchema {
     return fields.stream().map(field -> field.element.name).toList();
   }
 
-  List<Shape> shapes() {
-    return shapes;
+  List<SchemaNode> nodes() {
+    return nodes;
   }
 
   List<ColumnType> types() {
-    return shapes.stream().map(Shape::type).toList();
+    return nodes.stream().map(SchemaNode::type).toList();
   }
 
   List<Leaf> leaves() {
@@ -111,11 +111,11 @@ final class FileSchema {
       throw tooDeep();
     }
     if (start >= elements.size()) {
-      throw Unreadable.damaged("its schema lacks fields that it counts");
+      throw UnreadableParquet.damaged("its schema lacks fields that it counts");
     }
     SchemaElement element = elements.get(start);
     if (depth > 0 && !element.isSetRepetition_type()) {
-      throw Unreadable.damaged("a field is neither required, optional nor repeated");
+      throw UnreadableParquet.damaged("a field is neither required, optional nor repeated");
     }
     List<Node> children = new ArrayList<>();
     int end = start + 1;
@@ -127,16 +127,17 @@ final class FileSchema {
     return new Node(element, children, start, end);
   }
 
-  private static Unreadable tooDeep() {
-    return Unreadable.unsupported("values are nested more than " + ColumnTypes.MAX_DEPTH + " deep");
+  private static UnreadableParquet tooDeep() {
+    return UnreadableParquet.unsupported(
+        "values are nested more than " + ColumnTypes.MAX_DEPTH + " deep");
   }
 
   /** A field that is repeated outside any list or map is a list that is never null. */
-  private Shape field(Node node, Place outer) {
+  private SchemaNode field(Node node, Place outer) {
     if (node.is(FieldRepetitionType.REPEATED)) {
       Place entry = outer.enter(node).deeper();
-      Shape element = value(node, entry);
-      return Shape.of(
+      SchemaNode element = value(node, entry);
+      return SchemaNode.of(
           new ColumnType.ListOf(element.type()),
           false,
           outer.definition,
@@ -146,11 +147,11 @@ final class FileSchema {
     return value(node, outer.enter(node));
   }
 
-  private Shape value(Node node, Place place) {
+  private SchemaNode value(Node node, Place place) {
     boolean optional = node.is(FieldRepetitionType.OPTIONAL);
     if (node.children.isEmpty()) {
       if (!node.element.isSetType()) {
-        throw Unreadable.unsupported("a field has neither a known type nor members");
+        throw UnreadableParquet.unsupported("a field has neither a known type nor members");
       }
       LeafTypes.Typed typed = LeafTypes.of(node.element);
       Leaf leaf =
@@ -160,17 +161,17 @@ final class FileSchema {
               leaves.size(),
               place.definition,
               place.repetition,
-              typed.form() == Form.INT_96 ? int96 : typed.type(),
-              typed.form());
+              typed.representation() == Representation.INT_96 ? int96 : typed.type(),
+              typed.representation());
       leaves.add(leaf);
-      return new Shape(leaf.type(), optional, place.definition, 0, List.of(), List.of(leaf));
+      return new SchemaNode(leaf.type(), optional, place.definition, 0, List.of(), List.of(leaf));
     }
     Node repeated = node.children.get(0);
     boolean wraps = node.children.size() == 1 && repeated.is(FieldRepetitionType.REPEATED);
     int width = repeated.children.size();
     if (wraps && (node.isList() || (node.isMap() && (width == 1 || width == 2)))) {
       Place entry = place.enter(repeated).deeper();
-      List<Shape> parts =
+      List<SchemaNode> parts =
           node.isList() && isElement(repeated, node)
               ? List.of(value(repeated, entry))
               : fields(repeated, entry);
@@ -179,18 +180,18 @@ final class FileSchema {
           parts.size() == 1
               ? new ColumnType.ListOf(parts.get(0).type())
               : new ColumnType.MapOf(parts.get(0).type(), parts.get(1).type());
-      return Shape.of(type, optional, place.definition, entry.repetition, parts);
+      return SchemaNode.of(type, optional, place.definition, entry.repetition, parts);
     }
-    List<Shape> members = fields(node, place.deeper());
+    List<SchemaNode> members = fields(node, place.deeper());
     ColumnType type =
         new ColumnType.Struct(
             node.children.stream().map(child -> child.element.name).toList(),
-            members.stream().map(Shape::type).toList());
-    return Shape.of(type, optional, place.definition, 0, members);
+            members.stream().map(SchemaNode::type).toList());
+    return SchemaNode.of(type, optional, place.definition, 0, members);
   }
 
-  private List<Shape> fields(Node group, Place place) {
-    List<Shape> members = new ArrayList<>();
+  private List<SchemaNode> fields(Node group, Place place) {
+    List<SchemaNode> members = new ArrayList<>();
     group.children.forEach(child -> members.add(field(child, place)));
     return members;
   }

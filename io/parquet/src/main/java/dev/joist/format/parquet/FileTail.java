@@ -78,7 +78,7 @@ final class FileTail {
               + (ParquetLimits.FOOTER_BYTES >> 20)
               + " MiB; write a dataset, with more --partitions");
     }
-    Little.write(end.size(), Integer.BYTES, end);
+    LittleEndian.write(end.size(), Integer.BYTES, end);
     end.write(ParquetFormat.MAGIC.getBytes(UTF_8));
     for (ByteSink part : List.of(columnIndexes, offsetIndexes, end)) {
       out.write(part.array(), 0, part.size());

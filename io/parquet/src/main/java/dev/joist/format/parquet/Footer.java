@@ -26,7 +26,8 @@ import org.apache.parquet.format.Util;
  * @param start where the footer starts in the file
  * @param crc the checksum of its bytes, by which it is known again
  */
-record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long start, int crc) {
+record Footer(
+    FileMetaData metadata, FileSchema schema, List<RowGroupInfo> groups, long start, int crc) {
   private static final int MAGIC_BYTES = 4;
   private static final int END_BYTES = Integer.BYTES + MAGIC_BYTES;
 
@@ -44,7 +45,7 @@ record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long
       FileSchema schema = new FileSchema(metadata.schema, Provenance.of(metadata).int96());
       return new Footer(
           metadata, schema, groups(metadata, schema, start), start, Part.crcOf(bytes, 0, size));
-    } catch (Unreadable e) {
+    } catch (UnreadableParquet e) {
       throw e.in(file);
     }
   }
@@ -60,21 +61,22 @@ record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long
       throw encrypted();
     }
     if (!magic.equals(ParquetFormat.MAGIC)) {
-      throw Unreadable.damaged(
+      throw UnreadableParquet.damaged(
           "it does not end with a Parquet footer, so it is cut short or is not Parquet");
     }
-    int size = Little.getInt(end, 0);
+    int size = LittleEndian.getInt(end, 0);
     if (size < 1 || size > length - END_BYTES - MAGIC_BYTES) {
-      throw Unreadable.damaged("its footer's length does not fit the file");
+      throw UnreadableParquet.damaged("its footer's length does not fit the file");
     }
     if (size > ParquetLimits.FOOTER_BYTES) {
-      throw Unreadable.pastLimit("its footer", ParquetLimits.FOOTER_BYTES);
+      throw UnreadableParquet.pastLimit("its footer", ParquetLimits.FOOTER_BYTES);
     }
     return size;
   }
 
-  private static Unreadable encrypted() {
-    return Unreadable.unsupported("it is encrypted; decrypt it with the program that wrote it");
+  private static UnreadableParquet encrypted() {
+    return UnreadableParquet.unsupported(
+        "it is encrypted; decrypt it with the program that wrote it");
   }
 
   /** With the footer's size as the limit, no list or string in it can claim more. */
@@ -82,22 +84,22 @@ record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long
     try {
       return Util.readFileMetaData(new ByteArrayInputStream(bytes), bytes.length);
     } catch (IOException | RuntimeException e) {
-      throw Unreadable.damaged("its footer cannot be parsed");
+      throw UnreadableParquet.damaged("its footer cannot be parsed");
     }
   }
 
-  private static List<Group> groups(FileMetaData metadata, FileSchema schema, long end) {
-    List<Group> groups = new ArrayList<>();
+  private static List<RowGroupInfo> groups(FileMetaData metadata, FileSchema schema, long end) {
+    List<RowGroupInfo> groups = new ArrayList<>();
     long rows = 0;
     for (RowGroup group : metadata.row_groups) {
       if (group.num_rows != 0) {
-        groups.add(Group.of(group, schema, end));
+        groups.add(RowGroupInfo.of(group, rows, schema, end));
       }
       rows += group.num_rows;
     }
     // Some writers leave the total at zero.
     if (metadata.num_rows != 0 && metadata.num_rows != rows) {
-      throw Unreadable.damaged("its row groups do not have the rows that its footer counts");
+      throw UnreadableParquet.damaged("its row groups do not have the rows that its footer counts");
     }
     return groups;
   }
@@ -106,7 +108,7 @@ record Footer(FileMetaData metadata, FileSchema schema, List<Group> groups, long
     return Provenance.of(metadata);
   }
 
-  /** The size of all rows, in the terms of {@link Group#rowBytes}. */
+  /** The size of all rows, in the terms of {@link RowGroupInfo#rowBytes}. */
   long decodedBytes() {
     return groups.stream().mapToLong(group -> group.rows() * group.rowBytes()).sum();
   }

@@ -41,7 +41,8 @@ final class FooterCache implements Serializable {
     if (footer == null) {
       footer = Footer.read(storage, identity.path(), identity.length());
       if (footer.crc() != identity.crc()) {
-        throw Unreadable.damaged("its footer has changed since it was opened").in(identity.path());
+        throw UnreadableParquet.damaged("its footer has changed since it was opened")
+            .in(identity.path());
       }
       remember(identity, footer);
     }

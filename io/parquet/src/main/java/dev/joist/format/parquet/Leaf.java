@@ -19,7 +19,7 @@ record Leaf(
     int definition,
     int repetition,
     ColumnType type,
-    Form form) {
+    Representation representation) {
   private static final int INT_96_BYTES = 12;
 
   Type physical() {
@@ -35,6 +35,15 @@ record Leaf(
     return physical() != Type.BYTE_ARRAY
         && physical() != Type.FIXED_LEN_BYTE_ARRAY
         && physical() != Type.INT96;
+  }
+
+  /** The same for the decoded value. */
+  boolean decodesToNumber() {
+    return switch (representation) {
+      case SIGNED, UNSIGNED_32, FLOAT, DOUBLE, FLOAT_16 -> true;
+      case BIG_DECIMAL -> width() > 0 && width() <= Long.BYTES;
+      default -> false;
+    };
   }
 
   /** The bytes of a plain value; zero if each has its own length. A boolean counts as one. */

@@ -8,34 +8,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a leaf's entries a batch at a time. An entry is two levels and, if the definition level is
- * the leaf's own, a value.
+ * Gives a leaf's {@link Entries} a batch at a time.
  *
- * <p>Entries come straight from their page while the {@link PageBudget} has room for it. If it has
- * none, the rest of the stretch is decoded into {@link SpilledEntries} and the page is dropped.
+ * <p>They come straight from their page while the {@link PageBudget} has room for it. If it has
+ * none, the rest of the range is decoded into {@link SpilledEntries} and the page is dropped.
  */
 final class LeafReader {
   private static final int SPILL_BATCH = 1 << 10;
 
   final Leaf leaf;
 
-  /** The packed values of the latest batch. */
-  final Values values = new Values();
-
-  /** Its definition levels, unless all entries have values. */
-  final Ints definitions = new Ints();
-
-  /** Its repetition levels, if the leaf repeats. */
-  final Ints repetitions = new Ints();
+  /** The usual place for a batch. It is emptied when the page that it refers to is dropped. */
+  final Entries batch = new Entries();
 
   private final Source source;
-  private final Calendar calendar;
+  private final CalendarRebase calendar;
   private final List<ByteSink> buffers;
   private final PageBudget budget;
   private @Nullable ChunkReader chunk;
   private @Nullable SpilledEntries spilled;
 
-  /** The entries of the stretch that are yet to be read. Of a leaf that repeats, its rows. */
+  /** The rows of the range that have not been started. */
   private long left;
 
   /**
@@ -43,33 +36,25 @@ final class LeafReader {
    *
    * @param shareBytes what each may hold whatever the budget: its read-ahead, or a spilled slab
    */
-  record Source(Stored stored, Depth depth, Buffers buffers, Spill spill, int shareBytes) {}
+  record Source(PageSource pages, Depth depth, Buffers buffers, Spill spill, int shareBytes) {}
 
-  LeafReader(Leaf leaf, Calendar calendar, Source source) {
+  LeafReader(Leaf leaf, CalendarRebase calendar, Source source) {
     this.leaf = leaf;
     this.calendar = calendar;
     this.source = source;
-    this.buffers =
-        List.of(source.buffers().take(), source.buffers().take(), source.buffers().take());
+    this.buffers = List.of(source.buffers().take(), source.buffers().take());
     this.budget = new PageBudget(source.shareBytes());
   }
 
-  /** Moves to the start of a stretch, whose pages may reach up to {@code limit} in the file. */
-  void open(Stretch stretch, long limit) throws IOException {
+  /** Moves to the start of a range, whose pages may reach up to {@code limit} in the file. */
+  void open(RowRange range, long limit) throws IOException {
     if (chunk == null) {
-      Pages pages = new Pages(source.stored(), source.shareBytes(), buffers.get(0));
-      chunk =
-          new ChunkReader(
-              this, calendar, pages, buffers.get(1), buffers.get(2), source.depth(), budget);
+      PageReader pages = new PageReader(source.pages(), source.shareBytes(), buffers.get(0));
+      chunk = new ChunkReader(leaf, calendar, pages, buffers.get(1), source.depth(), budget);
     }
     spilled = null;
-    left = stretch.rows();
-    try {
-      chunk.open(stretch, limit);
-      available();
-    } finally {
-      budget.endTurn();
-    }
+    left = range.rows();
+    chunk.open(range, limit);
   }
 
   /** The most entries that the next batch can have; zero at the end of the chunk. */
@@ -88,41 +73,69 @@ final class LeafReader {
     return requireNonNull(spilled).available();
   }
 
-  /** Decodes so many entries, which must be {@link #available}. */
-  void read(int entries) {
+  /**
+   * Decodes some of the entries that are {@link #available}, and does not move on. Their values may
+   * be ids of a dictionary.
+   *
+   * @param places theirs, ascending; null for the first so many
+   */
+  void read(int @Nullable [] places, int count, Entries into) throws IOException {
     if (chunk == null) {
-      requireNonNull(spilled).read(entries);
+      requireNonNull(spilled).read(places, count, into);
     } else {
-      chunk.read(entries);
-      left -= leaf.repetition() == 0 ? entries : rowsStarted(entries);
+      chunk.read(places, count, into);
+    }
+  }
+
+  /** Moves past so many entries of a leaf that does not repeat. */
+  void skip(long entries) throws IOException {
+    left -= entries;
+    pass(entries);
+  }
+
+  /** Decodes so many entries into the {@link #batch}, with their values, and moves past them. */
+  void take(int entries) throws IOException {
+    read(null, entries, batch);
+    batch.lookUp();
+    left -= leaf.repetition() == 0 ? entries : rowsStarted(entries);
+    pass(entries);
+  }
+
+  private void pass(long entries) throws IOException {
+    if (chunk == null) {
+      requireNonNull(spilled).skip(entries);
+    } else {
+      chunk.skip(entries);
     }
   }
 
   private int rowsStarted(int entries) {
     int rows = 0;
     for (int i = 0; i < entries; i++) {
-      rows += repetitions.array[i] == 0 ? 1 : 0;
+      rows += batch.repetitions.array[i] == 0 ? 1 : 0;
     }
     return rows;
   }
 
   private void spill(ChunkReader pages) throws IOException {
-    SpilledEntries rest = new SpilledEntries(this, source.spill(), source.shareBytes());
+    SpilledEntries rest = new SpilledEntries(leaf, source.spill(), source.shareBytes());
     // The last row of a leaf that repeats is whole only once another has started.
     boolean repeats = leaf.repetition() > 0;
     while ((left > 0 || (repeats && left == 0)) && pages.available() > 0) {
-      int entries =
-          (int) Math.min(pages.available(), repeats ? SPILL_BATCH : Math.min(left, SPILL_BATCH));
-      read(entries);
-      rest.addBatch(entries);
+      take((int) Math.min(pages.available(), repeats ? SPILL_BATCH : Math.min(left, SPILL_BATCH)));
+      rest.add(batch);
     }
     rest.finish();
     spilled = rest;
     chunk = null;
-    values.array = new byte[0];
-    values.words = new long[0];
+    batch.free();
     buffers.forEach(ByteSink::free);
     budget.release();
+  }
+
+  /** Whether entries come from a page, and not from a spill. */
+  boolean holdsPage() {
+    return chunk != null;
   }
 
   /** Gives back its part of the budget. */

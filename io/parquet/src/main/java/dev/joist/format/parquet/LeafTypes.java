@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the type of a primitive field. An annotation that is unknown leaves the physical type. */
 final class LeafTypes {
   /** A type, and how its values are stored. */
-  record Typed(ColumnType type, Form form) {}
+  record Typed(ColumnType type, Representation representation) {}
 
   private static final int UUID_LENGTH = 16;
 
@@ -23,7 +23,8 @@ final class LeafTypes {
   static Typed of(SchemaElement field) {
     if (field.type == Type.FIXED_LEN_BYTE_ARRAY
         && (field.type_length < 1 || field.type_length > Limits.RECORD_BYTES)) {
-      throw Unreadable.damaged("values have a fixed length of " + field.type_length + " bytes");
+      throw UnreadableParquet.damaged(
+          "values have a fixed length of " + field.type_length + " bytes");
     }
     Typed typed = field.isSetLogicalType() ? logical(field, field.logicalType) : null;
     if (typed == null && field.isSetConverted_type()) {
@@ -39,16 +40,18 @@ final class LeafTypes {
 
   private static Typed physical(SchemaElement field) {
     return switch (field.type) {
-      case BOOLEAN -> new Typed(Plain.BOOLEAN, Form.SIGNED);
-      case INT32 -> new Typed(ColumnType.INT, Form.SIGNED);
-      case INT64 -> new Typed(ColumnType.LONG, Form.SIGNED);
-      case INT96 -> new Typed(Provenance.LOCAL, Form.INT_96);
-      case FLOAT -> new Typed(Plain.FLOAT, Form.FLOAT);
-      case DOUBLE -> new Typed(Plain.DOUBLE, Form.DOUBLE);
+      case BOOLEAN -> new Typed(Plain.BOOLEAN, Representation.SIGNED);
+      case INT32 -> new Typed(ColumnType.INT, Representation.SIGNED);
+      case INT64 -> new Typed(ColumnType.LONG, Representation.SIGNED);
+      case INT96 -> new Typed(Provenance.LOCAL, Representation.INT_96);
+      case FLOAT -> new Typed(Plain.FLOAT, Representation.FLOAT);
+      case DOUBLE -> new Typed(Plain.DOUBLE, Representation.DOUBLE);
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
           new Typed(
               Plain.BYTES,
-              field.isSetLogicalType() || field.isSetConverted_type() ? Form.OPAQUE : Form.BYTES);
+              field.isSetLogicalType() || field.isSetConverted_type()
+                  ? Representation.OPAQUE
+                  : Representation.BYTES);
     };
   }
 
@@ -66,8 +69,8 @@ final class LeafTypes {
           timestamp(
               field, digits(logical.getTIMESTAMP().unit), logical.getTIMESTAMP().isAdjustedToUTC);
       case INTEGER -> integer(field, logical.getINTEGER().bitWidth, logical.getINTEGER().isSigned);
-      case UUID -> fixed(field, UUID_LENGTH, new Typed(Plain.STRING, Form.UUID_BYTES));
-      case FLOAT16 -> fixed(field, Short.BYTES, new Typed(Plain.FLOAT, Form.FLOAT_16));
+      case UUID -> fixed(field, UUID_LENGTH, new Typed(Plain.STRING, Representation.UUID_BYTES));
+      case FLOAT16 -> fixed(field, Short.BYTES, new Typed(Plain.FLOAT, Representation.FLOAT_16));
       default -> null;
     };
   }
@@ -94,25 +97,25 @@ final class LeafTypes {
 
   private static int digits(TimeUnit unit) {
     if (!unit.isSet()) {
-      throw Unreadable.unsupported("times have an unknown unit");
+      throw UnreadableParquet.unsupported("times have an unknown unit");
     }
     return unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : 9;
   }
 
   private static Typed text(SchemaElement field, ColumnType type) {
     require(field.type == Type.BYTE_ARRAY || field.type == Type.FIXED_LEN_BYTE_ARRAY, field, type);
-    return new Typed(type, Form.TEXT);
+    return new Typed(type, Representation.TEXT);
   }
 
   private static Typed decimal(SchemaElement field, int precision, int scale) {
     ColumnType type = new ColumnType.Decimal(precision, scale);
     if (precision < 1 || precision > ExactNumber.MAX_DIGITS || scale < 0 || scale > precision) {
-      throw Unreadable.unsupported(
+      throw UnreadableParquet.unsupported(
           type + " is not a decimal of 1 to " + ExactNumber.MAX_DIGITS + " digits");
     }
     boolean bytes = field.type == Type.BYTE_ARRAY || field.type == Type.FIXED_LEN_BYTE_ARRAY;
     require(bytes || field.type == Type.INT32 || field.type == Type.INT64, field, type);
-    return new Typed(type, bytes ? Form.BIG_DECIMAL : Form.SIGNED);
+    return new Typed(type, bytes ? Representation.BIG_DECIMAL : Representation.SIGNED);
   }
 
   private static Typed time(SchemaElement field, int digits) {
@@ -127,7 +130,7 @@ final class LeafTypes {
 
   private static Typed counted(SchemaElement field, Type physical, ColumnType type) {
     require(field.type == physical, field, type);
-    return new Typed(type, Form.SIGNED);
+    return new Typed(type, Representation.SIGNED);
   }
 
   private static Typed integer(SchemaElement field, int bits, boolean signed) {
@@ -139,7 +142,11 @@ final class LeafTypes {
             && field.type == (wide ? Type.INT64 : Type.INT32),
         field,
         type);
-    return new Typed(type, signed ? Form.SIGNED : wide ? Form.UNSIGNED_64 : Form.UNSIGNED_32);
+    return new Typed(
+        type,
+        signed
+            ? Representation.SIGNED
+            : wide ? Representation.UNSIGNED_64 : Representation.UNSIGNED_32);
   }
 
   private static Typed fixed(SchemaElement field, int length, Typed typed) {
@@ -152,7 +159,7 @@ final class LeafTypes {
 
   private static void require(boolean fits, SchemaElement field, ColumnType type) {
     if (!fits) {
-      throw Unreadable.damaged("a " + type + " is stored as " + field.type);
+      throw UnreadableParquet.damaged("a " + type + " is stored as " + field.type);
     }
   }
 }

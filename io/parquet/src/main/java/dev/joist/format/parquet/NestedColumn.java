@@ -1,18 +1,22 @@
 package dev.joist.format.parquet;
 
 import dev.joist.Limits;
+import dev.joist.core.batch.BytesVector;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.batch.Vector;
 import dev.joist.core.bytes.ByteSink;
 import java.io.IOException;
 import java.util.List;
 
 /**
  * A column of lists, maps or structs, which are put together again from the levels of its leaves.
+ * That is done for every row, since only so can a batch be kept to a size in bytes.
  */
 final class NestedColumn implements ColumnReader {
   private static final int BATCH_BYTES = 128 << 10;
   private static final long NULL = -1;
 
-  private final Shape shape;
+  private final SchemaNode node;
   private final int batch;
   private final Cursor[] cursors;
   private final ByteSink out = new ByteSink(0);
@@ -20,8 +24,11 @@ final class NestedColumn implements ColumnReader {
   /** The values that have been put together, or {@link #NULL}. */
   private final Values values = new Values();
 
-  private int batchStart;
-  private int batchEnd;
+  private final BytesVector vector;
+
+  /** The first of those values that has not been skipped. */
+  private int next;
+
   private long rowsLeft;
   private boolean endsGroup;
 
@@ -42,7 +49,7 @@ final class NestedColumn implements ColumnReader {
         entry = 0;
         value = 0;
         if (entries > 0) {
-          reader.read(entries);
+          reader.take(entries);
         }
       }
       return entries > 0;
@@ -52,51 +59,52 @@ final class NestedColumn implements ColumnReader {
       if (!hasEntry()) {
         throw disagree();
       }
-      return reader.values.count == entries
+      return reader.batch.values.count == entries
           ? reader.leaf.definition()
-          : reader.definitions.array[entry];
+          : reader.batch.definitions.array[entry];
     }
 
     /** The end of a chunk is like the start of a row. */
     int repetition() throws IOException {
-      return reader.leaf.repetition() > 0 && hasEntry() ? reader.repetitions.array[entry] : 0;
+      return reader.leaf.repetition() > 0 && hasEntry() ? reader.batch.repetitions.array[entry] : 0;
     }
   }
 
   /**
-   * There is a reader for each leaf of the shape, and a batch has at most so many rows or entries.
+   * There is a reader for each leaf of the node, and a batch has at most so many rows or entries.
    */
-  NestedColumn(Shape shape, List<LeafReader> readers, int batch) {
-    this.shape = shape;
+  NestedColumn(SchemaNode node, List<LeafReader> readers, int batch) {
+    this.node = node;
     this.batch = batch;
+    this.vector = new BytesVector(node.type());
     this.cursors = readers.stream().map(Cursor::new).toArray(Cursor[]::new);
   }
 
   @Override
-  public void open(Stretch stretch, long limit) throws IOException {
+  public void open(RowRange range, long limit) throws IOException {
     for (Cursor cursor : cursors) {
-      cursor.reader.open(stretch, limit);
+      cursor.reader.open(range, limit);
       cursor.entry = cursor.entries;
     }
-    batchEnd = values.count;
-    rowsLeft = stretch.rows();
-    endsGroup = stretch.to() == stretch.group().rows();
+    next = values.count;
+    rowsLeft = range.rows();
+    endsGroup = range.to() == range.group().rows();
   }
 
   @Override
   public int available() throws IOException {
-    if (batchEnd == values.count) {
+    if (next == values.count) {
       out.clear();
       values.count = 0;
-      batchEnd = 0;
+      next = 0;
       while (rowsLeft > 0 && values.count < batch && out.size() < BATCH_BYTES) {
         int start = out.size();
-        values.add(value(shape) ? Values.reference(start, out.size() - start) : NULL);
+        values.add(value(node) ? Values.reference(start, out.size() - start) : NULL);
         endRow();
       }
-      values.array = out.reserve(Little.SLACK);
+      values.array = out.reserve(LittleEndian.SLACK);
     }
-    return values.count - batchEnd;
+    return values.count - next;
   }
 
   private void endRow() throws IOException {
@@ -108,8 +116,8 @@ final class NestedColumn implements ColumnReader {
     }
   }
 
-  /** Appends the next value of a shape, or returns false for a null. */
-  private boolean value(Shape part) throws IOException {
+  /** Appends the next value of a node, or returns false for a null. */
+  private boolean value(SchemaNode part) throws IOException {
     Cursor first = cursor(part.first());
     int level = first.definition();
     if (level < part.definition() || (part.repeats() && level == part.definition())) {
@@ -126,7 +134,7 @@ final class NestedColumn implements ColumnReader {
       return level == part.definition();
     }
     if (part.isLeaf()) {
-      ValueDecoder.put(part.first().form(), first.reader.values, first.value++, out);
+      ValueDecoder.put(part.first(), first.reader.batch.values, first.value++, out);
       first.entry++;
       return true;
     }
@@ -139,16 +147,16 @@ final class NestedColumn implements ColumnReader {
   }
 
   /** Most headers take one byte. For a longer one the value moves. */
-  private void field(Shape part) throws IOException {
+  private void field(SchemaNode part) throws IOException {
     out.write(0);
     int start = out.size();
     if (start > Limits.RECORD_BYTES + BATCH_BYTES) {
-      throw Unreadable.pastLimit("a row", Limits.RECORD_BYTES);
+      throw UnreadableParquet.pastLimit("a row", Limits.RECORD_BYTES);
     }
     if (value(part)) {
       int length = out.size() - start;
       int header = length + 1;
-      int more = (RunDecoder.widthOf(header) - 1) / 7;
+      int more = (RleDecoder.widthOf(header) - 1) / 7;
       byte[] array = out.reserve(more);
       if (more > 0) {
         System.arraycopy(array, start, array, start + more, length);
@@ -161,31 +169,43 @@ final class NestedColumn implements ColumnReader {
   }
 
   private Cursor cursor(Leaf leaf) {
-    return cursors[leaf.ordinal() - shape.first().ordinal()];
+    return cursors[leaf.ordinal() - node.first().ordinal()];
   }
 
-  private static Unreadable disagree() {
-    return Unreadable.damaged("the levels do not make up the rows that the footer counts");
-  }
-
-  @Override
-  public void load(int rows, long[] sizes) {
-    batchStart = batchEnd;
-    batchEnd += rows;
-    for (int i = 0; i < rows; i++) {
-      sizes[i] += Math.max(0, Values.length(values.words[batchStart + i]));
-    }
+  private static UnreadableParquet disagree() {
+    return UnreadableParquet.damaged("the levels do not make up the rows that the footer counts");
   }
 
   @Override
-  public void pack(int from, int to, byte[] rows, int[] ends) {
-    for (int i = from; i < to; i++) {
-      long value = values.words[batchStart + i];
+  public Vector read(int rows, Selection selection) {
+    return fill(vector, rows);
+  }
+
+  @Override
+  public Vector readAll(int rows) {
+    return fill(new BytesVector(node.type()), rows);
+  }
+
+  private Vector fill(BytesVector into, int rows) {
+    into.reset(rows, values.array);
+    for (int row = 0; row < rows; row++) {
+      long value = values.words[next + row];
       if (value == NULL) {
-        rows[ends[i]++] = 0;
+        into.setNull(row);
       } else {
-        ends[i] = ColumnReader.putField(values.array, value, rows, ends[i]);
+        into.starts()[row] = Values.start(value);
+        into.lengths()[row] = Values.length(value);
       }
+    }
+    return into;
+  }
+
+  @Override
+  public void skip(long rows) throws IOException {
+    for (long left = rows; left > 0; ) {
+      int some = (int) Math.min(left, available());
+      next += some;
+      left -= some;
     }
   }
 }

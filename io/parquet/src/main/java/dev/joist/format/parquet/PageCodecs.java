@@ -85,18 +85,19 @@ final class PageCodecs {
   }
 
   /**
-   * Appends the {@code size} bytes that a page holds, and leaves {@link Little#SLACK} after them.
+   * Appends the {@code size} bytes that a page holds, and leaves {@link LittleEndian#SLACK} after
+   * them.
    */
   static void decompress(CompressionCodec codec, Slice page, int size, ByteSink out) {
-    byte[] to = out.reserve(size + Little.SLACK);
+    byte[] to = out.reserve(size + LittleEndian.SLACK);
     long found;
     try {
       found = size == 0 ? 0 : decompress(codec, page, new Slice().set(to, out.size(), size));
     } catch (IOException | MalformedInputException | ZstdException | IllegalArgumentException e) {
-      throw Unreadable.damaged("a page is not valid " + codec);
+      throw UnreadableParquet.damaged("a page is not valid " + codec);
     }
     if (found != size) {
-      throw Unreadable.damaged("a page does not have the size that its header states");
+      throw UnreadableParquet.damaged("a page does not have the size that its header states");
     }
     out.setSize(out.size() + size);
   }
@@ -112,7 +113,7 @@ final class PageCodecs {
       case GZIP -> stream(Codec.GZIP, page, to);
       case LZ4 -> oldLz4(page, to);
       case LZO, BROTLI ->
-          throw Unreadable.unsupported(
+          throw UnreadableParquet.unsupported(
               "pages are compressed with "
                   + codec
                   + "; write the file with snappy, zstd, gzip or lz4");

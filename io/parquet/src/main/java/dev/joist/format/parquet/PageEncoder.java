@@ -32,18 +32,18 @@ final class PageEncoder implements AutoCloseable {
   }
 
   /** Adds levels to the page. If the list is empty, all entries have the highest. */
-  void addLevels(Ints levels, int entries, int most) {
+  void addLevels(IntList levels, int entries, int most) {
     if (most == 0) {
       return;
     }
     raw.writeInt(0);
     int start = raw.size();
     if (levels.size == 0) {
-      RunEncoder.writeRun(most, entries, RunDecoder.widthOf(most), raw);
+      RleEncoder.writeRun(most, entries, RleDecoder.widthOf(most), raw);
     } else {
-      RunEncoder.write(levels, RunDecoder.widthOf(most), raw);
+      RleEncoder.write(levels, RleDecoder.widthOf(most), raw);
     }
-    Little.putInt(raw.array(), start - Integer.BYTES, raw.size() - start);
+    LittleEndian.putInt(raw.array(), start - Integer.BYTES, raw.size() - start);
   }
 
   /** Appends the page after its header, and returns what the two take before compression. */

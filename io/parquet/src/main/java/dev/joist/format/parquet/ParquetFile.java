@@ -1,7 +1,6 @@
 package dev.joist.format.parquet;
 
 import dev.joist.codec.Codec;
-import dev.joist.core.row.PackedRow;
 import dev.joist.format.DataFile;
 import dev.joist.format.Needs;
 import dev.joist.format.OpenedFile;
@@ -52,7 +51,8 @@ record ParquetFile(
     Footer footer = Footer.read(storage, path, length);
     Provenance provenance = footer.provenance();
     ColumnNotes notes = new ColumnNotes(provenance.said(), footer.schema());
-    List<Column> columns = Declarations.columns(footer.schema(), provenance.omitsZone(), notes);
+    List<Column> columns =
+        ParquetDeclarations.columns(footer.schema(), provenance.omitsZone(), notes);
     Schema schema =
         new Schema(
             Storage.display(path), ParquetFormat.INSTANCE, columns, true, notes.whole(columns));
@@ -95,27 +95,26 @@ record ParquetFile(
   @Override
   public RowReader read(Storage storage, Range range) throws IOException {
     Footer footer = footers.get();
-    List<Stretch> wanted =
-        wanted(footer, cut(footer, ENOUGH_SPLITS, LEAST_SPLIT_BYTES).stream(), range);
-    return new ParquetReader(
-        path, footer, packer(storage, footer, Depth.WHOLE), wanted, range.start());
+    List<RowRange> ranges = within(range, cut(footer, ENOUGH_SPLITS, LEAST_SPLIT_BYTES).stream());
+    return rows(footer, inFile(storage, footer), ranges, range);
   }
 
-  private RowPacker packer(Storage storage, Footer footer, Depth depth) throws IOException {
-    return new RowPacker(
-        footer,
-        needs.columns(),
-        new Stored.InFile(SharedFile.open(storage, path), footer.start()),
-        depth);
+  private PageSource inFile(Storage storage, Footer footer) throws IOException {
+    return new PageSource.InFile(SharedFile.open(storage, path), footer.start());
+  }
+
+  private RowReader rows(Footer footer, PageSource pages, List<RowRange> ranges, Range range) {
+    ColumnReaders readers = new ColumnReaders(footer, needs.columns(), pages, Depth.WHOLE);
+    return new ParquetReader(path, footer, readers, ranges, needs.bounds(), range.start()).rows();
   }
 
   /**
    * Finding a row within a group takes many small reads, which are cheap only on a local disk. It
-   * also takes a page of every leaf, so a wide file has longer stretches.
+   * also takes a page of every leaf, so a wide file has longer ranges.
    */
-  private List<Stretch> cut(Footer footer, int wanted, long leastBytes) {
+  private List<RowRange> cut(Footer footer, int wanted, long leastBytes) {
     long widths = Math.max(1, footer.schema().leaves().size() / USUAL_LEAVES);
-    return Stretch.cut(footer, Storage.isLocal(path) ? wanted : 1, leastBytes * widths);
+    return RowRange.cut(footer, Storage.isLocal(path) ? wanted : 1, leastBytes * widths);
   }
 
   /**
@@ -125,43 +124,40 @@ record ParquetFile(
   @Override
   public RowReader probe(Storage storage, long offset) throws IOException {
     Footer footer = footers.get();
-    Optional<Stretch> found =
+    Optional<RowRange> found =
         cut(footer, (int) Math.max(PROBED_PLACES, length / BYTES_PER_PLACE), LEAST_PLACE_BYTES)
             .stream()
-            .takeWhile(stretch -> stretch.position() <= offset)
+            .takeWhile(rows -> rows.position() <= offset)
             .reduce((earlier, later) -> later);
     if (found.isEmpty()) {
       return read(storage, new Range(offset, offset));
     }
-    Stretch stretch = found.get();
+    RowRange rows = found.get();
     // A sampler takes the offsets of a file that is not compressed for stored bytes.
     double rowBytes =
         footer.codec() == Codec.NONE
-            ? (double) stretch.storedBytes() / stretch.rows()
-            : stretch.group().rowBytes();
+            ? (double) rows.storedBytes() / rows.rows()
+            : rows.group().rowBytes();
     return probes.at(
         offset,
-        stretch,
+        rows,
         rowBytes,
-        new PackedRow(footer.schema().types()),
-        (head, depth) ->
-            new ParquetReader(path, footer, packer(storage, footer, depth), List.of(head), offset));
+        footer.schema().types(),
+        (head, depth) -> {
+          ColumnReaders readers =
+              new ColumnReaders(footer, needs.columns(), inFile(storage, footer), depth);
+          return new ParquetReader(path, footer, readers, List.of(head), List.of(), offset).rows();
+        });
   }
 
   @Override
   public RowReader decode(InputStream chunks, Range range) throws IOException {
     Footer footer = footers.get();
-    List<Stretch> wanted = wanted(footer, footer.groups().stream().map(Stretch::of), range);
-    RowPacker packer =
-        new RowPacker(
-            footer, needs.columns(), new Stored.InStream(chunks, range.start()), Depth.WHOLE);
-    return new ParquetReader(path, footer, packer, wanted, range.start());
+    List<RowRange> ranges = within(range, footer.groups().stream().map(RowRange::of));
+    return rows(footer, new PageSource.InStream(chunks, range.start()), ranges, range);
   }
 
-  private List<Stretch> wanted(Footer footer, Stream<Stretch> all, Range range) {
-    return all.filter(
-            stretch ->
-                stretch.isIn(range) && Pruning.mayPass(footer, stretch.group(), needs.bounds()))
-        .toList();
+  private static List<RowRange> within(Range range, Stream<RowRange> all) {
+    return all.filter(rows -> rows.isIn(range)).toList();
   }
 }

@@ -82,6 +82,6 @@ public enum ParquetFormat implements Format {
 
   @Override
   public Evolution evolution(Column column) {
-    return Declarations.evolution(column);
+    return ParquetDeclarations.evolution(column);
   }
 }

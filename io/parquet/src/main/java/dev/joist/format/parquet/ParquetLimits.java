@@ -13,10 +13,10 @@ final class ParquetLimits {
   /** Returns the size of a page that is being read, or refuses it. */
   static int checkPage(long bytes) {
     if (bytes < 0) {
-      throw Unreadable.damaged("a page has a negative size");
+      throw UnreadableParquet.damaged("a page has a negative size");
     }
     if (bytes > PAGE_BYTES) {
-      throw Unreadable.pastLimit("a page", PAGE_BYTES);
+      throw UnreadableParquet.pastLimit("a page", PAGE_BYTES);
     }
     return (int) bytes;
   }

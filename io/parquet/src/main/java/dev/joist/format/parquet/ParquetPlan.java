@@ -39,10 +39,10 @@ record ParquetPlan(Codec codec, Projection projection, FileSchema schema, Map<St
       throw new UsageException("the rows have no columns, and a Parquet file needs at least one");
     }
     try {
-      FileSchema schema = OutputSchema.of(projection.columns());
+      FileSchema schema = ParquetSchemas.of(projection.columns());
       return new ParquetPlan(
           codec, projection, schema, ColumnNotes.entries(source, projection.columns(), schema));
-    } catch (Unreadable e) {
+    } catch (UnreadableParquet e) {
       throw new UsageException("the rows cannot be written as Parquet: " + e.getMessage());
     }
   }
@@ -57,7 +57,7 @@ record ParquetPlan(Codec codec, Projection projection, FileSchema schema, Map<St
     List<Column> given = projection.columns();
     List<Column> written =
         IntStream.range(0, given.size())
-            .mapToObj(i -> Column.of(given.get(i).name(), schema.shapes().get(i).type()))
+            .mapToObj(i -> Column.of(given.get(i).name(), schema.nodes().get(i).type()))
             .toList();
     Layout layout =
         StoredKey.of(key, partitioning, projection.sources(), written)
@@ -79,28 +79,30 @@ record ParquetPlan(Codec codec, Projection projection, FileSchema schema, Map<St
     List<ParquetWriters.Sorted> order = new ArrayList<>();
     for (RowKey.Field field : key.writable() == null ? key.fields() : List.<RowKey.Field>of()) {
       int column = projection.sources().indexOf(field.index());
-      if (column < 0 || !hasOwnOrder(schema.shapes().get(column), field.type())) {
+      if (column < 0 || !hasOwnOrder(schema.nodes().get(column), field.type())) {
         break;
       }
       order.add(
           new ParquetWriters.Sorted(
-              schema.shapes().get(column).first().ordinal(), field.descending()));
+              schema.nodes().get(column).first().ordinal(), field.descending()));
     }
     return order;
   }
 
   /** Parquet does not say where NaN goes, nor how INT96 is ordered. */
-  private static boolean hasOwnOrder(Shape shape, @Nullable KeyParser parser) {
-    Form form = shape.first().form();
+  private static boolean hasOwnOrder(SchemaNode node, @Nullable KeyParser parser) {
+    Representation representation = node.first().representation();
     if (parser == null
-        || !shape.isLeaf()
-        || form.floatBytes() > 0
-        || form == Form.INT_96
-        || form == Form.OPAQUE) {
+        || !node.isLeaf()
+        || representation.floatBytes() > 0
+        || representation == Representation.INT_96
+        || representation == Representation.OPAQUE) {
       return false;
     }
     KeyParser own =
-        form == Form.TEXT ? ValueParser.TEXT : requireNonNull(ValueKeys.parserOf(shape.type()));
+        representation == Representation.TEXT
+            ? ValueParser.TEXT
+            : requireNonNull(ValueKeys.parserOf(node.type()));
     return parser.word().equals(own.word())
         || (parser == ValueParser.NUMBER && own == ValueParser.INT);
   }

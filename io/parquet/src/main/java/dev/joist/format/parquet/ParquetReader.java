@@ -2,11 +2,14 @@ package dev.joist.format.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joist.core.bytes.Slice;
-import dev.joist.core.row.PackedRow;
-import dev.joist.core.row.Row;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.batch.UnreadableColumnException;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.batch.VectorColumns;
 import dev.joist.format.BadRowException;
-import dev.joist.format.RowReader;
+import dev.joist.format.BatchReader;
+import dev.joist.format.Needs;
 import dev.joist.schema.CsvField;
 import dev.joist.storage.Storage;
 import java.io.IOException;
@@ -16,100 +19,183 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of some stretches of a file. */
-final class ParquetReader implements RowReader {
+/**
+ * Some row ranges of a file, in batches. No batch crosses a page, and a column is decoded when it
+ * is first used, for the rows that are selected then.
+ */
+final class ParquetReader implements BatchReader {
   private final Path file;
-  private final Footer footer;
-
-  private final RowPacker packer;
-  private final Iterator<Stretch> stretches;
-  private final PackedRow row;
-  private final Slice bytes = new Slice();
-  private @Nullable Stretch current;
-  private long rowBytes;
-  private long rowsRead;
-  private long offset;
-  private long nextOffset;
+  private final int width;
   private final long start;
+  private final ColumnReaders readers;
+  private final RowSkipper byPlan;
+  private final RowSkipper byRun;
+  private final Iterator<RowRange> ranges;
+  private final Batch batch = new Batch();
+  private final VectorColumns columns;
+  private @Nullable RowRange range;
 
-  /** It starts at {@code start} in the file, and closes the packer. */
-  ParquetReader(Path file, Footer footer, RowPacker packer, List<Stretch> stretches, long start) {
+  /** The batch's first row, counted from that of its row group. */
+  private long first;
+
+  private int size;
+
+  /** The row that the readers are at; negative until they have entered the range. */
+  private long readersAt;
+
+  private long rowBytes;
+  private long offset;
+  private long ruledOut;
+  private long skipped;
+
+  /** All rows of the batch, once one of them has turned out bad. */
+  private Vector @Nullable [] whole;
+
+  /** It starts at {@code start} in the file, and closes the readers. */
+  ParquetReader(
+      Path file,
+      Footer footer,
+      ColumnReaders readers,
+      List<RowRange> ranges,
+      List<Needs.Bound> bounds,
+      long start) {
     this.file = file;
-    this.footer = footer;
-
-    this.packer = packer;
-    this.stretches = stretches.iterator();
-    this.row = new PackedRow(footer.schema().types());
+    this.width = footer.schema().nodes().size();
     this.start = start;
+    this.readers = readers;
+    this.byPlan = new RowSkipper(footer, readers.pages());
+    this.byRun = new RowSkipper(footer, readers.pages());
+    bounds.forEach(byPlan::add);
+    this.ranges = ranges.iterator();
+    this.columns = new VectorColumns(width, column -> read(column, batch.selection()));
   }
 
   @Override
-  public boolean next() throws IOException {
-    offset = nextOffset;
+  public void skipUnless(List<Needs.Bound> bounds) {
+    bounds.stream().filter(bound -> bound.column() < width).forEach(byRun::add);
+  }
+
+  @Override
+  public @Nullable Batch next() throws IOException {
+    moveTo(first + size);
+    size = 0;
+    whole = null;
     try {
-      if (!packer.next(bytes) && !nextStretch()) {
-        return false;
+      RowRange current = findRows();
+      if (current == null) {
+        return null;
       }
-    } catch (Unreadable e) {
+      if (readersAt < 0) {
+        // Where a row starts in a leaf that repeats is known only by decoding those before it.
+        readers.open(current);
+        readersAt = current.from();
+      }
+      size = (int) Math.min(readers.advance(first - readersAt), current.to() - first);
+      readersAt = first;
+    } catch (UnreadableParquet e) {
       throw e.in(file);
     }
-    row.set(bytes);
-    rowsRead++;
-    nextOffset += rowBytes;
-    return true;
+    return batch.reset(size, columns.clear());
   }
 
-  private boolean nextStretch() throws IOException {
-    if (!stretches.hasNext()) {
-      return false;
+  /** Moves to the next row that is not ruled out, and returns its range; null if there is none. */
+  private @Nullable RowRange findRows() throws IOException {
+    while (true) {
+      while (range != null && first < range.to()) {
+        long from = first;
+        ruledOut += skip(byPlan, range);
+        skipped += skip(byRun, range);
+        if (first == from) {
+          return range;
+        }
+      }
+      if (!ranges.hasNext()) {
+        return null;
+      }
+      range = ranges.next();
+      first = range.from();
+      rowBytes = range.group().rowBytes();
+      readersAt = -1;
     }
-    Stretch stretch = stretches.next();
-    current = stretch;
-    rowBytes = stretch.group().rowBytes();
-    rowsRead = 0;
-    packer.open(stretch);
-    return packer.next(bytes);
   }
 
-  /** The bytes of the current row. */
-  Slice packed() {
-    return bytes;
+  /** Moves past the next rows that some bounds rule out, and says how many they are. */
+  private long skip(RowSkipper skipper, RowRange rows) throws IOException {
+    long count =
+        first == rows.to() ? 0 : skipper.firstCandidate(rows.group(), first, rows.to()) - first;
+    moveTo(first + count);
+    return count;
+  }
+
+  private void moveTo(long row) {
+    offset += (row - first) * rowBytes;
+    first = row;
+  }
+
+  private Vector read(int column, @Nullable Selection selection) throws IOException {
+    try {
+      return readers.read(column, size, selection);
+    } catch (UnreadableParquet e) {
+      throw e.in(file);
+    }
   }
 
   @Override
-  public Row row() {
-    return row;
+  public void decodeColumns() throws IOException {
+    try {
+      IntStream.range(0, width).forEach(columns::column);
+    } catch (UnreadableColumnException e) {
+      throw e.unwrap();
+    }
   }
 
   @Override
-  public long offset() {
-    return offset;
+  public long offset(int row) {
+    return offset + row * rowBytes;
+  }
+
+  @Override
+  public long ruledOutRows() {
+    return ruledOut;
+  }
+
+  @Override
+  public long skippedRows() {
+    return skipped;
   }
 
   @Override
   public long storedPosition() {
-    return current == null
-        ? start
-        : current.position() + (long) ((double) rowsRead / current.rows() * current.storedBytes());
+    return storedPosition(0);
   }
 
   @Override
-  public BadRowException fault(String problem) {
-    Stretch stretch = requireNonNull(current);
-    long before =
-        footer.groups().stream()
-            .takeWhile(group -> group.start() != stretch.group().start())
-            .mapToLong(Group::rows)
-            .sum();
+  public long storedPosition(int row) {
+    if (range == null) {
+      return start;
+    }
+    double share = (double) (first + row - range.from()) / range.rows();
+    return range.position() + (long) (share * range.storedBytes());
+  }
+
+  @Override
+  public BadRowException fault(int row, String problem) throws IOException {
+    if (whole == null) {
+      Vector[] all = new Vector[width];
+      for (int column = 0; column < width; column++) {
+        all[column] = read(column, null);
+      }
+      whole = all;
+    }
     return new BadRowException(
         Storage.display(file),
-        "row " + (before + stretch.from() + rowsRead),
+        "row " + (requireNonNull(range).group().firstRow() + first + row + 1),
         problem,
-        CsvField.row(row, IntStream.range(0, footer.schema().shapes().size())));
+        CsvField.row(new VectorColumns(whole).row(row), IntStream.range(0, width)));
   }
 
   @Override
   public void close() throws IOException {
-    packer.close();
+    readers.close();
   }
 }

@@ -23,7 +23,7 @@ final class ParquetWriter implements FileWriters.Writer {
 
   private final String name;
   private final ParquetWriters plan;
-  private final GroupSize groupSize;
+  private final RowGroupSize groupSize;
   private final PageEncoder encoder;
   private final List<ChunkWriter> chunks = new ArrayList<>();
   private final List<Shredder> columns = new ArrayList<>();
@@ -42,23 +42,23 @@ final class ParquetWriter implements FileWriters.Writer {
   private long groupBytes;
   private long decodedBytes;
 
-  ParquetWriter(Storage storage, Path path, ParquetWriters plan, GroupSize groupSize)
+  ParquetWriter(Storage storage, Path path, ParquetWriters plan, RowGroupSize groupSize)
       throws IOException {
-    FileSchema schema = OutputSchema.of(plan.columns());
+    FileSchema schema = ParquetSchemas.of(plan.columns());
     this.name = path.getName();
     this.plan = plan;
     this.groupSize = groupSize;
-    this.keyed = groupSize == GroupSize.FOR_LOOKUPS;
+    this.keyed = groupSize == RowGroupSize.FOR_LOOKUPS;
     this.tail = new FileTail(schema, plan.notes());
     this.out = new IndexedOutput(storage.create(path));
     this.encoder = new PageEncoder(plan.codec(), buffers);
-    long share = GroupSize.heldLimit() / Math.max(1, schema.leaves().size());
+    long share = RowGroupSize.heldLimit() / Math.max(1, schema.leaves().size());
     schema
         .leaves()
         .forEach(leaf -> chunks.add(new ChunkWriter(leaf, encoder, buffers, spill, share)));
     Entries shared = new Entries();
     for (int i = 0; i < plan.columns().size(); i++) {
-      columns.add(new Shredder(plan.columns().get(i), schema.shapes().get(i), chunks, shared));
+      columns.add(new Shredder(plan.columns().get(i), schema.nodes().get(i), chunks, shared));
     }
     out.write(ParquetFormat.MAGIC.getBytes(UTF_8));
     out.endEntry(0, new Slice());
@@ -81,7 +81,7 @@ final class ParquetWriter implements FileWriters.Writer {
   }
 
   private void endBatch() throws IOException {
-    byte[] rows = batch.reserve(Little.SLACK);
+    byte[] rows = batch.reserve(LittleEndian.SLACK);
     for (Shredder column : columns) {
       column.write(rows, starts, batchRows);
     }
@@ -97,7 +97,7 @@ final class ParquetWriter implements FileWriters.Writer {
     }
     if (groupSize.isFull(groupRows, chunks.size(), groupBytes, held)) {
       endGroup();
-    } else if (held >= GroupSize.heldLimit() && inPages >= GroupSize.heldLimit() / 2) {
+    } else if (held >= RowGroupSize.heldLimit() && inPages >= RowGroupSize.heldLimit() / 2) {
       for (ChunkWriter chunk : chunks) {
         chunk.spillPages();
       }
@@ -115,7 +115,7 @@ final class ParquetWriter implements FileWriters.Writer {
     spill.close();
     plan.order().forEach(sorted -> group.addToSorting_columns(sorted.stored()));
     tail.add(group.setTotal_compressed_size(out.position() - start));
-    decodedBytes += groupRows * new Group(group, start, group.total_compressed_size).rowBytes();
+    decodedBytes += groupRows * RowGroupInfo.rowBytes(group);
     out.endEntry(groupRows, groupKey.slice());
     groupKey.clear();
     groupRows = 0;

@@ -26,16 +26,19 @@ record ParquetWriters(
   @Override
   public Writer whole(Storage storage, Path file, Layout layout) throws IOException {
     return new ParquetWriter(
-        storage, file, this, layout.key().isEmpty() ? GroupSize.FOR_SCANS : GroupSize.FOR_LOOKUPS);
+        storage,
+        file,
+        this,
+        layout.key().isEmpty() ? RowGroupSize.FOR_SCANS : RowGroupSize.FOR_LOOKUPS);
   }
 
   @Override
   public Writer piece(Storage storage, Path file, Layout layout, int number) throws IOException {
-    return new ParquetWriter(storage, file, this, GroupSize.FOR_SCANS);
+    return new ParquetWriter(storage, file, this, RowGroupSize.FOR_SCANS);
   }
 
   @Override
   public void concatenate(Storage storage, List<Path> pieces, Path whole) throws IOException {
-    Concatenation.write(storage, pieces, whole, new FileTail(OutputSchema.of(columns), notes));
+    Concatenation.write(storage, pieces, whole, new FileTail(ParquetSchemas.of(columns), notes));
   }
 }

@@ -2,8 +2,10 @@ package dev.joist.format.parquet;
 
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.row.Row;
+import dev.joist.core.row.RowEncoder;
 import dev.joist.format.BadRowException;
 import dev.joist.format.RowReader;
 import java.io.IOException;
@@ -13,12 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a sampler's probes of one file. Starting anywhere costs a page of every column, so the
- * first rows of each stretch are decoded once, and all probes that land in that stretch draw on
- * them.
+ * first rows of each range are decoded once, and all probes that land in that range draw on them.
  */
 final class Probes implements Serializable {
   private static final long serialVersionUID = 1;
@@ -27,37 +29,38 @@ final class Probes implements Serializable {
 
   private final Map<Long, Head> heads = new ConcurrentHashMap<>();
 
-  /** Reads the rows of a stretch. */
+  /** Reads the rows of a range. */
   @FunctionalInterface
   interface Opener {
-    ParquetReader open(Stretch stretch, Depth depth) throws IOException;
+    RowReader open(RowRange range, Depth depth) throws IOException;
   }
 
-  /** The first rows of a stretch, packed. */
+  /** The first rows of a range, packed. */
   private static final class Head implements Serializable {
     private static final long serialVersionUID = 1;
     private transient @Nullable SoftReference<List<byte[]>> rows;
 
-    synchronized List<byte[]> rows(Stretch stretch, Opener opener) throws IOException {
+    synchronized List<byte[]> rows(RowRange range, int width, Opener opener) throws IOException {
       List<byte[]> known = rows == null ? null : rows.get();
       if (known == null) {
         try {
-          known = read(opener.open(stretch.first(HEAD_ROWS), Depth.GLANCE));
+          known = read(opener.open(range.first(HEAD_ROWS), Depth.GLANCE), width);
         } catch (BadDataException | IOException e) {
-          known = read(opener.open(stretch.first(HEAD_ROWS), Depth.WHOLE));
+          known = read(opener.open(range.first(HEAD_ROWS), Depth.WHOLE), width);
         }
         rows = new SoftReference<>(known);
       }
       return known;
     }
 
-    private static List<byte[]> read(ParquetReader reader) throws IOException {
+    private static List<byte[]> read(RowReader reader, int width) throws IOException {
+      RowEncoder packer = PackedRow.encoder(IntStream.range(0, width).toArray());
       List<byte[]> read = new ArrayList<>();
       try (reader) {
-        for (long bytes = 0;
-            bytes < HEAD_BYTES && reader.next();
-            bytes += reader.packed().length()) {
-          read.add(reader.packed().toArray());
+        for (long bytes = 0; bytes < HEAD_BYTES && reader.next(); ) {
+          Slice row = packer.encode(reader.row());
+          read.add(row.toArray());
+          bytes += row.length();
         }
       }
       return read;
@@ -65,16 +68,18 @@ final class Probes implements Serializable {
   }
 
   /**
-   * The probe at an offset in a stretch.
+   * The probe at an offset in a range.
    *
    * @param rowBytes what each row adds to the reader's offset
    */
-  RowReader at(long offset, Stretch stretch, double rowBytes, PackedRow row, Opener opener)
+  RowReader at(long offset, RowRange range, double rowBytes, List<ColumnType> types, Opener opener)
       throws IOException {
+    PackedRow row = new PackedRow(types);
     List<byte[]> rows =
-        heads.computeIfAbsent(stretch.position(), unused -> new Head()).rows(stretch, opener);
-    int first =
-        (int) ((double) (offset - stretch.position()) / stretch.storedBytes() * rows.size());
+        heads
+            .computeIfAbsent(range.position(), unused -> new Head())
+            .rows(range, types.size(), opener);
+    int first = (int) ((double) (offset - range.position()) / range.storedBytes() * rows.size());
     return new RowReader() {
       private int given = -1;
 

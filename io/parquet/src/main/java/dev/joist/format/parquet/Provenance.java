@@ -52,7 +52,7 @@ record Provenance(Map<String, String> said, String root, String createdBy) {
     Map<String, String> said = new TreeMap<>(Map.of(HIVE_PROLEPTIC, "true"));
     String program = "joist";
     for (Leaf leaf : schema.leaves()) {
-      if (leaf.form() == Form.INT_96) {
+      if (leaf.representation() == Representation.INT_96) {
         said.put(JOIST_INT96, leaf.type().toString());
         if (leaf.type().equals(LOCAL)) {
           said.put(HIVE_ZONE, "UTC");
@@ -88,7 +88,7 @@ record Provenance(Map<String, String> said, String root, String createdBy) {
       return INT96_TYPES.stream()
           .filter(type -> type.toString().equals(said.get(JOIST_INT96)))
           .findFirst()
-          .orElseThrow(() -> Unreadable.unsupported("its INT96 has an unknown type"));
+          .orElseThrow(() -> UnreadableParquet.unsupported("its INT96 has an unknown type"));
     }
     return namesZone()
         ? LOCAL
@@ -107,14 +107,14 @@ record Provenance(Map<String, String> said, String root, String createdBy) {
           ? ZoneId.of(said.getOrDefault(HIVE_ZONE, ""), ZoneId.SHORT_IDS).normalized()
           : ZoneOffset.UTC;
     } catch (DateTimeException e) {
-      throw Unreadable.unsupported(
+      throw UnreadableParquet.unsupported(
           "its timestamps are of the unknown time zone "
               + Slice.of(said.getOrDefault(HIVE_ZONE, "")).quoted());
     }
   }
 
   WriterCalendar calendar(Leaf leaf) {
-    boolean int96 = leaf.form() == Form.INT_96;
+    boolean int96 = leaf.representation() == Representation.INT_96;
     if (!int96 && !WriterCalendar.LEGACY.shifts(leaf.type())) {
       return WriterCalendar.PROLEPTIC;
     }

@@ -47,15 +47,15 @@ final class RareEncodings {
         ByteBufferInputStream in = stream(page);
         byteArrays(deltas(in, entries).values(), in, entries);
       } else {
-        throw Unreadable.unsupported(
+        throw UnreadableParquet.unsupported(
             "values of " + leaf.physical() + " have the encoding " + encoding);
       }
-    } catch (Unreadable e) {
+    } catch (UnreadableParquet e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      throw Unreadable.damaged("a page is not valid " + encoding);
+      throw UnreadableParquet.damaged("a page is not valid " + encoding);
     }
-    plain.reserve(Little.SLACK);
+    plain.reserve(LittleEndian.SLACK);
     return plain.slice();
   }
 
@@ -67,13 +67,13 @@ final class RareEncodings {
     ParquetLimits.checkPage((long) entries * Integer.BYTES);
     ValuesReader reader = new ByteBitPackingValuesReader(most, Packer.BIG_ENDIAN);
     reader.initFromPage(entries, stream(levels));
-    Ints all = new Ints();
+    IntList all = new IntList();
     while (all.size < entries) {
       all.add(reader.readInteger());
     }
     ByteSink runs = new ByteSink();
-    RunEncoder.write(all, RunDecoder.widthOf(most), runs);
-    runs.reserve(Little.SLACK);
+    RleEncoder.write(all, RleDecoder.widthOf(most), runs);
+    runs.reserve(LittleEndian.SLACK);
     return runs.slice();
   }
 
@@ -90,7 +90,7 @@ final class RareEncodings {
     int count = BytesUtils.readUnsignedVarInt(in);
     in.reset();
     if (block > MAX_BLOCK || miniblocks < 1 || miniblocks > block || count < 0 || count > entries) {
-      throw Unreadable.damaged("a page's deltas have impossible counts");
+      throw UnreadableParquet.damaged("a page's deltas have impossible counts");
     }
     ParquetLimits.checkPage((long) count * Long.BYTES);
     ValuesReader reader = new DeltaBinaryPackingValuesReader();
@@ -101,7 +101,7 @@ final class RareEncodings {
   private void integers(Deltas deltas) {
     int width = leaf.width();
     for (int i = 0; i < deltas.count(); i++) {
-      Little.write(deltas.values().readLong(), width, plain);
+      LittleEndian.write(deltas.values().readLong(), width, plain);
     }
   }
 
@@ -117,13 +117,13 @@ final class RareEncodings {
           || suffix < 0
           || suffix > in.available()
           || (width > 0 && prefix + suffix != width)) {
-        throw Unreadable.damaged("a page has a value of an impossible length");
+        throw UnreadableParquet.damaged("a page has a value of an impossible length");
       }
       previous.setSize(prefix);
       previous.setSize(prefix + in.readNBytes(previous.reserve(suffix), prefix, suffix));
       ParquetLimits.checkPage((long) plain.size() + previous.size());
       if (width == 0) {
-        Little.write(previous.size(), Integer.BYTES, plain);
+        LittleEndian.write(previous.size(), Integer.BYTES, plain);
       }
       plain.write(previous.slice());
     }
@@ -134,9 +134,9 @@ final class RareEncodings {
     int width = leaf.width();
     int count = page.length() / width;
     if (count * width != page.length()) {
-      throw Unreadable.shortPage();
+      throw UnreadableParquet.shortPage();
     }
-    byte[] to = plain.reserve(page.length() + Little.SLACK);
+    byte[] to = plain.reserve(page.length() + LittleEndian.SLACK);
     for (int part = 0, from = page.start(); part < width; part++) {
       for (int i = 0; i < count; i++) {
         to[i * width + part] = page.array()[from++];

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Shredder {
   private static final long NULL = -1;
 
-  private final Shape shape;
+  private final SchemaNode node;
   private final List<ChunkWriter> chunks;
   private final Entries[] entries;
 
@@ -26,12 +26,12 @@ final class Shredder {
    * Flat columns take turns with the {@code shared} entries, which so stay in the processor's
    * cache.
    */
-  Shredder(Column column, Shape shape, List<ChunkWriter> allChunks, Entries shared) {
-    this.shape = shape;
-    this.chunks = shape.leaves().stream().map(leaf -> allChunks.get(leaf.ordinal())).toList();
+  Shredder(Column column, SchemaNode node, List<ChunkWriter> allChunks, Entries shared) {
+    this.node = node;
+    this.chunks = node.leaves().stream().map(leaf -> allChunks.get(leaf.ordinal())).toList();
     this.entries =
-        shape.leaves().stream()
-            .map(leaf -> shape.isLeaf() ? shared : new Entries())
+        node.leaves().stream()
+            .map(leaf -> node.isLeaf() ? shared : new Entries())
             .toArray(Entries[]::new);
     this.missing = column.isTyped() ? null : column.missingText();
   }
@@ -42,11 +42,11 @@ final class Shredder {
     for (Entries leaf : entries) {
       leaf.clear(batch);
     }
-    if (shape.isLeaf()) {
+    if (node.isLeaf()) {
       flat(starts, count);
     } else {
       for (int i = 0; i < count; i++) {
-        starts[i] = field(shape, starts[i], 0);
+        starts[i] = field(node, starts[i], 0);
       }
     }
     for (int i = 0; i < entries.length; i++) {
@@ -83,7 +83,7 @@ final class Shredder {
       kept += levels[i];
     }
     if (kept < count) {
-      checkOptional(shape);
+      checkOptional(node);
       values.count = kept;
       entries[0].definitions.size = count;
     }
@@ -105,7 +105,7 @@ final class Shredder {
   }
 
   /** Adds the entries of the field that starts here, and returns where it ends. */
-  private int field(Shape part, int start, int repetition) {
+  private int field(SchemaNode part, int start, int repetition) {
     long value = valueAt(start);
     int end = endOf(value, start);
     if (value == NULL) {
@@ -126,7 +126,7 @@ final class Shredder {
     return end;
   }
 
-  private void levels(Shape part, int definition, int repetition) {
+  private void levels(SchemaNode part, int definition, int repetition) {
     for (int i = 0; i < part.leaves().size(); i++) {
       Leaf leaf = part.leaves().get(i);
       entriesOf(leaf).definitions.add(definition);
@@ -137,10 +137,10 @@ final class Shredder {
   }
 
   private Entries entriesOf(Leaf leaf) {
-    return entries[leaf.ordinal() - shape.first().ordinal()];
+    return entries[leaf.ordinal() - node.first().ordinal()];
   }
 
-  private static void checkOptional(Shape part) {
+  private static void checkOptional(SchemaNode part) {
     if (!part.optional()) {
       throw new BadDataException(
           "column "

@@ -7,10 +7,11 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A leaf's decoded entries in a temporary file, in slabs that are small enough for every leaf to
- * hold one. They are taken from a {@link LeafReader}'s batch, and later put back there.
+ * hold one.
  *
  * <pre>
  * slab:   entry ... | slack
@@ -19,34 +20,35 @@ import java.util.Queue;
  * </pre>
  */
 final class SpilledEntries {
+  private static final int LEVEL_BYTES = 2;
+
   private record Slab(SpillFile.Extent extent, int entries) {}
 
-  private final LeafReader batch;
   private final Spill spill;
   private final int slabBytes;
   private final int defined;
+  private final boolean repeats;
   private final boolean numbers;
   private final Queue<Slab> slabs = new ArrayDeque<>();
   private final ByteSink open = new ByteSink(0);
   private int openEntries;
   private byte[] slab = new byte[0];
-  private int at;
+  private int position;
   private int leftInSlab;
 
-  SpilledEntries(LeafReader batch, Spill spill, int slabBytes) {
-    this.batch = batch;
+  SpilledEntries(Leaf leaf, Spill spill, int slabBytes) {
     this.spill = spill;
     this.slabBytes = slabBytes;
-    this.defined = batch.leaf.definition();
-    this.numbers = batch.leaf.form().packsNumber();
+    this.defined = leaf.definition();
+    this.repeats = leaf.repetition() > 0;
+    this.numbers = leaf.decodesToNumber();
   }
 
-  /** Appends the batch, which has so many entries. */
-  void addBatch(int entries) throws IOException {
+  void add(Entries batch) throws IOException {
     Values values = batch.values;
-    for (int i = 0, next = 0; i < entries; i++) {
+    for (int i = 0, next = 0, entries = batch.count(); i < entries; i++) {
       int level = values.count == entries ? defined : batch.definitions.array[i];
-      open.write(batch.leaf.repetition() > 0 ? batch.repetitions.array[i] : 0);
+      open.write(repeats ? batch.repetitions.array[i] : 0);
       open.write(level);
       if (level == defined) {
         add(values.words[next++], values.array);
@@ -68,9 +70,8 @@ final class SpilledEntries {
   }
 
   private void writeSlab() throws IOException {
-    slabs.add(
-        new Slab(
-            spill.write(Arrays.copyOf(open.array(), open.size() + Little.SLACK)), openEntries));
+    byte[] bytes = Arrays.copyOf(open.array(), open.size() + LittleEndian.SLACK);
+    slabs.add(new Slab(spill.write(bytes), openEntries));
     open.clear();
     openEntries = 0;
   }
@@ -88,38 +89,49 @@ final class SpilledEntries {
     if (leftInSlab == 0 && !slabs.isEmpty()) {
       Slab next = slabs.remove();
       slab = spill.read(next.extent());
-      at = 0;
+      position = 0;
       leftInSlab = next.entries();
     }
     return leftInSlab;
   }
 
-  /** Makes a batch of so many entries, which must be {@link #available}. */
-  void read(int entries) {
-    int[] repetitions = batch.repetitions.reserve(entries);
-    int[] definitions = batch.definitions.reserve(entries);
-    long[] words = batch.values.reserve(entries);
-    int count = 0;
-    for (int i = 0; i < entries; i++) {
-      repetitions[i] = slab[at++] & 0xFF;
-      definitions[i] = slab[at++] & 0xFF;
-      if (definitions[i] == defined) {
-        words[count++] = nextValue();
+  /** See {@link LeafReader#read}. */
+  void read(int @Nullable [] places, int count, Entries into) {
+    into.clear(slab);
+    for (int i = 0, at = position, entry = 0; i < count; at = after(at), entry++) {
+      if (places == null || places[i] == entry) {
+        i++;
+        into.repetitions.add(slab[at] & 0xFF);
+        into.definitions.add(slab[at + 1] & 0xFF);
+        if (hasValue(at)) {
+          into.values.add(valueAt(at + LEVEL_BYTES));
+        }
       }
     }
-    batch.values.array = slab;
-    batch.values.count = count;
-    leftInSlab -= entries;
   }
 
-  private long nextValue() {
-    int start = at;
-    if (numbers) {
-      at += Long.BYTES;
-      return Words.getLong(slab, start);
+  void skip(long entries) {
+    for (long left = entries; left > 0 && available() > 0; left--, leftInSlab--) {
+      position = after(position);
     }
-    int length = Words.getInt(slab, start);
-    at += Integer.BYTES + length;
-    return Values.reference(start + Integer.BYTES, length);
+  }
+
+  private boolean hasValue(int entry) {
+    return (slab[entry + 1] & 0xFF) == defined;
+  }
+
+  private long valueAt(int start) {
+    return numbers
+        ? Words.getLong(slab, start)
+        : Values.reference(start + Integer.BYTES, Words.getInt(slab, start));
+  }
+
+  /** Where the entry that starts here ends. */
+  private int after(int entry) {
+    int value = entry + LEVEL_BYTES;
+    if (!hasValue(entry)) {
+      return value;
+    }
+    return value + (numbers ? Long.BYTES : Integer.BYTES + Words.getInt(slab, value));
   }
 }

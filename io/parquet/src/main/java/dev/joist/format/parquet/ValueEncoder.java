@@ -35,7 +35,7 @@ final class ValueEncoder {
           "column %s has a value, but its type in Parquet holds only nulls; give it one with --types"
               .formatted(Slice.of(leaf.name()).quoted()));
     }
-    switch (leaf.form()) {
+    switch (leaf.representation()) {
       case SIGNED, FLOAT, DOUBLE -> numbers(values);
       case UNSIGNED_32, UNSIGNED_64 -> unsigned(values);
       case TEXT, BYTES, OPAQUE -> checkLengths(values);
@@ -48,7 +48,7 @@ final class ValueEncoder {
 
   /** Refuses text that is not UTF-8. It is asked once for each value that is stored. */
   void checkText(Values values, int from) {
-    if (leaf.form() != Form.TEXT) {
+    if (leaf.representation() != Representation.TEXT) {
       return;
     }
     for (int i = from; i < values.count; i++) {
@@ -65,7 +65,7 @@ final class ValueEncoder {
    * over all those bytes is enough.
    */
   void checkText(Values values, ByteSink plain, int start) {
-    if (leaf.form() == Form.TEXT
+    if (leaf.representation() == Representation.TEXT
         && !isAscii(plain.array(), Values.reference(start, plain.size() - start))) {
       checkText(values, 0);
     }
@@ -76,9 +76,9 @@ final class ValueEncoder {
     int end = at + Values.length(reference);
     long seen = 0;
     for (; end - at >= Long.BYTES; at += Long.BYTES) {
-      seen |= Little.getLong(array, at);
+      seen |= LittleEndian.getLong(array, at);
     }
-    return ((seen | Little.getPart(array, at, end - at)) & Words.HIGH_BITS) == 0;
+    return ((seen | LittleEndian.getPart(array, at, end - at)) & Words.HIGH_BITS) == 0;
   }
 
   private void numbers(Values values) {
@@ -91,7 +91,7 @@ final class ValueEncoder {
         throw misfit(values.get(i, view));
       }
       int spare = Long.SIZE - Byte.SIZE * length;
-      words[i] = Little.getLong(array, Values.start(words[i])) << spare >> spare;
+      words[i] = LittleEndian.getLong(array, Values.start(words[i])) << spare >> spare;
     }
   }
 
@@ -119,11 +119,11 @@ final class ValueEncoder {
   }
 
   private void half(Slice value, ByteSink to) {
-    int half = Halves.fromFloatBits((int) Packed.getLong(value));
+    int half = Float16.fromFloatBits((int) Packed.getLong(value));
     if (half < 0) {
       throw misfit(value);
     }
-    Little.write(half, Short.BYTES, to);
+    LittleEndian.write(half, Short.BYTES, to);
   }
 
   private void decimal(Slice value, ByteSink to) {
@@ -156,12 +156,12 @@ final class ValueEncoder {
   }
 
   private void timestamp(Slice value, ByteSink to) {
-    long day = moment.setPacked(value, leaf.type()).day() + Form.JULIAN_EPOCH;
+    long day = moment.setPacked(value, leaf.type()).day() + Representation.JULIAN_EPOCH;
     if (day != (int) day) {
       throw misfit(value);
     }
-    Little.write(moment.nano(), Long.BYTES, to);
-    Little.write(day, Integer.BYTES, to);
+    LittleEndian.write(moment.nano(), Long.BYTES, to);
+    LittleEndian.write(day, Integer.BYTES, to);
   }
 
   private BadDataException misfit(Slice value) {

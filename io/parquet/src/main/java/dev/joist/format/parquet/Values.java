@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 
 /**
  * A batch of one column's values, without its nulls. Each is one word: either a number, or a
- * reference to bytes of {@link #array}, which has {@link Little#SLACK}.
+ * reference to bytes of {@link #array}, which has {@link LittleEndian#SLACK}.
  *
  * <pre>
  * reference:  start (32 bits) | length (32 bits)
@@ -56,6 +56,6 @@ final class Values {
       function.accept(get(i, value), out);
       words[i] = reference(start, out.size() - start);
     }
-    array = out.reserve(Little.SLACK);
+    array = out.reserve(LittleEndian.SLACK);
   }
 }

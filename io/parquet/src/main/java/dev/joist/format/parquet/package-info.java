@@ -3,7 +3,7 @@
  * decode the rare encodings. Pages are otherwise decoded and encoded here, a batch at a time.
  *
  * <pre>
- * reading:  Footer, Pages, LeafReader, ValueDecoder, FlatColumn or NestedColumn, GroupReader
+ * reading:  PageReader, ChunkReader, PageDecoder, LeafReader, FlatColumn or NestedColumn, ParquetReader
  * writing:  ParquetWriter, Shredder, ValueEncoder, ChunkWriter, PageEncoder, FileTail
  * </pre>
  */

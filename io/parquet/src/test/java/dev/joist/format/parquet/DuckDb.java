@@ -74,7 +74,7 @@ final class DuckDb implements AutoCloseable {
   }
 
   /** A file's rows, packed as values of these columns. */
-  Table read(Path file, List<Column> columns) throws SQLException {
+  PackedTable read(Path file, List<Column> columns) throws SQLException {
     List<byte[]> packed = new ArrayList<>();
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery("SELECT *" + from(file))) {
@@ -92,13 +92,13 @@ final class DuckDb implements AutoCloseable {
         packed.add(row.toArray());
       }
     }
-    return new Table(columns, packed);
+    return new PackedTable(columns, packed);
   }
 
   private static void field(@Nullable Object value, ColumnType type, ByteSink out)
       throws SQLException {
     out.write(
-        Table.field(
+        PackedTable.field(
             value == null
                 ? null
                 : ColumnType.isNested(type) ? nested(value, type) : scalar(value, type)));
@@ -129,19 +129,19 @@ final class DuckDb implements AutoCloseable {
       return blob.length() == 0 ? new byte[0] : blob.getBytes(1, (int) blob.length());
     }
     if (value instanceof Boolean truth) {
-      return Table.integer(truth ? 1 : 0);
+      return PackedTable.integer(truth ? 1 : 0);
     }
     if (value instanceof Float || value instanceof Double) {
-      return Table.floating(((Number) value).doubleValue(), type);
+      return PackedTable.floating(((Number) value).doubleValue(), type);
     }
     if (value instanceof Number) {
-      return Table.integer(
+      return PackedTable.integer(
           new BigDecimal(value.toString())
               .setScale(ColumnTypes.asDecimal(type).scale())
               .unscaledValue());
     }
     if (value instanceof LocalDate day) {
-      return Table.integer(day.toEpochDay());
+      return PackedTable.integer(day.toEpochDay());
     }
     if (value instanceof LocalTime time) {
       return units(time.atDate(LocalDate.EPOCH).toInstant(ZoneOffset.UTC), type);
@@ -163,7 +163,7 @@ final class DuckDb implements AutoCloseable {
         BigInteger.valueOf(time.getEpochSecond())
             .multiply(BigInteger.TEN.pow(9))
             .add(BigInteger.valueOf(time.getNano()));
-    return Table.integer(nanos.divide(BigInteger.valueOf(Moment.nanosPerUnit(type))));
+    return PackedTable.integer(nanos.divide(BigInteger.valueOf(Moment.nanosPerUnit(type))));
   }
 
   @Override

@@ -54,9 +54,9 @@ class OtherWritersTest {
   @MethodSource("files")
   void readsTheRowsThatAnotherReaderDoesAndWritesThemAgain(String name)
       throws IOException, SQLException {
-    Table table = Table.read(shared(name));
+    PackedTable table = PackedTable.read(shared(name));
     Path copy = table.write(scratch.resolve("copy.parquet"));
-    Table again = Table.read(copy);
+    PackedTable again = PackedTable.read(copy);
     assertThat(again.columns()).isEqualTo(table.columns());
     assertThat(again.rows()).containsExactlyElementsOf(table.rows());
     try (DuckDb duck = new DuckDb()) {
@@ -78,7 +78,7 @@ class OtherWritersTest {
   @Test
   void aWrongChecksumIsAnError() {
     Path file = shared("datapage_v1-corrupt-checksum.parquet");
-    assertThatThrownBy(() -> Table.read(file))
+    assertThatThrownBy(() -> PackedTable.read(file))
         .isInstanceOf(BadDataException.class)
         .hasMessageContaining("corrupt-checksum.parquet is damaged")
         .hasMessageContaining("fails its checksum");
@@ -87,7 +87,7 @@ class OtherWritersTest {
   /** The values are those that the collection's notes give, in microseconds. */
   @Test
   void sparksFarYearsSurviveARoundTrip() throws IOException {
-    Table table = Table.read(shared("int96_from_spark.parquet"));
+    PackedTable table = PackedTable.read(shared("int96_from_spark.parquet"));
     List<byte[]> expected =
         Stream.of(
                 1704141296123456L,
@@ -96,10 +96,10 @@ class OtherWritersTest {
                 1735599600000000L,
                 null,
                 9089380393200000000L)
-            .map(micros -> Table.field(micros == null ? null : Table.integer(micros)))
+            .map(micros -> PackedTable.field(micros == null ? null : PackedTable.integer(micros)))
             .toList();
     assertThat(table.rows()).containsExactlyElementsOf(expected);
-    assertThat(Table.read(table.write(scratch.resolve("copy.parquet"))).rows())
+    assertThat(PackedTable.read(table.write(scratch.resolve("copy.parquet"))).rows())
         .containsExactlyElementsOf(expected);
   }
 
@@ -123,7 +123,7 @@ class OtherWritersTest {
           """
               .replace("FILE", file.toString())
               .replace("EDITION", version));
-      Table table = Table.read(file);
+      PackedTable table = PackedTable.read(file);
       assertThat(table.text()).isEqualTo(duck.read(file, table.columns()).text());
       Path copy = table.write(scratch.resolve("copy.parquet"), Codec.ZSTD, 3);
       assertThat(duck.types(copy)).isEqualTo(duck.types(file));

@@ -48,7 +48,7 @@ class PartialReadsTest {
       Slice value =
           requireNonNull(
               new Packed.Fields()
-                  .reset(Slice.of(Table.of(Column.of("c", type), text).rows().get(0)))
+                  .reset(Slice.of(PackedTable.of(Column.of("c", type), text).rows().get(0)))
                   .next());
       Comparator<Slice> order =
           ColumnType.isText(type) ? Slice::compare : Comparator.comparing(Packed::getBig);
@@ -58,10 +58,10 @@ class PartialReadsTest {
 
   private static List<String> read(Path file, BitSet columns, Needs.Bound... bounds)
       throws IOException {
-    OpenedFile opened = Table.open(file);
-    return new Table(
+    OpenedFile opened = PackedTable.open(file);
+    return new PackedTable(
             opened.schema().columns(),
-            Table.rows(
+            PackedTable.rows(
                 opened.data().narrowed(new Needs(columns, List.of(bounds))),
                 new Range(0, Files.size(file))))
         .text();
@@ -72,7 +72,7 @@ class PartialReadsTest {
   }
 
   /** A number that counts the rows, bytes that do not compress, and a struct. */
-  private static Table numbered(int rows) {
+  private static PackedTable numbered(int rows) {
     Random random = new Random(0);
     List<byte[]> packed = new ArrayList<>();
     for (int i = 0; i < rows; i++) {
@@ -80,11 +80,13 @@ class PartialReadsTest {
       random.nextBytes(noise);
       ByteSink row = new ByteSink();
       Packed.writeField(i, row);
-      row.write(Table.field(i % 9 == 0 ? null : noise));
-      row.write(Table.field(i % 7 == 0 ? null : Table.field(i % 5 == 0 ? null : Table.integer(i))));
+      row.write(PackedTable.field(i % 9 == 0 ? null : noise));
+      row.write(
+          PackedTable.field(
+              i % 7 == 0 ? null : PackedTable.field(i % 5 == 0 ? null : PackedTable.integer(i))));
       packed.add(row.toArray());
     }
-    return new Table(
+    return new PackedTable(
         List.of(
             Column.of("n", ColumnType.LONG),
             Column.of("noise", Plain.BYTES),
@@ -116,7 +118,7 @@ class PartialReadsTest {
   void groupsThatABoundRulesOutAreSkipped(String name, String a, String b, String c, String d)
       throws IOException {
     ColumnType type = ColumnTypes.parse(name);
-    Table table = Table.of(Column.of("c", type), a, b, null, null, c, d);
+    PackedTable table = PackedTable.of(Column.of("c", type), a, b, null, null, c, d);
     Path file = table.write(scratch.resolve("three.parquet"), Codec.SNAPPY, 3);
     assertThat(read(file, only(0), new Equal(0, type, a))).isEqualTo(table.text().subList(0, 2));
     assertThat(read(file, only(0), new Equal(0, type, d))).isEqualTo(table.text().subList(4, 6));
@@ -126,7 +128,7 @@ class PartialReadsTest {
   void longTextIsFoundWithinItsCutBounds() throws IOException {
     String text = "x" + "é".repeat(100);
     Path file =
-        Table.of(Column.of("c", Plain.STRING), text, "a".repeat(100))
+        PackedTable.of(Column.of("c", Plain.STRING), text, "a".repeat(100))
             .write(scratch.resolve("long.parquet"), Codec.SNAPPY, 2);
     assertThat(read(file, only(0), new Equal(0, Plain.STRING, text)))
         .containsExactly("[\"" + text + "\"]");
@@ -135,7 +137,8 @@ class PartialReadsTest {
   @Test
   void oldStatisticsOfTextAreNotTrusted() throws IOException {
     Path file =
-        Table.of(Column.of("c", Plain.STRING), "a", "é").write(scratch.resolve("old.parquet"));
+        PackedTable.of(Column.of("c", Plain.STRING), "a", "é")
+            .write(scratch.resolve("old.parquet"));
     // Compared as signed bytes, é is the least.
     Footers.change(
         file,
@@ -167,10 +170,11 @@ class PartialReadsTest {
     byte[] bytes = Files.readAllBytes(file);
     int end = (int) (last.data_page_offset + last.total_compressed_size);
     Arrays.fill(bytes, end - 100, end, (byte) -1);
-    OpenedFile opened = Table.open(Files.write(file, bytes));
-    assertThatThrownBy(() -> Table.read(file)).hasMessageContaining("is damaged");
-    List<byte[]> rows = Table.rows(opened.data(), opened.data().probe(Table.STORAGE, 0));
-    assertThat(new Table(opened.schema().columns(), rows).text())
+    OpenedFile opened = PackedTable.open(Files.write(file, bytes));
+    assertThatThrownBy(() -> PackedTable.read(file)).hasMessageContaining("is damaged");
+    List<byte[]> rows =
+        PackedTable.rows(opened.data(), opened.data().probe(PackedTable.STORAGE, 0));
+    assertThat(new PackedTable(opened.schema().columns(), rows).text())
         .hasSize(256)
         .startsWith("[0,0,\"row 0\"]", "[null,1,\"row 1\"]")
         .endsWith("[255,1,\"row 255\"]");
@@ -178,18 +182,18 @@ class PartialReadsTest {
 
   @Test
   void oneHugeGroupIsSharedAmongSplitsAndProbes() throws IOException {
-    Table table = numbered(100_000);
+    PackedTable table = numbered(100_000);
     Path file = table.write(scratch.resolve("huge.parquet"));
     assumeTrue(
         Footers.of(file).row_groups.size() == 1,
         "a core's share of the heap is too small for one row group");
-    DataFile data = Table.open(file).data();
-    List<byte[]> rows = new ArrayList<>(Table.rows(data, new Range(0, data.length() / 3)));
+    DataFile data = PackedTable.open(file).data();
+    List<byte[]> rows = new ArrayList<>(PackedTable.rows(data, new Range(0, data.length() / 3)));
     assertThat(rows).hasSize(50_000);
-    rows.addAll(Table.rows(data, new Range(data.length() / 3, data.length())));
+    rows.addAll(PackedTable.rows(data, new Range(data.length() / 3, data.length())));
     assertThat(Arrays.deepEquals(rows.toArray(), table.rows().toArray())).isTrue();
     for (int tenth = 0; tenth < 10; tenth++) {
-      try (RowReader probe = data.probe(Table.STORAGE, data.length() * tenth / 10)) {
+      try (RowReader probe = data.probe(PackedTable.STORAGE, data.length() * tenth / 10)) {
         assertThat(probe.next()).isTrue();
         assertThat(Packed.getLong(probe.row().value(0)))
             .isBetween(10_000L * tenth - 7000, 10_000L * tenth + 1000);

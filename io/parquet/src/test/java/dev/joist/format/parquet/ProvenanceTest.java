@@ -44,10 +44,10 @@ class ProvenanceTest {
                 new SimpleGroup(schema)
                     .append("t", new NanoTime(2_460_433, 3 * 3_600_000_000_000L))),
             builder -> builder.withExtraMetaData(Map.of(key, value)));
-    Table table = Table.read(file);
+    PackedTable table = PackedTable.read(file);
     assertThat(table.text()).containsExactly("[\"" + meant + "\"]");
     Path copy = table.write(scratch.resolve("copy.parquet"));
-    assertThat(Table.read(copy).text()).isEqualTo(table.text());
+    assertThat(PackedTable.read(copy).text()).isEqualTo(table.text());
     FileMetaData footer = Footers.of(copy);
     assertThat(footer.schema.get(1).type).isEqualTo(Type.INT96);
     assertThat(footer.created_by).startsWith(program);
@@ -65,9 +65,9 @@ class ProvenanceTest {
   void localTimesHaveTheOldAnnotationToo(String type, String value, ConvertedType old)
       throws IOException {
     Path file =
-        Table.of(Column.of("t", ColumnTypes.parse(type)), value)
+        PackedTable.of(Column.of("t", ColumnTypes.parse(type)), value)
             .write(scratch.resolve("a.parquet"));
     assertThat(Footers.of(file).schema.get(1).converted_type).isEqualTo(old);
-    assertThat(Table.read(file).text()).containsExactly("[\"" + value + "\"]");
+    assertThat(PackedTable.read(file).text()).containsExactly("[\"" + value + "\"]");
   }
 }

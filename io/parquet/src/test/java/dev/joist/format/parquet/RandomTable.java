@@ -110,16 +110,16 @@ final class RandomTable {
       if (field.isRepetition(Type.Repetition.REPEATED)) {
         ByteSink elements = new ByteSink();
         for (int left = random.nextInt(4); left > 0; left--) {
-          elements.write(Table.field(value(group, field)));
+          elements.write(PackedTable.field(value(group, field)));
         }
-        out.write(Table.field(elements.toArray()));
+        out.write(PackedTable.field(elements.toArray()));
       } else {
         double share =
             nulls.computeIfAbsent(
                 field.toString(),
                 unused -> new double[] {0, 0.0002, 0.3, 0.3, 1}[random.nextInt(5)]);
         out.write(
-            Table.field(
+            PackedTable.field(
                 field.isRepetition(Type.Repetition.OPTIONAL) && random.nextDouble() < share
                     ? null
                     : value(group, field)));
@@ -164,24 +164,24 @@ final class RandomTable {
     switch (field.getPrimitiveTypeName()) {
       case BOOLEAN:
         parent.add(name, number < 0);
-        return Table.integer(number < 0 ? 1 : 0);
+        return PackedTable.integer(number < 0 ? 1 : 0);
       case INT32:
         parent.add(name, (int) number);
-        return Table.integer(
+        return PackedTable.integer(
             annotation.startsWith("INTEGER") ? Integer.toUnsignedLong((int) number) : (int) number);
       case INT64:
         parent.add(name, number);
-        return Table.integer(
+        return PackedTable.integer(
             new BigInteger(
                 annotation.startsWith("INTEGER")
                     ? Long.toUnsignedString(number)
                     : Long.toString(number)));
       case FLOAT:
         parent.add(name, (float) real);
-        return Table.floating(real, Plain.FLOAT);
+        return PackedTable.floating(real, Plain.FLOAT);
       case DOUBLE:
         parent.add(name, real);
-        return Table.floating(real, Plain.DOUBLE);
+        return PackedTable.floating(real, Plain.DOUBLE);
       case INT96:
         long nano = source.nextLong(Moment.NANOS_PER_DAY);
         int day = source.nextInt(-700_000, 3_000_000);
@@ -193,7 +193,7 @@ final class RandomTable {
                     .putLong(nano)
                     .putInt(day + 2_440_588)
                     .array()));
-        return Table.integer(
+        return PackedTable.integer(
             BigInteger.valueOf(day)
                 .multiply(BigInteger.valueOf(Moment.NANOS_PER_DAY))
                 .add(BigInteger.valueOf(nano)));
@@ -216,7 +216,7 @@ final class RandomTable {
       stored = new byte[Math.max(fixed, least.length)];
       Arrays.fill(stored, (byte) (digits.signum() < 0 ? -1 : 0));
       System.arraycopy(least, 0, stored, stored.length - least.length, least.length);
-      packed = Table.integer(digits);
+      packed = PackedTable.integer(digits);
     } else if (field.getLogicalTypeAnnotation() != null) {
       stored =
           source

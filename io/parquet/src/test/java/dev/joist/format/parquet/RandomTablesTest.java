@@ -63,7 +63,7 @@ class RandomTablesTest {
                     .withPageSize(1 << random.nextInt(9, 18))
                     .withRowGroupSize(1L << random.nextInt(15, 24)));
 
-    Table table = Table.read(theirs);
+    PackedTable table = PackedTable.read(theirs);
     assertThat(hex(table.rows())).isEqualTo(hex(source.rows));
 
     Path ours =
@@ -79,11 +79,11 @@ class RandomTablesTest {
   }
 
   private static List<byte[]> inRandomSplits(Path file, Random random) throws IOException {
-    DataFile data = Table.open(file).data();
+    DataFile data = PackedTable.open(file).data();
     List<byte[]> rows = new ArrayList<>();
     for (long start = 0, end; start < data.length(); start = end) {
       end = Math.min(data.length(), start + 1 + random.nextLong(data.length() / 2));
-      rows.addAll(Table.rows(data, new Range(start, end)));
+      rows.addAll(PackedTable.rows(data, new Range(start, end)));
     }
     return rows;
   }

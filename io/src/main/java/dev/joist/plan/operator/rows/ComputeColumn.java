@@ -154,6 +154,11 @@ public record ComputeColumn(Formula formula, int place, Column column, @Nullable
       return oneRow;
     }
 
+    @Override
+    public boolean isColumnar() {
+      return inputs.isColumnar();
+    }
+
     /** The formula's values in the column's type, with the step's name on their errors. */
     private final class Finished extends Vector {
       private final ByteSink text = new ByteSink();

@@ -27,13 +27,13 @@ import org.apache.parquet.format.Util;
  * to, as its {@link Column.Declared} type: a footer that has only them and its {@link ColumnNotes},
  * in Base64.
  */
-final class Declarations {
+final class ParquetDeclarations {
   /**
    * The name of a declaration's top field if its INT96 may be of any zone. It is otherwise empty.
    */
   private static final String NO_ZONE = "?";
 
-  private Declarations() {}
+  private ParquetDeclarations() {}
 
   /** The columns of a file. */
   static List<Column> columns(FileSchema schema, boolean omitsZone, ColumnNotes notes)
@@ -41,15 +41,17 @@ final class Declarations {
     List<String> names = schema.names();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
-      Shape shape = schema.shapes().get(i);
+      SchemaNode node = schema.nodes().get(i);
       boolean noZone =
-          omitsZone && shape.leaves().stream().anyMatch(leaf -> leaf.form() == Form.INT_96);
+          omitsZone
+              && node.leaves().stream()
+                  .anyMatch(leaf -> leaf.representation() == Representation.INT_96);
       Column.Declared declared =
           new Column.Declared(
               ParquetFormat.INSTANCE.word(),
               encode(schema.elements(i), noZone ? NO_ZONE : "", notes.of(i)),
-              !shape.optional());
-      columns.add(Column.of(names.get(i), shape.type()).declaredAs(declared));
+              !node.optional());
+      columns.add(Column.of(names.get(i), node.type()).declaredAs(declared));
     }
     return columns;
   }
@@ -65,7 +67,7 @@ final class Declarations {
               .setRepetition_type(element.repetition_type)
               .setConverted_type(element.converted_type);
       if (element.isSetLogicalType() && element.logicalType.isSet()) {
-        OutputSchema.addOldTimeAnnotation(field.setLogicalType(element.logicalType));
+        ParquetSchemas.addOldTimeAnnotation(field.setLogicalType(element.logicalType));
       }
       if (element.num_children > 0) {
         field.setNum_children(element.num_children).unsetType();
@@ -150,8 +152,8 @@ final class Declarations {
     if (declared.required() && top.repetition_type == FieldRepetitionType.OPTIONAL) {
       top.setRepetition_type(FieldRepetitionType.REQUIRED);
     }
-    Shape shape = new FileSchema(OutputSchema.rooted(List.of(fields)), int96).shapes().get(0);
-    return shape.type().equals(column.type()) && (declared.required() || shape.optional())
+    SchemaNode node = new FileSchema(ParquetSchemas.rooted(List.of(fields)), int96).nodes().get(0);
+    return node.type().equals(column.type()) && (declared.required() || node.optional())
         ? Optional.of(fields)
         : Optional.empty();
   }

@@ -3,7 +3,7 @@ package dev.joist.format.parquet;
 import dev.joist.core.block.Memory;
 
 /** When a row group is full. */
-enum GroupSize {
+enum RowGroupSize {
   /** Large groups compress best, and have the least overhead. */
   FOR_SCANS(1 << 19, 128 << 20, 32 << 10),
   /** A lookup decodes its group from the start. */
@@ -15,7 +15,7 @@ enum GroupSize {
   private final int maxPackedBytes;
   private final int leastChunkBytes;
 
-  GroupSize(int maxRows, int maxPackedBytes, int leastChunkBytes) {
+  RowGroupSize(int maxRows, int maxPackedBytes, int leastChunkBytes) {
     this.maxRows = maxRows;
     this.maxPackedBytes = maxPackedBytes;
     this.leastChunkBytes = leastChunkBytes;

@@ -12,10 +12,13 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The stored pages of one column chunk after another, read through a window on the file. */
-final class Pages {
+final class PageReader {
   private static final int FIRST_READ = 1 << 10;
 
-  private final Stored stored;
+  /** A page that has been found. Its header is at {@code start} in the file. */
+  record Page(PageHeader header, long start, long bodyStart) {}
+
+  private final PageSource source;
   private final int maxRead;
   private final CRC32 crc = new CRC32();
   private final Slice body = new Slice();
@@ -25,13 +28,14 @@ final class Pages {
   private int windowLength;
   private long position;
   private long pageStart;
+  private long nextPage;
   private long statedEnd;
   private long end;
 
   /**
    * Starts small and doubles, so that passing over pages reads little and a scan makes few calls.
    */
-  private int readAhead;
+  private int readAhead = FIRST_READ;
 
   /** The bytes from the position on, for the parser of headers. */
   private final InputStream rest =
@@ -50,26 +54,26 @@ final class Pages {
 
   private @Nullable IOException failure;
 
-  Pages(Stored stored, int maxRead, ByteSink buffer) {
+  PageReader(PageSource source, int maxRead, ByteSink buffer) {
     this.buffer = buffer;
-    this.stored = stored;
+    this.source = source;
     this.maxRead = maxRead;
   }
 
   /** Moves to the start of a chunk, whose pages may reach up to {@code limit}. */
   void open(ColumnMetaData chunk, long limit) {
-    position = Group.startOf(chunk);
-    statedEnd = position + chunk.total_compressed_size;
+    nextPage = RowGroupInfo.startOf(chunk);
+    statedEnd = nextPage + chunk.total_compressed_size;
     end = limit;
     windowLength = 0;
-    readAhead = FIRST_READ;
   }
 
-  /** The header of the next page, whose body must then be read or skipped. */
-  PageHeader header() throws IOException {
-    pageStart = position;
+  /** Reads the header of the next page. */
+  Page next() throws IOException {
+    pageStart = nextPage;
+    position = nextPage;
     if (position >= statedEnd) {
-      throw Unreadable.damaged("the pages end before the values that the footer counts");
+      throw UnreadableParquet.damaged("the pages end before the values that the footer counts");
     }
     PageHeader header;
     try {
@@ -78,44 +82,57 @@ final class Pages {
       if (failure != null) {
         throw failure;
       }
-      throw Unreadable.damaged("the page at offset " + pageStart + " has no valid header");
+      throw UnreadableParquet.damaged("the page at offset " + pageStart + " has no valid header");
     }
     ParquetLimits.checkPage(header.compressed_page_size);
     ParquetLimits.checkPage(header.uncompressed_page_size);
-    return header;
+    nextPage = position + header.compressed_page_size;
+    return new Page(header, pageStart, position);
   }
 
-  void skip(PageHeader header) {
-    position += header.compressed_page_size;
+  /** Called when a page was not needed, so that the next may well not be either. */
+  void expectSkips() {
     readAhead = FIRST_READ;
   }
 
   /**
-   * The stored bytes of the page, checked if it has a checksum. They are valid until the next call.
+   * The stored bytes of a page of this chunk, checked if it has a checksum. They are valid until
+   * the next call.
    */
-  Slice body(PageHeader header) throws IOException {
-    take(header.compressed_page_size);
-    if (header.isSetCrc()) {
+  Slice body(Page page) throws IOException {
+    moveTo(page);
+    take(page.header().compressed_page_size);
+    if (page.header().isSetCrc()) {
       crc.reset();
       crc.update(body.array(), body.start(), body.length());
-      if ((int) crc.getValue() != header.crc) {
-        throw Unreadable.damaged("the page at offset " + pageStart + " fails its checksum");
+      if ((int) crc.getValue() != page.header().crc) {
+        throw UnreadableParquet.damaged("the page at offset " + pageStart + " fails its checksum");
       }
     }
     return body;
   }
 
-  /** The stored bytes of the page, unchecked. No page after it can be read. */
-  InputStream glance(PageHeader header) throws IOException {
+  /** The stored bytes of a page, unchecked. */
+  InputStream glance(Page page) throws IOException {
+    moveTo(page);
     return BoundedInputStream.builder()
         .setInputStream(rest)
-        .setMaxCount(header.compressed_page_size)
+        .setMaxCount(page.header().compressed_page_size)
         .get();
+  }
+
+  private void moveTo(Page page) {
+    pageStart = page.start();
+    position = page.bodyStart();
+    if (position < windowStart) {
+      windowLength = 0;
+    }
   }
 
   private Slice take(int length) throws IOException {
     if (length > end - position) {
-      throw Unreadable.damaged("the page at offset " + pageStart + " runs past the last one");
+      throw UnreadableParquet.damaged(
+          "the page at offset " + pageStart + " runs past the last one");
     }
     if (position + length > windowStart + windowLength || windowLength == 0) {
       fill(length);
@@ -135,7 +152,7 @@ final class Pages {
     windowLength = length;
     readAhead = Math.min(maxRead, 2 * length + FIRST_READ);
     try {
-      stored.read(position + kept, window, kept, length - kept);
+      source.read(position + kept, window, kept, length - kept);
     } catch (IOException e) {
       // The parser of headers would make it look like damage.
       failure = e;

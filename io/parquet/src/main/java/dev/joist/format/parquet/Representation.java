@@ -1,7 +1,7 @@
 package dev.joist.format.parquet;
 
 /** How a stored value differs from the packed value of its column's type. */
-enum Form {
+enum Representation {
   /** Booleans, and all signed integers, whatever they count. */
   SIGNED,
   UNSIGNED_32,
@@ -24,11 +24,6 @@ enum Form {
 
   /** The Julian day of 1970-01-01. */
   static final long JULIAN_EPOCH = 2_440_588;
-
-  /** Whether {@link Values} hold the packed value as a number, and not as a reference. */
-  boolean packsNumber() {
-    return this == SIGNED || this == UNSIGNED_32 || floatBytes() > 0;
-  }
 
   /** The length of a packed float or double; zero for all else. */
   int floatBytes() {

@@ -34,13 +34,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are cut, changed or past a limit. */
-class DamageTest {
+class ParquetDamageTest {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   @TempDir Path scratch;
 
   private Path small() throws IOException {
-    return Table.of(Column.of("word", Plain.STRING), "a", "b", null, "a", "a")
+    return PackedTable.of(Column.of("word", Plain.STRING), "a", "b", null, "a", "a")
         .write(scratch.resolve("small.parquet"));
   }
 
@@ -59,7 +59,7 @@ class DamageTest {
 
   private static void assertRefusedCheaply(Path file, String problem) {
     long before = THREADS.getCurrentThreadAllocatedBytes();
-    assertThatThrownBy(() -> Table.read(file))
+    assertThatThrownBy(() -> PackedTable.read(file))
         .isInstanceOf(BadDataException.class)
         .hasMessageStartingWith(file.toString())
         .hasMessageContaining(problem);
@@ -77,7 +77,7 @@ class DamageTest {
 
   @Test
   void noChangedBitInThePagesGivesOtherRows() throws IOException {
-    Table table = Table.read(theirs(1, WriterVersion.PARQUET_1_0));
+    PackedTable table = PackedTable.read(theirs(1, WriterVersion.PARQUET_1_0));
     Path file = table.write(scratch.resolve("ours.parquet"), Codec.NONE, 1);
     byte[] bytes = Files.readAllBytes(file);
     long pageBytes = Footers.of(file).row_groups.get(0).total_compressed_size;
@@ -85,7 +85,7 @@ class DamageTest {
     for (int at = 4; at < 4 + pageBytes; at += 3) {
       bytes[at] ^= (byte) (1 << (at % 8));
       try {
-        assertThat(Table.read(Files.write(file, bytes)).rows())
+        assertThat(PackedTable.read(Files.write(file, bytes)).rows())
             .as("at " + at)
             .containsExactlyElementsOf(table.rows());
       } catch (BadDataException e) {
@@ -108,7 +108,7 @@ class DamageTest {
       byte[] changed = bytes.clone();
       changed[random.nextInt(bytes.length)] = (byte) random.nextInt();
       try {
-        assertThat(Table.read(Files.write(file, changed)).rows()).hasSize(40);
+        assertThat(PackedTable.read(Files.write(file, changed)).rows()).hasSize(40);
       } catch (BadDataException e) {
         assertThat(e).hasMessageStartingWith(file.toString());
       }
@@ -117,7 +117,7 @@ class DamageTest {
 
   private Path withFirstPage(Consumer<PageHeader> change) throws IOException {
     Path file =
-        Table.of(
+        PackedTable.of(
                 Column.of("n", ColumnType.LONG),
                 Collections.nCopies(100, "7").toArray(String[]::new))
             .write(scratch.resolve("page.parquet"));
@@ -185,12 +185,12 @@ class DamageTest {
 
   @Test
   void theDeepestNestingSurvivesARoundTrip() throws IOException {
-    Table table =
-        Table.of(
+    PackedTable table =
+        PackedTable.of(
             Column.of("deep", ColumnTypes.parse("list<".repeat(100) + "int" + ">".repeat(100))),
             "[".repeat(100) + "1,2" + "]".repeat(100),
             "[[]]");
-    assertThat(Table.read(table.write(scratch.resolve("deep.parquet"))).text())
+    assertThat(PackedTable.read(table.write(scratch.resolve("deep.parquet"))).text())
         .isEqualTo(table.text());
   }
 }

@@ -39,7 +39,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table in memory, whose rows are packed. It is read and written as a job would. */
-record Table(List<Column> columns, List<byte[]> rows) {
+record PackedTable(List<Column> columns, List<byte[]> rows) {
   static final Storage STORAGE = Storage.of(Map.of());
 
   static OpenedFile open(Path file) throws IOException {
@@ -50,9 +50,9 @@ record Table(List<Column> columns, List<byte[]> rows) {
         new ReadRequest(ReadOptions.DEFAULT));
   }
 
-  static Table read(Path file) throws IOException {
+  static PackedTable read(Path file) throws IOException {
     OpenedFile opened = open(file);
-    return new Table(
+    return new PackedTable(
         opened.schema().columns(), rows(opened.data(), new Range(0, Files.size(file))));
   }
 
@@ -72,7 +72,7 @@ record Table(List<Column> columns, List<byte[]> rows) {
   }
 
   /** A table of one column, whose values are given as text. */
-  static Table of(Column column, @Nullable String... values) {
+  static PackedTable of(Column column, @Nullable String... values) {
     Conversion.Converter converter = Conversion.of(Plain.STRING, column.type()).converter();
     List<byte[]> rows = new ArrayList<>();
     for (String text : values) {
@@ -80,7 +80,7 @@ record Table(List<Column> columns, List<byte[]> rows) {
       assertThat(text == null || converter.convert(Slice.of(text), value)).isTrue();
       rows.add(field(text == null ? null : value.toArray()));
     }
-    return new Table(List.of(column), rows);
+    return new PackedTable(List.of(column), rows);
   }
 
   static byte[] field(byte @Nullable [] value) {
@@ -113,8 +113,8 @@ record Table(List<Column> columns, List<byte[]> rows) {
     return new Schema("table", ParquetFormat.INSTANCE, columns, true, null);
   }
 
-  Table withoutDeclarations() {
-    return new Table(
+  PackedTable withoutDeclarations() {
+    return new PackedTable(
         columns.stream().map(column -> Column.of(column.name(), column.type())).toList(), rows);
   }
 

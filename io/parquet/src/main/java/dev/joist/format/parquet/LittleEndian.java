@@ -6,7 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Little-endian words in byte arrays, as both Parquet and packed rows have them. */
-final class Little {
+final class LittleEndian {
   /**
    * Every buffer has this many spare bytes at its end, so that short values move as whole words.
    */
@@ -17,7 +17,7 @@ final class Little {
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private Little() {}
+  private LittleEndian() {}
 
   static long getLong(byte[] array, int at) {
     return (long) LONG.get(array, at);

@@ -4,27 +4,28 @@ import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 
 /**
- * Writes what {@link PlainDecoder} reads, except that a boolean takes a byte until its page ends.
+ * Writes what {@link PlainValuesDecoder} reads, except that a boolean takes a byte until its page
+ * ends.
  */
-final class PlainEncoder {
-  private PlainEncoder() {}
+final class PlainValuesEncoder {
+  private PlainValuesEncoder() {}
 
   static void write(Leaf leaf, Values values, ByteSink out) {
     int width = leaf.width();
     long[] words = values.words;
     int count = values.count;
     int at = out.size();
-    byte[] to = out.reserve(Math.toIntExact(size(leaf, values) + Little.SLACK));
+    byte[] to = out.reserve(Math.toIntExact(size(leaf, values) + LittleEndian.SLACK));
     if (leaf.storesNumber()) {
       for (int i = 0; i < count; i++, at += width) {
-        Little.putLong(to, at, words[i]);
+        LittleEndian.putLong(to, at, words[i]);
       }
     } else {
       int prefix = width == 0 ? Integer.BYTES : 0;
       for (int i = 0; i < count; i++) {
         int length = Values.length(words[i]);
-        Little.putInt(to, at, length);
-        Little.copy(values.array, Values.start(words[i]), to, at + prefix, length);
+        LittleEndian.putInt(to, at, length);
+        LittleEndian.copy(values.array, Values.start(words[i]), to, at + prefix, length);
         at += prefix + length;
       }
     }

@@ -34,32 +34,34 @@ import org.apache.parquet.format.Type;
 /**
  * Chooses the fields that columns are written as. Each has the old annotation too, if there is one.
  */
-final class OutputSchema {
+final class ParquetSchemas {
   private static final int INT32_DIGITS = 9;
   private static final int INT64_DIGITS = 18;
 
   private final Column column;
   private final List<SchemaElement> fields = new ArrayList<>();
 
-  private OutputSchema(Column column) {
+  private ParquetSchemas(Column column) {
     this.column = column;
   }
 
   /** A file has one meaning for INT96. A column that had another is written as INT64. */
   static FileSchema of(List<Column> columns) {
-    List<Column> withInt96 = columns.stream().filter(Declarations::hasInt96).toList();
+    List<Column> withInt96 = columns.stream().filter(ParquetDeclarations::hasInt96).toList();
     ColumnType.Timestamp int96 =
         Provenance.INT96_TYPES.stream()
             .filter(
                 type ->
                     withInt96.stream()
-                        .anyMatch(column -> Declarations.fields(column, type).isPresent()))
+                        .anyMatch(column -> ParquetDeclarations.fields(column, type).isPresent()))
             .findFirst()
             .orElse(Provenance.LOCAL);
     return new FileSchema(
         rooted(
             columns.stream()
-                .map(column -> Declarations.fields(column, int96).orElseGet(() -> usual(column)))
+                .map(
+                    column ->
+                        ParquetDeclarations.fields(column, int96).orElseGet(() -> usual(column)))
                 .toList()),
         int96);
   }
@@ -91,7 +93,7 @@ final class OutputSchema {
   }
 
   private static List<SchemaElement> usual(Column column) {
-    OutputSchema schema = new OutputSchema(column);
+    ParquetSchemas schema = new ParquetSchemas(column);
     Column.Declared declared = column.declared();
     schema.add(
         column.name(),

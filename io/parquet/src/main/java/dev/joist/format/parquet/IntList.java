@@ -3,7 +3,7 @@ package dev.joist.format.parquet;
 import java.util.Arrays;
 
 /** A growing list of levels or dictionary ids. */
-final class Ints {
+final class IntList {
   int[] array = new int[0];
   int size;
 
@@ -19,7 +19,7 @@ final class Ints {
     reserve(1)[size++] = value;
   }
 
-  void addAll(Ints more) {
+  void addAll(IntList more) {
     System.arraycopy(more.array, 0, reserve(more.size), size, more.size);
     size += more.size;
   }

@@ -3,16 +3,16 @@ package dev.joist.format.parquet;
 import dev.joist.core.bytes.ByteSink;
 import java.util.Arrays;
 
-/** Writes what {@link RunDecoder} reads. */
-final class RunEncoder {
+/** Writes what {@link RleDecoder} reads. */
+final class RleEncoder {
   private static final int GROUP = 8;
 
   /** A shorter run saves too little to pay for slowing down its readers. */
   private static final int LEAST_RUN = 2 * GROUP;
 
-  private RunEncoder() {}
+  private RleEncoder() {}
 
-  static void write(Ints list, int width, ByteSink out) {
+  static void write(IntList list, int width, ByteSink out) {
     int count = list.size;
     int[] values = list.reserve(GROUP);
     Arrays.fill(values, count, count + GROUP, 0);
@@ -38,7 +38,7 @@ final class RunEncoder {
 
   static void writeRun(int value, int count, int width, ByteSink out) {
     header(count << 1, out);
-    Little.write(value, (width + 7) >>> 3, out);
+    LittleEndian.write(value, (width + 7) >>> 3, out);
   }
 
   private static void pack(int[] values, int from, int to, int width, ByteSink out) {
@@ -55,13 +55,13 @@ final class RunEncoder {
       word |= (long) values[i] << bits;
       bits += width;
       if (bits >= Integer.SIZE) {
-        Little.putInt(bytes, at, (int) word);
+        LittleEndian.putInt(bytes, at, (int) word);
         at += Integer.BYTES;
         word >>>= Integer.SIZE;
         bits -= Integer.SIZE;
       }
     }
-    Little.putInt(bytes, at, (int) word);
+    LittleEndian.putInt(bytes, at, (int) word);
     out.setSize(out.size() + groups * width);
   }
 

@@ -5,22 +5,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The rows of one group from one up to another: what a split reads whole or not at all. */
-record Stretch(Group group, long from, long to, long position, long storedBytes) {
+record RowRange(RowGroupInfo group, long from, long to, long position, long storedBytes) {
   /**
-   * Cuts a file into stretches, which have positions in it that ascend with their rows. Row groups
+   * Cuts a file into ranges, which have positions in it that ascend with their rows. Row groups
    * stay whole if there are enough of them, or if rows could only be counted by decoding lists.
    *
    * @param wanted how many are enough
    * @param leastBytes the stored size below which a part of a group is not worth starting on
    */
-  static List<Stretch> cut(Footer footer, int wanted, long leastBytes) {
-    List<Group> groups = footer.groups();
+  static List<RowRange> cut(Footer footer, int wanted, long leastBytes) {
+    List<RowGroupInfo> groups = footer.groups();
     boolean repeats = footer.schema().leaves().stream().anyMatch(leaf -> leaf.repetition() > 0);
-    double total = groups.stream().mapToDouble(Group::storedBytes).sum();
+    double total = groups.stream().mapToDouble(RowGroupInfo::storedBytes).sum();
     double scale = Math.min(1, footer.start() / total);
-    List<Stretch> stretches = new ArrayList<>();
+    List<RowRange> ranges = new ArrayList<>();
     double passed = 0;
-    for (Group group : groups) {
+    for (RowGroupInfo group : groups) {
       long most =
           Math.min(
               Math.min(group.storedBytes() / leastBytes, group.rows()),
@@ -29,8 +29,8 @@ record Stretch(Group group, long from, long to, long position, long storedBytes)
       long rows = group.rows() / count;
       long bytes = group.storedBytes() / count;
       for (long i = 0; i < count; i++) {
-        stretches.add(
-            new Stretch(
+        ranges.add(
+            new RowRange(
                 group,
                 i * rows,
                 i == count - 1 ? group.rows() : (i + 1) * rows,
@@ -39,17 +39,17 @@ record Stretch(Group group, long from, long to, long position, long storedBytes)
         passed += (double) bytes;
       }
     }
-    return stretches;
+    return ranges;
   }
 
   /** A whole group, at its own place in the file. */
-  static Stretch of(Group group) {
-    return new Stretch(group, 0, group.rows(), group.start(), group.storedBytes());
+  static RowRange of(RowGroupInfo group) {
+    return new RowRange(group, 0, group.rows(), group.start(), group.storedBytes());
   }
 
   /** At most so many of its rows. */
-  Stretch first(int rows) {
-    return new Stretch(group, from, Math.min(to, from + rows), position, storedBytes);
+  RowRange first(int rows) {
+    return new RowRange(group, from, Math.min(to, from + rows), position, storedBytes);
   }
 
   long rows() {

@@ -8,23 +8,24 @@ import org.apache.parquet.format.RowGroup;
 /**
  * A row group that has rows.
  *
+ * @param firstRow how many rows of the file come before it
  * @param start where its first page is in the file
  * @param storedBytes the size of all its pages
  */
-record Group(RowGroup metadata, long start, long storedBytes) {
+record RowGroupInfo(RowGroup metadata, long firstRow, long start, long storedBytes) {
   /** Checks a row group against its file, whose pages lie before {@code end}. */
-  static Group of(RowGroup group, FileSchema schema, long end) {
+  static RowGroupInfo of(RowGroup group, long firstRow, FileSchema schema, long end) {
     if (group.num_rows < 0
         || group.columns.isEmpty()
         || group.columns.size() != schema.leaves().size()) {
-      throw Unreadable.damaged("a row group does not fit the schema");
+      throw UnreadableParquet.damaged("a row group does not fit the schema");
     }
     long start = end;
     long stored = 0;
     for (Leaf leaf : schema.leaves()) {
       ColumnChunk chunk = group.columns.get(leaf.ordinal());
       if (chunk.isSetFile_path() && !chunk.file_path.isEmpty()) {
-        throw Unreadable.unsupported("its pages are in other files; name those");
+        throw UnreadableParquet.unsupported("its pages are in other files; name those");
       }
       ColumnMetaData column = chunk.meta_data;
       if (column == null
@@ -34,13 +35,13 @@ record Group(RowGroup metadata, long start, long storedBytes) {
           || column.total_compressed_size > end - startOf(column)
           || column.num_values < group.num_rows
           || (leaf.repetition() == 0 && column.num_values != group.num_rows)) {
-        throw Unreadable.damaged("a chunk does not fit its row group or the file")
+        throw UnreadableParquet.damaged("a chunk does not fit its row group or the file")
             .inColumn(leaf.name());
       }
       start = Math.min(start, startOf(column));
       stored += column.total_compressed_size;
     }
-    return new Group(group, start, stored);
+    return new RowGroupInfo(group, firstRow, start, stored);
   }
 
   /** Where a chunk's first page is. Some writers give zero for a page that is not there. */
@@ -64,6 +65,10 @@ record Group(RowGroup metadata, long start, long storedBytes) {
    * at least one. It does not depend on which columns are read.
    */
   long rowBytes() {
-    return Math.max(0, Math.min(metadata.total_byte_size / rows(), Limits.RECORD_BYTES)) + 1;
+    return rowBytes(metadata);
+  }
+
+  static long rowBytes(RowGroup group) {
+    return Math.max(0, Math.min(group.total_byte_size / group.num_rows, Limits.RECORD_BYTES)) + 1;
   }
 }

@@ -10,29 +10,28 @@ import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** The statistics and the column index of one chunk, made from those of its pages. */
-final class ChunkSummary {
-  private final Extremes extremes;
+final class ChunkStatistics {
+  private final MinMax minMax;
   private final ColumnIndex index =
       new ColumnIndex(
           new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), BoundaryOrder.UNORDERED);
-  private final List<Extremes.Bounds> pages = new ArrayList<>();
+  private final List<MinMax.Bounds> pages = new ArrayList<>();
   private boolean bounded = true;
   private long nulls;
 
-  ChunkSummary(Extremes extremes) {
-    this.extremes = extremes;
+  ChunkStatistics(MinMax minMax) {
+    this.minMax = minMax;
   }
 
-  /** Adds a page, whose values the extremes have taken in. */
+  /** Adds a page, whose values {@link MinMax} has taken in. */
   void addPage(int entries, int values) {
-    Extremes.Bounds bounds = values == 0 ? null : extremes.take();
+    MinMax.Bounds bounds = values == 0 ? null : minMax.take();
     bounded &= values == 0 || bounds != null;
     nulls += entries - values;
     index.addToNull_pages(values == 0);
     index.addToNull_counts(entries - (long) values);
-    index.addToMin_values(
-        bounds == null ? ByteBuffer.allocate(0) : extremes.stored(bounds.least()));
-    index.addToMax_values(bounds == null ? ByteBuffer.allocate(0) : extremes.stored(bounds.most()));
+    index.addToMin_values(bounds == null ? ByteBuffer.allocate(0) : minMax.stored(bounds.least()));
+    index.addToMax_values(bounds == null ? ByteBuffer.allocate(0) : minMax.stored(bounds.most()));
     if (bounds != null) {
       pages.add(bounds);
     }
@@ -43,11 +42,11 @@ final class ChunkSummary {
     if (bounded && !pages.isEmpty()) {
       Slice least = pages.get(0).least();
       Slice most = pages.get(0).most();
-      for (Extremes.Bounds page : pages) {
+      for (MinMax.Bounds page : pages) {
         least = page.least().compare(least) < 0 ? page.least() : least;
         most = page.most().compare(most) > 0 ? page.most() : most;
       }
-      statistics.setMin_value(extremes.stored(least)).setMax_value(extremes.stored(most));
+      statistics.setMin_value(minMax.stored(least)).setMax_value(minMax.stored(most));
     }
     return statistics;
   }

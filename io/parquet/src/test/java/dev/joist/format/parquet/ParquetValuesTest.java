@@ -37,15 +37,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is written for values that did not come from Parquet, and values that need care. */
-class ValuesTest {
+class ParquetValuesTest {
   @TempDir Path scratch;
 
-  private Path write(Table table) throws IOException {
+  private Path write(PackedTable table) throws IOException {
     return table.write(scratch.resolve("table.parquet"));
   }
 
-  private static Table of(String type, @Nullable String... values) {
-    return Table.of(Column.of("c", ColumnTypes.parse(type)), values);
+  private static PackedTable of(String type, @Nullable String... values) {
+    return PackedTable.of(Column.of("c", ColumnTypes.parse(type)), values);
   }
 
   @ParameterizedTest
@@ -80,10 +80,11 @@ class ValuesTest {
 
   @Test
   void missingTextBecomesNull() throws IOException {
-    Table text =
-        new Table(
+    PackedTable text =
+        new PackedTable(
             List.of(Column.of("c").withNulls(List.of("NA"))), of("text", "007", "", "NA").rows());
-    assertThat(Table.read(write(text)).text()).containsExactly("[\"007\"]", "[null]", "[null]");
+    assertThat(PackedTable.read(write(text)).text())
+        .containsExactly("[\"007\"]", "[null]", "[null]");
   }
 
   @Test
@@ -96,10 +97,10 @@ class ValuesTest {
   @ParameterizedTest
   @ValueSource(strings = {"ff", "6162636465666768c3", "eda080"})
   void textThatIsNotUtf8IsAnError(String hex) {
-    Table table =
-        new Table(
+    PackedTable table =
+        new PackedTable(
             List.of(Column.of("c", Plain.STRING)),
-            List.of(Table.field(HexFormat.of().parseHex(hex))));
+            List.of(PackedTable.field(HexFormat.of().parseHex(hex))));
     assertThatThrownBy(() -> write(table))
         .isInstanceOf(BadDataException.class)
         .hasMessageContaining("not UTF-8");
@@ -108,8 +109,8 @@ class ValuesTest {
   @Test
   void everyHalfIsTheFloatThatParquetJavaPrints() {
     for (int half = 0; half < 1 << 16; half++) {
-      int bits = Halves.toFloatBits(half);
-      assertThat(Halves.fromFloatBits(bits)).isEqualTo(half);
+      int bits = Float16.toFloatBits(half);
+      assertThat(Float16.fromFloatBits(bits)).isEqualTo(half);
       Binary stored = Binary.fromConstantByteArray(new byte[] {(byte) half, (byte) (half >> 8)});
       assertThat(Float.toString(Float.intBitsToFloat(bits)))
           .isEqualTo(
@@ -120,12 +121,12 @@ class ValuesTest {
                   .stringifier()
                   .stringify(stored));
     }
-    assertThat(Halves.fromFloatBits(Float.floatToIntBits(0.1f))).isEqualTo(-1);
-    assertThat(Halves.fromFloatBits(Float.floatToIntBits(65536))).isEqualTo(-1);
+    assertThat(Float16.fromFloatBits(Float.floatToIntBits(0.1f))).isEqualTo(-1);
+    assertThat(Float16.fromFloatBits(Float.floatToIntBits(65536))).isEqualTo(-1);
   }
 
-  private Table saying(Table table, String key, String value) throws IOException {
-    return Table.read(
+  private PackedTable saying(PackedTable table, String key, String value) throws IOException {
+    return PackedTable.read(
         Footers.change(
             write(table),
             footer -> footer.addToKey_value_metadata(new KeyValue(key).setValue(value))));
@@ -204,6 +205,7 @@ class ValuesTest {
     out.write(page);
     byte[] bytes = Files.readAllBytes(file);
     System.arraycopy(out.array(), 0, bytes, 4, out.size());
-    assertThat(Table.read(Files.write(file, bytes)).text()).containsExactly("[7]", "[null]", "[8]");
+    assertThat(PackedTable.read(Files.write(file, bytes)).text())
+        .containsExactly("[7]", "[null]", "[8]");
   }
 }

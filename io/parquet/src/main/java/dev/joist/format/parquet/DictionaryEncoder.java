@@ -4,7 +4,7 @@ import dev.joist.core.bytes.ByteSink;
 import java.util.Arrays;
 
 /** The distinct values of a column chunk, numbered as they come. */
-final class Dictionary {
+final class DictionaryEncoder {
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int FIRST_SLOTS = 16;
 
@@ -25,7 +25,7 @@ final class Dictionary {
 
   private int calls;
 
-  Dictionary(Leaf leaf) {
+  DictionaryEncoder(Leaf leaf) {
     this.leaf = leaf;
   }
 
@@ -43,7 +43,7 @@ final class Dictionary {
   }
 
   /** Appends the id of each value, after adding those that are new. */
-  void encode(Values batch, Ints ids) {
+  void encode(Values batch, IntList ids) {
     int[] to = ids.reserve(batch.count);
     if (leaf.storesNumber()) {
       encodeNumbers(batch, to, ids.size);
@@ -124,14 +124,14 @@ final class Dictionary {
   /** A short value has its length in the highest byte, and a hash has the highest bit set. */
   private static long printOf(byte[] array, int start, int length) {
     if (length < Long.BYTES) {
-      return Little.getPart(array, start, length) | (long) length << 56;
+      return LittleEndian.getPart(array, start, length) | (long) length << 56;
     }
     long hash = length;
     int last = start + length - Long.BYTES;
     for (int at = start; at < last; at += Long.BYTES) {
-      hash = Long.rotateLeft((hash ^ Little.getLong(array, at)) * MIX, 29);
+      hash = Long.rotateLeft((hash ^ LittleEndian.getLong(array, at)) * MIX, 29);
     }
-    return (hash + Little.getLong(array, last)) | Long.MIN_VALUE;
+    return (hash + LittleEndian.getLong(array, last)) | Long.MIN_VALUE;
   }
 
   /**
@@ -146,9 +146,10 @@ final class Dictionary {
     byte[] kept = values.array;
     int at = Values.start(own);
     int last = length - Long.BYTES;
-    long differs = Little.getLong(kept, at + last) ^ Little.getLong(array, start + last);
+    long differs =
+        LittleEndian.getLong(kept, at + last) ^ LittleEndian.getLong(array, start + last);
     for (int i = 0; i < last; i += Long.BYTES) {
-      differs |= Little.getLong(kept, at + i) ^ Little.getLong(array, start + i);
+      differs |= LittleEndian.getLong(kept, at + i) ^ LittleEndian.getLong(array, start + i);
     }
     return differs == 0;
   }
@@ -167,7 +168,7 @@ final class Dictionary {
   }
 
   private long keep(byte[] array, int start, int length) {
-    values.array = bytes.reserve(length + Little.SLACK);
+    values.array = bytes.reserve(length + LittleEndian.SLACK);
     bytes.write(array, start, length);
     return Values.reference(bytes.size() - length, length);
   }
@@ -201,7 +202,7 @@ final class Dictionary {
   }
 
   /** The value of each id. */
-  Values decode(Ints ids, Values into) {
+  Values decode(IntList ids, Values into) {
     long[] words = into.reserve(ids.size);
     for (int i = 0; i < ids.size; i++) {
       words[i] = values.words[ids.array[i]];
@@ -212,7 +213,7 @@ final class Dictionary {
   }
 
   /** The values that these ids name, each once. */
-  Values distinct(Ints ids, Values into) {
+  Values distinct(IntList ids, Values into) {
     seen = seen.length < values.count ? new int[prints.length] : seen;
     into.array = values.array;
     into.count = 0;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The least and the greatest value of a page. They are given out as keys, which compare as unsigned
  * bytes in the order that Parquet defines for the leaf's type.
  */
-final class Extremes {
+final class MinMax {
   /** Longer values are cut. */
   private static final int MAX_BYTES = 64;
 
@@ -26,12 +26,12 @@ final class Extremes {
   private boolean hasBytes;
   private boolean hasNan;
 
-  Extremes(Leaf leaf) {
+  MinMax(Leaf leaf) {
     this.leaf = leaf;
   }
 
   private boolean isOrdered() {
-    return switch (leaf.form()) {
+    return switch (leaf.representation()) {
       case FLOAT_16, INT_96, OPAQUE -> false;
       case BIG_DECIMAL -> leaf.width() > 0 && leaf.width() <= MAX_BYTES;
       default -> leaf.width() <= MAX_BYTES;
@@ -40,7 +40,8 @@ final class Extremes {
 
   /** Takes in stored values. */
   void add(Values values) {
-    if (leaf.form() == Form.FLOAT || leaf.form() == Form.DOUBLE) {
+    if (leaf.representation() == Representation.FLOAT
+        || leaf.representation() == Representation.DOUBLE) {
       addFloats(values);
     } else if (leaf.storesNumber()) {
       addIntegers(values);
@@ -50,7 +51,7 @@ final class Extremes {
   }
 
   private long signFlip() {
-    return leaf.form() == Form.UNSIGNED_64 ? Long.MIN_VALUE : 0;
+    return leaf.representation() == Representation.UNSIGNED_64 ? Long.MIN_VALUE : 0;
   }
 
   private void addIntegers(Values values) {
@@ -67,7 +68,7 @@ final class Extremes {
   }
 
   private void addFloats(Values values) {
-    boolean single = leaf.form() == Form.FLOAT;
+    boolean single = leaf.representation() == Representation.FLOAT;
     for (int i = 0; i < values.count; i++) {
       long bits = values.words[i];
       hasNan |=
@@ -84,13 +85,14 @@ final class Extremes {
    */
   private long ranked(long bits) {
     return bits < 0
-        ? bits ^ (leaf.form() == Form.FLOAT ? Integer.MAX_VALUE : Long.MAX_VALUE)
+        ? bits
+            ^ (leaf.representation() == Representation.FLOAT ? Integer.MAX_VALUE : Long.MAX_VALUE)
         : bits;
   }
 
   /** The first eight bytes settle nearly every comparison. */
   private void addBytes(Values values) {
-    long flip = leaf.form() == Form.BIG_DECIMAL ? 0 : Long.MIN_VALUE;
+    long flip = leaf.representation() == Representation.BIG_DECIMAL ? 0 : Long.MIN_VALUE;
     for (int i = 0; i < values.count; i++) {
       int start = Values.start(values.words[i]);
       int length = Math.min(Values.length(values.words[i]), MAX_BYTES + 1);
@@ -139,7 +141,7 @@ final class Extremes {
 
   /** Bounds of floats that reach either zero must take in both. */
   private Bounds numberBounds() {
-    boolean floats = leaf.form().floatBytes() > 0;
+    boolean floats = leaf.representation().floatBytes() > 0;
     return new Bounds(
         key(floats && leastWord == 0 ? -1 : leastWord),
         key(floats && mostWord == -1 ? 0 : mostWord));
@@ -171,7 +173,7 @@ final class Extremes {
   }
 
   private byte[] flipSign(byte[] bytes) {
-    if (leaf.form() == Form.BIG_DECIMAL) {
+    if (leaf.representation() == Representation.BIG_DECIMAL) {
       bytes[0] ^= Byte.MIN_VALUE;
     }
     return bytes;
@@ -184,8 +186,10 @@ final class Extremes {
     }
     long word = Words.getLong(key.array(), 0) ^ Long.MIN_VALUE;
     ByteSink plain = new ByteSink(Long.BYTES);
-    Little.write(
-        leaf.form().floatBytes() > 0 ? ranked(word) : word ^ signFlip(), leaf.width(), plain);
+    LittleEndian.write(
+        leaf.representation().floatBytes() > 0 ? ranked(word) : word ^ signFlip(),
+        leaf.width(),
+        plain);
     return ByteBuffer.wrap(plain.toArray());
   }
 }

@@ -15,13 +15,14 @@ import org.apache.parquet.format.FileMetaData;
  *
  * @param zone the zone to whose clock an INT96 is moved from UTC
  */
-record Calendar(WriterCalendar days, ZoneId zone) {
-  static final Calendar PLAIN = new Calendar(WriterCalendar.PROLEPTIC, ZoneOffset.UTC);
+record CalendarRebase(WriterCalendar days, ZoneId zone) {
+  static final CalendarRebase PLAIN = new CalendarRebase(WriterCalendar.PROLEPTIC, ZoneOffset.UTC);
 
-  static Calendar of(FileMetaData file, Leaf leaf) {
+  static CalendarRebase of(FileMetaData file, Leaf leaf) {
     Provenance writer = Provenance.of(file);
-    return new Calendar(
-        writer.calendar(leaf), leaf.form() == Form.INT_96 ? writer.int96Zone() : ZoneOffset.UTC);
+    return new CalendarRebase(
+        writer.calendar(leaf),
+        leaf.representation() == Representation.INT_96 ? writer.int96Zone() : ZoneOffset.UTC);
   }
 
   /** Corrects dates or instants that are stored as numbers. */
@@ -31,13 +32,13 @@ record Calendar(WriterCalendar days, ZoneId zone) {
         values.words[i] = days.rebase(values.words[i], type);
       }
     } catch (IOException e) {
-      throw Unreadable.unsupported(String.valueOf(e.getMessage()));
+      throw UnreadableParquet.unsupported(String.valueOf(e.getMessage()));
     }
   }
 
   void correct(Moment int96) {
     if (!days.rebase(int96)) {
-      throw Unreadable.unsupported(WriterCalendar.UNKNOWN_ZONE);
+      throw UnreadableParquet.unsupported(WriterCalendar.UNKNOWN_ZONE);
     }
     if (!zone.equals(ZoneOffset.UTC)) {
       Instant instant = Instant.EPOCH.plus(int96.day(), ChronoUnit.DAYS).plusNanos(int96.nano());

@@ -14,16 +14,16 @@ import java.util.List;
  * @param fields a struct's members, a list's element, or a map's key and value; none for a leaf
  * @param leaves all that it has, in their order
  */
-record Shape(
+record SchemaNode(
     ColumnType type,
     boolean optional,
     int definition,
     int repetition,
-    List<Shape> fields,
+    List<SchemaNode> fields,
     List<Leaf> leaves) {
-  static Shape of(
-      ColumnType type, boolean optional, int definition, int repetition, List<Shape> fields) {
-    return new Shape(
+  static SchemaNode of(
+      ColumnType type, boolean optional, int definition, int repetition, List<SchemaNode> fields) {
+    return new SchemaNode(
         type,
         optional,
         definition,

@@ -1,7 +1,7 @@
 package dev.joist.format.parquet;
 
 /** Floats of 16 bits: a sign, five bits of exponent and ten of fraction. */
-final class Halves {
+final class Float16 {
   private static final int FRACTION = 0x3FF;
   private static final int INFINITY = 0x7C00;
   private static final int FLOAT_INFINITY = 0x7F800000;
@@ -12,7 +12,7 @@ final class Halves {
   /** The difference between the biases of the two exponents. */
   private static final int BIAS = 127 - 15;
 
-  private Halves() {}
+  private Float16() {}
 
   /** The bits of the float that equals the half in the lowest 16 bits. */
   static int toFloatBits(int half) {
