@@ -11,15 +11,51 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A failure whose one-line message is written for the user: what is wrong, where, what to do. */
+/**
+ * A failure whose one-line message is written for the user: what is wrong, where, what to do. Its
+ * class is the kind of cause, and {@link #options} the remedy.
+ */
 public abstract class JoistException extends RuntimeException {
   private static final int MAX_CAUSES = 64;
 
   private transient @Nullable Throwable marked;
   private @Nullable String step;
+  private Wording wording = Wording.JAVA;
 
   JoistException(String message, @Nullable Throwable cause) {
     super(message, cause);
+  }
+
+  /** The message, which names options as Java does unless {@link #in} has said otherwise. */
+  @Override
+  public final String getMessage() {
+    return wording.render(text());
+  }
+
+  /**
+   * The message with its options still {@linkplain Wording#mark marked}, to render or to build
+   * another on.
+   */
+  public final String text() {
+    return String.valueOf(super.getMessage());
+  }
+
+  /** The {@link #text} of one of Joist's failures, and the message of any other. */
+  public static String textOf(Throwable failure) {
+    return failure instanceof JoistException own
+        ? own.text()
+        : String.valueOf(failure.getMessage());
+  }
+
+  /** The options that it names, as the ones at fault or as the way out. */
+  public final List<OptionName> options() {
+    return Wording.optionsIn(text());
+  }
+
+  /** Has its message name options in other words. Returns this. */
+  public final JoistException in(Wording words) {
+    wording = words;
+    return this;
   }
 
   /** Says which named step of a plan is at fault, unless that has been said. Returns this. */

@@ -16,6 +16,9 @@ public final class Limits {
   /** Partitions of one job. */
   public static final int PARTITIONS = 1_000_000;
 
+  /** Bytes in the packed records of a table that is made of a list. */
+  public static final int LIST_BYTES = 8 << 20;
+
   private Limits() {}
 
   /** Returns a number of partitions or buckets that an option asks for, or refuses it. */
@@ -23,7 +26,11 @@ public final class Limits {
     if (count < 1 || count > PARTITIONS) {
       throw new UsageException(
           String.format(
-              Locale.ROOT, "%s must be from 1 to %,d, not %d", option, PARTITIONS, count));
+              Locale.ROOT,
+              "%s must be from 1 to %,d, not %d",
+              Wording.mark(option),
+              PARTITIONS,
+              count));
     }
     return count;
   }

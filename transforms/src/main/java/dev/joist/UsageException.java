@@ -3,7 +3,7 @@ package dev.joist;
 import org.jspecify.annotations.Nullable;
 
 /** The call is wrong: an unknown column, options that conflict, a plan that cannot work. */
-public final class UsageException extends JoistException {
+public class UsageException extends JoistException {
   public UsageException(String message) {
     super(message, null);
   }

@@ -1,10 +1,14 @@
 package dev.joist.options;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.Limits;
 import dev.joist.UsageException;
 import dev.joist.block.BlockCompression;
+import dev.joist.core.expression.Expression;
 import dev.joist.partition.Sizing;
 import java.io.Serializable;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,8 @@ public final class JobOptions implements Serializable, Cloneable {
   private @Nullable String rejects;
   private @Nullable Long maxRejects;
   private @Nullable Long minRows;
+  private @Nullable Long maxRows;
+  private List<String> checks = List.of();
 
   private boolean rewrites = true;
 
@@ -81,6 +87,23 @@ public final class JobOptions implements Serializable, Cloneable {
   }
 
   /**
+   * The most rows that the output may have. With more, the job shows a few and fails before it
+   * publishes.
+   */
+  public JobOptions withMaxRows(@Nullable Long value) {
+    checkAtLeast(0, "--max-rows", value);
+    return with(copy -> copy.maxRows = value);
+  }
+
+  /**
+   * SQL expressions that must be true of each row of the output, or the job fails in the same way.
+   */
+  public JobOptions withChecks(List<String> expressions) {
+    expressions.forEach(Expression::parse);
+    return with(copy -> copy.checks = List.copyOf(expressions));
+  }
+
+  /**
    * Whether rules rewrite the plan, as they do by default. Without them it gives the same rows, but
    * more slowly.
    */
@@ -128,9 +151,17 @@ public final class JobOptions implements Serializable, Cloneable {
     return minRows;
   }
 
+  public @Nullable Long maxRows() {
+    return maxRows;
+  }
+
+  public List<String> checks() {
+    return checks;
+  }
+
   private static void checkAtLeast(int least, String option, @Nullable Long value) {
     if (value != null && value < least) {
-      throw new UsageException(option + " must be at least " + least);
+      throw new UsageException(mark(option) + " must be at least " + least);
     }
   }
 

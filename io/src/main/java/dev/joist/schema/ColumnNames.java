@@ -1,6 +1,7 @@
 package dev.joist.schema;
 
 import dev.joist.Typos;
+import dev.joist.UnknownColumnException;
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import java.util.ArrayList;
@@ -58,14 +59,16 @@ final class ColumnNames {
         nearest(reference)
             .map(name -> "; did you mean " + Slice.of(name).quoted() + "? If not, its")
             .orElse("; its");
-    return new UsageException(
+    return new UnknownColumnException(
         "%s has no column '%s'%s columns are %s%s"
             .formatted(
                 schema.name(),
                 reference,
                 hint,
                 schema.describeColumns(),
-                schema.format().columnHint()));
+                schema.format().columnHint()),
+        reference,
+        schema.names());
   }
 
   private Optional<String> nearest(String reference) {

@@ -34,12 +34,12 @@ public final class Grouping {
 
   /** The rows themselves, group by group. */
   public Table ungroup() {
-    return aggregate();
+    return with(Group.Kind.ROWS, List.of());
   }
 
   /**
    * One row for each group: its key, then items such as {@code count, revenue = sum(price *
-   * quantity)}.
+   * quantity)}. With no items, it is the key alone.
    */
   public Table aggregate(String... items) {
     return with(
@@ -52,8 +52,11 @@ public final class Grouping {
    * it.
    */
   public Table window(String... items) {
-    return with(
-        Group.Kind.WINDOWS, Stream.of(items).flatMap(list -> Item.windows(list).stream()).toList());
+    return items.length == 0
+        ? ungroup()
+        : with(
+            Group.Kind.WINDOWS,
+            Stream.of(items).flatMap(list -> Item.windows(list).stream()).toList());
   }
 
   private Table with(Group.Kind kind, List<Item> items) {

@@ -1,5 +1,7 @@
 package dev.joist.table;
 
+import dev.joist.Wording;
+import dev.joist.dataset.ColumnStatistics;
 import dev.joist.dataset.Description;
 import dev.joist.dataset.Findings;
 import dev.joist.dataset.Reindexing;
@@ -55,6 +57,12 @@ public final class Session implements Closeable {
    */
   public static Session open(Map<String, String> settings, InputStream in, OutputStream out) {
     return new Session(new Workspace(Storage.fromEnvironment(settings), in), out);
+  }
+
+  /** Has its reports, findings and files of bad rows name options in these words. Returns this. */
+  public Session in(Wording wording) {
+    workspace.speak(wording);
+    return this;
   }
 
   /** Runs a write to its end or, on a detached runner, submits it. */
@@ -147,10 +155,21 @@ public final class Session implements Closeable {
     return Description.of(workspace.storage(), input.path(), open(input));
   }
 
+  /** Reads all of an input, and sums up each column. */
+  public List<ColumnStatistics> statistics(Input input) throws IOException {
+    return ColumnStatistics.of(workspace.storage(), open(input));
+  }
+
   /** Reads all of an input, and names each file that is damaged, missing or stray. */
   public Findings verify(Input input) throws IOException {
-    return new Verifier(workspace.storage(), file -> open(new Input(file, input.options())))
-        .verify(input.path());
+    Findings found =
+        new Verifier(workspace.storage(), file -> open(new Input(file, input.options())))
+            .verify(input.path());
+    return new Findings(
+        found.files(),
+        found.rows(),
+        found.problems().stream().map(this::inUsersTerms).toList(),
+        found.notes().stream().map(this::inUsersTerms).toList());
   }
 
   private FileTable open(Input input) throws IOException {
@@ -174,7 +193,7 @@ public final class Session implements Closeable {
     Reindexing.run(workspace.storage(), paths, indexed);
   }
 
-  /** Text in which the copies of pipes have the names that the user knows. */
+  /** Text in which options and the copies of pipes have the names that the user knows. */
   public String inUsersTerms(String text) {
     return workspace.inUsersTerms(text);
   }

@@ -7,17 +7,24 @@ import dev.joist.options.Input;
 import dev.joist.options.JobOptions;
 import dev.joist.options.ReadOptions;
 import dev.joist.plan.binding.Plan;
+import dev.joist.plan.execution.OnePipeline;
 import dev.joist.plan.execution.Output;
 import dev.joist.plan.operator.change.DiffTables;
+import dev.joist.plan.operator.group.Distinct;
 import dev.joist.plan.operator.pack.FilesUnder;
 import dev.joist.plan.operator.pack.Generated;
 import dev.joist.plan.operator.pairs.WordPairs;
 import dev.joist.plan.operator.rows.Add;
+import dev.joist.plan.operator.rows.CastToRecord;
 import dev.joist.plan.operator.rows.Elements;
 import dev.joist.plan.operator.rows.Keep;
 import dev.joist.plan.operator.rows.KeyBy;
 import dev.joist.plan.operator.rows.Read;
+import dev.joist.plan.operator.rows.RecordList;
 import dev.joist.plan.operator.rows.Select;
+import dev.joist.plan.operator.rows.Union;
+import dev.joist.plan.operator.rows.UnpackRows;
+import dev.joist.plan.operator.rows.UserFunction;
 import dev.joist.plan.operator.rows.Where;
 import dev.joist.plan.operator.sort.Bucket;
 import dev.joist.plan.operator.sort.Limit;
@@ -26,10 +33,13 @@ import dev.joist.plan.physical.InputSet;
 import dev.joist.schema.KeyColumn;
 import dev.joist.source.infer.Condition;
 import dev.joist.source.step.KeepRows;
+import dev.joist.storage.Storage;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
 
 /**
@@ -82,9 +92,17 @@ public final class Table {
         .toList();
   }
 
-  /** The elements of a bounded collection that has a Beam schema, with a column for each field. */
+  /**
+   * The elements of a bounded collection that holds Java records or has a Beam schema, with a
+   * column for each field.
+   */
   public static <T> Table of(PCollection<T> elements) {
-    return new Table(new Elements<>(elements));
+    return new Table(Elements.of(elements));
+  }
+
+  /** The records of a list, in its order. They travel with the job, so they must be few. */
+  public static <R extends Record> Table of(Class<R> type, List<? extends R> records) {
+    return new Table(new RecordList(records, type));
   }
 
   /**
@@ -123,8 +141,14 @@ public final class Table {
   }
 
   /**
-   * As {@link #filter}, for a result: a summary counts what it leaves out under {@code --having}.
+   * The rows that pass a test of your own. It is given each as a record of the columns that it
+   * needs, as {@link #rows(Class)} would give it. It may be asked more than once about a row.
    */
+  public <R extends Record> Table filter(Class<R> columns, SerializableFunction<R, Boolean> test) {
+    return new Table(new UserFunction<>(plan, columns, test, null, Boolean.class));
+  }
+
+  /** As {@link #filter(String)}, for a result: a summary counts apart what it leaves out. */
   public Table having(String expression) {
     return new Table(new Keep(plan, Expression.parse(expression), KeepRows.HAVING));
   }
@@ -134,6 +158,37 @@ public final class Table {
    */
   public Table add(String column) {
     return new Table(new Add(plan, Expression.Named.parse(column)));
+  }
+
+  /**
+   * With a column of the class {@code type}, which a function of your own computes as in {@link
+   * #filter(Class, SerializableFunction)}.
+   */
+  public <R extends Record, V> Table add(
+      String name, Class<V> type, Class<R> columns, SerializableFunction<R, V> function) {
+    return new Table(new UserFunction<>(plan, columns, function, name, type));
+  }
+
+  /**
+   * This table's rows, then each other's. All must have the same columns, in any order. Text with
+   * no type takes the type that another table has for it.
+   */
+  public Table union(Table... others) {
+    return new Table(new Union(and(others), false));
+  }
+
+  /** As {@link #union}, but a column that some table lacks is missing in its rows. */
+  public Table unionWithMissing(Table... others) {
+    return new Table(new Union(and(others), true));
+  }
+
+  private List<Plan> and(Table... others) {
+    return Stream.concat(Stream.of(this), Stream.of(others)).map(table -> table.plan).toList();
+  }
+
+  /** Each different row once, in the order of the columns' values. Missing values are equal. */
+  public Table distinct() {
+    return new Table(new Distinct(plan));
   }
 
   /** The first rows. Straight after a sort, the others are mostly dropped before the shuffle. */
@@ -292,6 +347,27 @@ public final class Table {
    */
   public AsRows rows() {
     return new AsRows(plan, JobOptions.DEFAULT, Map.of());
+  }
+
+  /**
+   * The rows as records. Each component takes the column of its name, in any case or as {@code
+   * store_id} for {@code storeId}, cast to its type.
+   */
+  public <R extends Record> AsRecords<R> rows(Class<R> type) {
+    return new AsRecords<>(new Table(new CastToRecord(plan, type)).rows(), type);
+  }
+
+  /**
+   * The schema that {@link #rows()} would have. It reads the heads of the input files, and runs
+   * nothing.
+   */
+  public org.apache.beam.sdk.schemas.Schema schema() throws IOException {
+    return schema(Map.of());
+  }
+
+  /** The same, with these Hadoop settings over those of {@code HADOOP_CONF_DIR}. */
+  public org.apache.beam.sdk.schemas.Schema schema(Map<String, String> hadoop) throws IOException {
+    return UnpackRows.fieldsOf(OnePipeline.schema(Storage.fromEnvironment(hadoop), plan));
   }
 
   static List<KeyColumn> key(String... lists) {

@@ -1,7 +1,6 @@
 package dev.joist.table;
 
 import dev.joist.core.text.CommaLists;
-import dev.joist.engine.Runner;
 import dev.joist.options.JobOptions;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.WriteOptions;
@@ -151,21 +150,12 @@ public final class Write extends PTransform<PBegin, PDone> {
    * size of the last, and again after a wrong guess. Interrupting the thread cancels it.
    */
   public Report run() throws IOException {
-    return run(Runner.local());
+    return Writes.of(this).run();
   }
 
   /** As {@link #run()}, on the runner that these options name. */
   public Report run(PipelineOptions runner) throws IOException {
-    return run(Runner.of(runner));
-  }
-
-  private Report run(Runner runner) throws IOException {
-    Session session = Session.open(settings, System.in, System.out);
-    try (runner;
-        session) {
-      session.run(this, runner);
-      return session.report();
-    }
+    return Writes.of(this).run(runner);
   }
 
   Request request() {

@@ -1,6 +1,8 @@
 package dev.joist.table;
 
 import dev.joist.UsageException;
+import dev.joist.Wording;
+import dev.joist.engine.Runner;
 import dev.joist.plan.execution.OnePipeline;
 import dev.joist.plan.execution.Request;
 import dev.joist.storage.Storage;
@@ -9,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PDone;
@@ -58,7 +61,28 @@ public final class Writes extends PTransform<PBegin, PDone> {
 
   /** The jobs that the pipeline would have, as an indented tree: a line an item. */
   public List<String> explain() throws IOException {
-    return OnePipeline.explain(Storage.fromEnvironment(settings), requests).jobs();
+    return OnePipeline.explain(Storage.fromEnvironment(settings), requests).jobs().stream()
+        .map(Wording.JAVA::render)
+        .toList();
+  }
+
+  /** As {@link Write#run()}. The outputs are published in their order. */
+  public Report run() throws IOException {
+    return run(Runner.local());
+  }
+
+  /** As {@link #run()}, on the runner that these options name. */
+  public Report run(PipelineOptions runner) throws IOException {
+    return run(Runner.of(runner));
+  }
+
+  private Report run(Runner runner) throws IOException {
+    Session session = Session.open(settings, System.in, System.out);
+    try (runner;
+        session) {
+      session.run(this, runner);
+      return session.report();
+    }
   }
 
   @Override

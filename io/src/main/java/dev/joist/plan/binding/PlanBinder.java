@@ -1,13 +1,18 @@
 package dev.joist.plan.binding;
 
+import dev.joist.UnknownColumnException;
+import dev.joist.UsageException;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Shared;
 import dev.joist.plan.physical.Planning;
+import dev.joist.schema.Schema;
 import dev.joist.source.files.FolderCondition;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -29,6 +34,7 @@ public final class PlanBinder {
   private final IdentityHashMap<Plan, Node> bound = new IdentityHashMap<>();
   private final List<Plan> shared = new ArrayList<>();
   private final IdentityHashMap<Plan, List<String>> furtherReferences = new IdentityHashMap<>();
+  private final Map<String, String> joinedKeys = new HashMap<>();
   private Planning planning;
 
   /**
@@ -60,7 +66,7 @@ public final class PlanBinder {
   public Node bind(Plan plan) throws IOException {
     Node node = bound.get(plan);
     if (node == null) {
-      node = plan.bind(this);
+      node = bindStep(plan);
       if (isShared(plan)) {
         shared.add(plan);
         boolean whole = sharing.apply(plan) == Sharing.ALL_COLUMNS;
@@ -69,6 +75,28 @@ public final class PlanBinder {
       bound.put(plan, node);
     }
     return node;
+  }
+
+  private Node bindStep(Plan plan) throws IOException {
+    try {
+      return plan.bind(this);
+    } catch (UnknownColumnException e) {
+      String kept = joinedKeys.get(Schema.normal(e.column()));
+      if (kept == null
+          || e.columns().stream().map(Schema::normal).noneMatch(Schema.normal(kept)::equals)) {
+        throw e;
+      }
+      throw new UsageException(
+              "there is no column '%s' after the join, which keeps its key once, under the left side's name; write '%s'"
+                  .formatted(e.column(), kept),
+              e)
+          .blame(e.step());
+    }
+  }
+
+  /** Says that a join keeps a key column of its right side under the name of the left side's. */
+  public void joinsKey(String right, String left) {
+    joinedKeys.put(Schema.normal(right), left);
   }
 
   /** The same, for a step that has learnt more names of its input's columns only by binding. */

@@ -3,6 +3,7 @@ package dev.joist.plan.execution;
 import dev.joist.BadDataException;
 import dev.joist.Quantities;
 import dev.joist.core.block.Tally;
+import dev.joist.options.JobOptions;
 import dev.joist.plan.physical.Planning;
 import dev.joist.sink.Publication;
 import dev.joist.source.infer.Guesses;
@@ -15,29 +16,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a job must pass before it publishes.
  *
- * @param minRows null in a job that is not its plan's last
+ * @param options those of the output; only its last job is held to the guards on rows
  * @param rejectedBefore the rows that earlier jobs of the plan have set aside
  * @param rejects what is to be published with the output
  */
 record CommitGuards(
-    Guesses.Check guesses,
-    @Nullable Long minRows,
-    @Nullable Long maxRejects,
-    long rejectedBefore,
-    @Nullable Rejects rejects)
+    Guesses.Check guesses, JobOptions options, long rejectedBefore, @Nullable Rejects rejects)
     implements Publication.Before {
   static CommitGuards ofLastJob(Planning planning, long rejectedBefore) {
     return new CommitGuards(
-        planning.guesses().checks(),
-        planning.options().minRows(),
-        planning.options().maxRejects(),
-        rejectedBefore,
-        planning.rejects());
+        planning.guesses().checks(), planning.options(), rejectedBefore, planning.rejects());
   }
 
   static CommitGuards ofEarlierJob(Planning planning, long rejectedBefore) {
     return new CommitGuards(
-        planning.guesses().checks(), null, planning.options().maxRejects(), rejectedBefore, null);
+        planning.guesses().checks(),
+        JobOptions.DEFAULT.withMaxRejects(planning.options().maxRejects()),
+        rejectedBefore,
+        null);
   }
 
   /** The rows that a job has set aside. */
@@ -51,6 +47,8 @@ record CommitGuards(
   @Override
   public void run(Tally tally) throws IOException {
     guesses.verify(tally);
+    Long maxRejects = options.maxRejects();
+    Long minRows = options.minRows();
     long rejected = rejectedBefore + rejected(tally.counts());
     if (maxRejects != null && rejected > maxRejects) {
       throw new BadDataException(
@@ -63,6 +61,7 @@ record CommitGuards(
           "the result has %s, fewer than --min-rows %d asks for, so nothing was published"
               .formatted(Quantities.count(rows, "row"), minRows));
     }
+    ResultCheck.verify(options, rows, tally);
     if (rejects != null) {
       rejects.publish();
     }

@@ -163,7 +163,11 @@ public final class OnePipeline {
   /** Adds the steps that give a plan's rows to a user's pipeline. */
   public static PCollection<org.apache.beam.sdk.values.Row> rows(
       Pipeline pipeline, Storage storage, Plan plan, JobOptions options) throws IOException {
-    if (options.rejects() != null || options.maxRejects() != null || options.minRows() != null) {
+    if (options.rejects() != null
+        || options.maxRejects() != null
+        || options.minRows() != null
+        || options.maxRows() != null
+        || !options.checks().isEmpty()) {
       throw new UsageException(
           "rejects and the guards on rows belong to a commit; they are for write, not for rows");
     }

@@ -29,7 +29,9 @@ record PhysicalPlan(LogicalPlans logical, List<Written> outputs, JobGraph graph)
       Node rows = logical.rewritten().get(outputs.size());
       try {
         target.checkHarmless(planning, rows);
-        outputs.add(new Written(target, target.fragment(planning, rows)));
+        outputs.add(
+            new Written(
+                target, target.fragment(planning, ResultCheck.over(rows, planning.options()))));
       } catch (JoistException e) {
         throw e.blame(target.request().step());
       }

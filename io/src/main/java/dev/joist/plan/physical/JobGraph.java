@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Scan;
 import dev.joist.plan.logical.Shared;
+import dev.joist.plan.logical.UnionAll;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
 import dev.joist.source.read.FileTable;
@@ -20,8 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The physical plan: the fragments that write some outputs, and those whose results they read.
@@ -118,6 +119,11 @@ public final class JobGraph {
               new Demand(
                   Math.min(one.output(), other.output()),
                   RowStep.union(one.columns(), other.columns())));
+    } else if (base.operation() instanceof UnionAll) {
+      scanned.put(base, needed);
+      for (Node part : base.inputs()) {
+        add(part, needed, output);
+      }
     } else if (!(base.operation() instanceof Stage stage)) {
       scanned.merge(base, needed, RowStep::union);
     } else if (stage.suits(new Sink(chain.asTail(), OutputSpec.PACKED))) {
@@ -139,18 +145,21 @@ public final class JobGraph {
     addInputsOf(fragment, output);
   }
 
-  /** The columns of a scan that are read. */
+  /** The columns of a scan or a union that are read. */
   public BitSet columnsRead(Node scan) {
     return scanned.getOrDefault(scan, new BitSet());
   }
 
   /** The results that a fragment reads itself. */
   public List<Intermediate> inputsOf(Fragment<?> fragment) {
-    return fragment.inputs().stream()
-        .map(input -> cuts.get(reading(input).base()))
-        .filter(Objects::nonNull)
-        .distinct()
-        .toList();
+    return fragment.inputs().stream().flatMap(this::resultsIn).distinct().toList();
+  }
+
+  private Stream<Intermediate> resultsIn(Node input) {
+    Node base = reading(input).base();
+    return base.operation() instanceof UnionAll
+        ? base.inputs().stream().flatMap(this::resultsIn)
+        : Stream.ofNullable(cuts.get(base));
   }
 
   /** The results that must exist before a fragment can run, each after those that it reads. */
@@ -183,9 +192,7 @@ public final class JobGraph {
   public <T> T plan(Fragment<T> fragment, Results results) throws IOException {
     List<Source> sources = new ArrayList<>();
     for (Node input : fragment.inputs()) {
-      RowChain chain = reading(input);
-      Source source = source(chain.base(), fragment.planning(), results);
-      sources.add(source.with(chain.applyTo(source.table())));
+      sources.add(sourceAfterOperations(input, fragment.planning(), results));
     }
     return fragment.plan(sources);
   }
@@ -195,7 +202,33 @@ public final class JobGraph {
     return cuts.containsKey(input) ? new RowChain(input, List.of()) : RowChain.of(input);
   }
 
+  private Source sourceAfterOperations(Node input, Planning reader, Results results)
+      throws IOException {
+    RowChain chain = reading(input);
+    Source source = source(chain.base(), reader, results);
+    return source.with(chain.applyTo(source.table()));
+  }
+
+  /** The parts of a union, and those of each union within it. */
+  private List<Source> parts(Node union, Planning reader, Results results) throws IOException {
+    List<Source> parts = new ArrayList<>();
+    for (Node input : union.inputs()) {
+      RowChain chain = reading(input);
+      List<Source> own =
+          chain.base().operation() instanceof UnionAll
+              ? parts(chain.base(), reader, results)
+              : List.of(source(chain.base(), reader, results));
+      own.forEach(
+          part -> parts.add(part.with(chain.applyTo(part.table()).withSchema(union.schema()))));
+    }
+    return parts;
+  }
+
   private Source source(Node base, Planning reader, Results results) throws IOException {
+    if (base.operation() instanceof UnionAll) {
+      return Concatenation.of(
+          reader, base.schema(), parts(base, reader, results), columnsRead(base));
+    }
     if (base.operation() instanceof Scan scan) {
       ScanOrigin origin = ScanOrigin.of(scan);
       return reader.source(scan.filtered(), origin.kind(), origin.flow()).inStep(base.step());

@@ -226,7 +226,9 @@ public final class Planning {
   }
 
   private BadRows badRows() {
-    return rejects == null ? BadRows.FAIL : rejects.calling(workspace.copiedPipes());
+    return rejects == null
+        ? BadRows.FAIL
+        : rejects.calling(workspace.copiedPipes(), workspace.wording());
   }
 
   public Splitting splitting() {

@@ -8,6 +8,7 @@ import dev.joist.plan.logical.RowOperation;
 import dev.joist.plan.logical.Scan;
 import dev.joist.plan.logical.Shared;
 import dev.joist.plan.logical.Transform;
+import dev.joist.plan.logical.UnionAll;
 import dev.joist.schema.Schema;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.FileTable;
@@ -80,6 +81,11 @@ public record RowChain(Node base, List<RowOperation> operations) {
     Operation base = chain.base.operation();
     if (base instanceof Scan scan) {
       return chain.applyTo(scan.filtered());
+    }
+    if (base instanceof UnionAll) {
+      return chain.applyTo(
+          Concatenation.files(
+              base.schema(), chain.base.inputs().stream().map(RowChain::preview).toList()));
     }
     return base instanceof ArrangingStage || base instanceof Shared
         ? chain.applyTo(preview(chain.base.input()))

@@ -3,6 +3,7 @@ package dev.joist.plan.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.UsageException;
+import dev.joist.Wording;
 import dev.joist.engine.Runner;
 import dev.joist.sink.Staging;
 import dev.joist.storage.Parallel;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What one run holds: its file systems, its temporary data, and all that it must clear up. */
 public final class Workspace implements Closeable {
   private final Storage storage;
+  private Wording wording = Wording.JAVA;
   private final InputStream standardInput;
   private final Scratch local = new Scratch();
   private final Deque<Closeable> cleanups =
@@ -156,9 +158,18 @@ public final class Workspace implements Closeable {
     return Map.copyOf(copiedPipes);
   }
 
-  /** Text with the names of copied pipes as the user knows them. */
+  /** Says how the user would name an option. */
+  public void speak(Wording words) {
+    wording = words;
+  }
+
+  public Wording wording() {
+    return wording;
+  }
+
+  /** Text with the names of options and of copied pipes as the user knows them. */
   public String inUsersTerms(String text) {
-    String shown = text;
+    String shown = wording.render(text);
     for (Map.Entry<String, String> copy : copiedPipes.entrySet()) {
       shown =
           shown

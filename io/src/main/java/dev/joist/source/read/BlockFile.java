@@ -15,6 +15,7 @@ import dev.joist.format.Range;
 import dev.joist.format.RowReader;
 import dev.joist.format.packed.PackedRows;
 import dev.joist.schema.CsvField;
+import dev.joist.schema.EventTime;
 import dev.joist.schema.Schema;
 import dev.joist.storage.Storage;
 import java.io.IOException;
@@ -113,8 +114,13 @@ public record BlockFile(Schema schema, @Nullable Block block) implements DataFil
 
       @Override
       public BadRowException fault(long place, Row row, String problem) {
+        byte[] text =
+            CsvField.row(
+                row,
+                schema.all().stream()
+                    .filter(column -> !EventTime.isHidden(schema.columns().get(column))));
         return new BadRowException(
-            schema.name(), "a row", problem, CsvField.row(row, schema.all().stream()));
+            schema.name(), "the row " + Slice.of(text).quoted(), problem, text);
       }
 
       @Override

@@ -2,6 +2,7 @@ package dev.joist.source.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.joist.Wording;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.format.BadRowException;
@@ -25,11 +26,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names what to call those files that the user knows by another name
  */
-public record Rejects(Staging staging, Map<String, String> names) implements BadRows {
+public record Rejects(Staging staging, Map<String, String> names, Wording wording)
+    implements BadRows {
   private static final String PIECE = "piece-";
 
-  public Rejects calling(Map<String, String> otherNames) {
-    return new Rejects(staging, otherNames);
+  public Rejects(Staging staging, Map<String, String> names) {
+    this(staging, names, Wording.JAVA);
+  }
+
+  /** These rejects, with the names by which the user knows files and options. */
+  public Rejects calling(Map<String, String> otherNames, Wording words) {
+    return new Rejects(staging, otherNames, words);
   }
 
   @Override
@@ -54,7 +61,7 @@ public record Rejects(Staging staging, Map<String, String> names) implements Bad
           List.of(
               names.getOrDefault(row.file(), row.file()),
               row.place().replaceFirst("^line ", ""),
-              row.problem())) {
+              wording.render(row.problem()))) {
         CsvField.write(Slice.of(field), line);
         line.write(',');
       }

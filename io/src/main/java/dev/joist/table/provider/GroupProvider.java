@@ -38,8 +38,8 @@ public final class GroupProvider extends OperatorProvider {
     Grouping all = call.onlyInput().groupBy(call.noneOrOne(KEY)).orderBy(call.noneOrOne(ORDER));
     Grouping kept =
         call.number(FIRST, 1, Integer.MAX_VALUE).map(Long::intValue).map(all::first).orElse(all);
-    return call.has(WINDOWS)
-        ? kept.window(call.required(WINDOWS))
-        : kept.aggregate(call.noneOrOne(AGGREGATES));
+    return call.has(AGGREGATES)
+        ? kept.aggregate(call.required(AGGREGATES))
+        : kept.window(call.noneOrOne(WINDOWS));
   }
 }

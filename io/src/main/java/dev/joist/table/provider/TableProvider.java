@@ -1,5 +1,7 @@
 package dev.joist.table.provider;
 
+import dev.joist.JoistException;
+import dev.joist.Wording;
 import dev.joist.table.Table;
 import java.util.List;
 import java.util.Set;
@@ -89,7 +91,11 @@ abstract class TableProvider implements SchemaTransformProvider {
 
     @Override
     public PCollectionRowTuple expand(PCollectionRowTuple inputs) {
-      return provider.expand(configuration, inputs);
+      try {
+        return provider.expand(configuration, inputs);
+      } catch (JoistException e) {
+        throw e.in(Wording.SCHEMA_TRANSFORM);
+      }
     }
 
     @Override

@@ -68,7 +68,7 @@ public final class GroupPipeline extends TableCommand {
     }
     Grouping groups = inputs.together(earlier()).groupBy(all(by)).orderBy(all(order));
     groups = first == null ? groups : groups.first(first);
-    return window.isEmpty() ? groups.aggregate(all(agg)) : groups.window(all(window));
+    return agg.isEmpty() ? groups.window(all(window)) : groups.aggregate(all(agg));
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.joist.options.Input;
 import dev.joist.options.JobOptions;
 import dev.joist.options.ReadOptions;
 import dev.joist.table.Table;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -49,11 +50,20 @@ public abstract class InputOptions {
     if (inputs.stream().noneMatch(EarlierSteps::isStep)) {
       return computed(Table.read(shared, inputs));
     }
-    if (inputs.size() > 1) {
-      throw new UsageException(
-          "the result of a step cannot be read together with other inputs; give that step an output");
+    ReadOptions ofSteps = reading.shared().withUnion(false);
+    Table[] parts =
+        inputs.stream()
+            .map(
+                input ->
+                    EarlierSteps.isStep(input)
+                        ? steps.table(input, ofSteps)
+                        : Table.read(shared, List.of(input)))
+            .toArray(Table[]::new);
+    Table[] others = Arrays.copyOfRange(parts, 1, parts.length);
+    if (others.length == 0) {
+      return computed(parts[0]);
     }
-    return computed(steps.table(inputs.get(0), reading.shared()));
+    return computed(shared.union() ? parts[0].unionWithMissing(others) : parts[0].union(others));
   }
 
   /** Each input as a table, before the {@code --add} and {@code --filter} that are for all. */

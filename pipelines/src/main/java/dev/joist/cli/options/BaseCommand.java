@@ -3,6 +3,7 @@ package dev.joist.cli.options;
 import static java.util.function.Predicate.not;
 
 import dev.joist.JoistException;
+import dev.joist.Wording;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -49,6 +50,11 @@ public abstract class BaseCommand {
         .findFirst();
   }
 
+  /** How its user names options. */
+  Wording wording() {
+    return Wording.COMMAND_LINE;
+  }
+
   public final boolean isQuiet() {
     return verbosity.isQuiet();
   }
@@ -69,7 +75,7 @@ public abstract class BaseCommand {
     if (!classpath.isEmpty()) {
       thread.setContextClassLoader(new URLClassLoader(urls(classpath), original));
     }
-    try (Invocation call = new Invocation(terminal, settings, classpath, isQuiet())) {
+    try (Invocation call = new Invocation(terminal, settings, classpath, isQuiet(), wording())) {
       try {
         return run(call);
       } catch (JoistException e) {

@@ -1,6 +1,7 @@
 package dev.joist.cli.options;
 
 import dev.joist.JoistException;
+import dev.joist.Wording;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -24,9 +25,14 @@ public final class Failures {
 
   /** What went wrong, on one line. */
   public static String describe(Throwable failure) {
+    return Wording.COMMAND_LINE.render(text(failure));
+  }
+
+  /** The same, with its options still marked. */
+  static String text(Throwable failure) {
     String text =
         JoistException.behind(failure)
-            .map(Throwable::getMessage)
+            .map(JoistException::text)
             .orElseGet(() -> unexpected(causes(failure)));
     return oneLine(text);
   }

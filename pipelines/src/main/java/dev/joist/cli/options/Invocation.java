@@ -3,6 +3,7 @@ package dev.joist.cli.options;
 import dev.joist.BadDataException;
 import dev.joist.JoistException;
 import dev.joist.UsageException;
+import dev.joist.Wording;
 import dev.joist.table.Session;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,12 +21,17 @@ public final class Invocation implements Closeable {
   private final boolean quiet;
   private final Thread hook = new Thread(this::interrupt, "joist-cleanup");
 
-  Invocation(Terminal terminal, Map<String, String> settings, List<Path> classpath, boolean quiet) {
+  Invocation(
+      Terminal terminal,
+      Map<String, String> settings,
+      List<Path> classpath,
+      boolean quiet,
+      Wording wording) {
     this.terminal = terminal;
     this.settings = settings;
     this.classpath = List.copyOf(classpath);
     this.quiet = quiet;
-    this.session = Session.open(settings, terminal.in(), terminal.data());
+    this.session = Session.open(settings, terminal.in(), terminal.data()).in(wording);
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -64,11 +70,11 @@ public final class Invocation implements Closeable {
   }
 
   public void tellNotes(List<String> notes) {
-    notes.stream().distinct().forEach(note -> tell("note:   " + note));
+    notes.stream().distinct().forEach(note -> tell("note:   " + session.inUsersTerms(note)));
   }
 
   JoistException inUsersTerms(JoistException failure) {
-    String message = session.inUsersTerms(String.valueOf(failure.getMessage()));
+    String message = session.inUsersTerms(failure.text());
     JoistException reworded =
         failure instanceof UsageException
             ? new UsageException(message, failure)

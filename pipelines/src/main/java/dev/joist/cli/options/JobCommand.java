@@ -2,6 +2,7 @@ package dev.joist.cli.options;
 
 import dev.joist.JoistException;
 import dev.joist.UsageException;
+import dev.joist.Wording;
 import dev.joist.engine.Runner;
 import dev.joist.options.Explain;
 import dev.joist.options.JobOptions;
@@ -25,6 +26,7 @@ public abstract class JobCommand extends BaseCommand {
   @Mixin protected OutputOptions output;
   @Mixin private RunOptions running;
   private boolean awaited;
+  private Wording wording = Wording.COMMAND_LINE;
   private EarlierSteps earlier = EarlierSteps.NONE;
   private final Set<Explain> explaining = new HashSet<>();
   private @Nullable String step;
@@ -69,6 +71,12 @@ public abstract class JobCommand extends BaseCommand {
   public final void follow(EarlierSteps steps, @Nullable String name) {
     earlier = steps;
     step = name;
+    wording = Wording.JOB_FILE;
+  }
+
+  @Override
+  final Wording wording() {
+    return wording;
   }
 
   /** Its {@link #result}: the same table for all who ask, so that it is computed once. */

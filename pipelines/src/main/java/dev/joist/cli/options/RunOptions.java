@@ -9,7 +9,9 @@ import dev.joist.runner.jars.WorkerJars;
 import dev.joist.runner.profile.Profile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -96,11 +98,27 @@ final class RunOptions {
   @Nullable Long minRows;
 
   @Option(
+      names = "--max-rows",
+      order = ORDER + 21,
+      paramLabel = "N",
+      description =
+          "The same if it has more rows than this, of which the first few are shown. With 0, a job is an assertion.")
+  @Nullable Long maxRows;
+
+  @Option(
+      names = "--check",
+      order = ORDER + 21,
+      paramLabel = "EXPR",
+      description =
+          "The same if a SQL expression is not true of some row of the output. Repeatable.")
+  List<String> checks = new ArrayList<>();
+
+  @Option(
       names = "--report",
       order = ORDER + 22,
       paramLabel = "FILE",
       description =
-          "Write the status, the counts and the plan to this local file as JSON, also on failure.")
+          "Write the status, the counts and the plan to this local file, also on failure: as one web page if it is named *.html, and otherwise as JSON.")
   @Nullable Path report;
 
   /** Whether another call would run its jobs in the same way. */
@@ -117,6 +135,8 @@ final class RunOptions {
         .withRejects(rejects)
         .withMaxRejects(maxRejects)
         .withMinRows(minRows)
+        .withMaxRows(maxRows)
+        .withChecks(checks)
         .withTempLocation(tempLocation)
         .withCompression(compression)
         .withSplitBytes(splitBytes);

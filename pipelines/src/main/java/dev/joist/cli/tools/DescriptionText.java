@@ -3,22 +3,25 @@ package dev.joist.cli.tools;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.Quantities;
+import dev.joist.dataset.ColumnStatistics;
 import dev.joist.dataset.Description;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Description} for a person: labelled lines, then a bar for each part. */
 final class DescriptionText {
   private static final int BAR = 40;
+  private static final int VALUE_WIDTH = 32;
   private static final int MOST_PARTS = 100;
 
   private final List<String> lines = new ArrayList<>();
 
   private DescriptionText() {}
 
-  static String of(Description input) {
+  static String of(Description input, List<ColumnStatistics> statistics) {
     DescriptionText text = new DescriptionText();
     text.add("path", input.path());
     text.add("format", input.format() + (input.dataset() ? " dataset" : ""));
@@ -41,6 +44,9 @@ final class DescriptionText {
         Quantities.bytes((double) input.bytes())
             + " in "
             + Quantities.count(input.parts().size(), input.dataset() ? "part" : "file"));
+    if (!statistics.isEmpty()) {
+      text.table(statistics);
+    }
     text.chart(input.parts());
     // Names come from files, and must not steer the terminal.
     return text.lines.stream().map(line -> line.replaceAll("\\p{Cc}", "?")).collect(joining("\n"));
@@ -62,6 +68,37 @@ final class DescriptionText {
     for (int i = 0; i < names.size(); i++) {
       add("column", names.get(i) + " ".repeat(width - names.get(i).length() + 2) + types.get(i));
     }
+  }
+
+  private void table(List<ColumnStatistics> columns) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("column", "type", "missing", "distinct", "least", "greatest"));
+    for (ColumnStatistics column : columns) {
+      rows.add(
+          List.of(
+              column.column(),
+              column.type(),
+              String.format(Locale.ROOT, "%,d", column.missing()),
+              String.format(Locale.ROOT, "~%,d", column.distinct()),
+              shortened(column.least()),
+              shortened(column.greatest())));
+    }
+    Object[] widths =
+        IntStream.range(0, rows.get(0).size() - 1)
+            .mapToObj(i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElseThrow())
+            .toArray();
+    String layout = "%%-%ds  %%-%ds  %%%ds  %%%ds  %%-%ds  %%s".formatted(widths);
+    lines.add("");
+    rows.forEach(row -> lines.add(layout.formatted(row.toArray()).stripTrailing()));
+  }
+
+  private static String shortened(@Nullable String value) {
+    if (value == null) {
+      return "";
+    }
+    return value.codePointCount(0, value.length()) <= VALUE_WIDTH
+        ? value
+        : value.substring(0, value.offsetByCodePoints(0, VALUE_WIDTH)) + "...";
   }
 
   private void chart(List<Description.Piece> parts) {

@@ -67,7 +67,7 @@ public final class FailureLabel implements FinalFailure {
   }
 
   static String of(JoistException failure) {
-    String message = String.valueOf(failure.getMessage());
+    String message = failure.text();
     Failure value =
         failure instanceof PlanAgainException again
             ? new WrongGuess(message, again.lesson())

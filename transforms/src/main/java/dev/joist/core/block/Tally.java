@@ -5,10 +5,12 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +19,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tally implements Serializable {
   /** A value that was seen, with the position of its row in the input. */
-  public record Example(long position, String text) implements Serializable {}
+  public record Example(long position, String text) implements Serializable, Comparable<Example> {
+    @Override
+    public int compareTo(Example other) {
+      return position == other.position
+          ? text.compareTo(other.text)
+          : Long.compare(position, other.position);
+    }
+  }
+
+  /** How many examples of one name are kept. */
+  public static final int EXAMPLES = 5;
 
   private final TreeMap<String, Long> counts = new TreeMap<>();
-  private final TreeMap<String, Example> examples = new TreeMap<>();
+  private final TreeMap<String, TreeSet<Example>> examples = new TreeMap<>();
 
   /** Adds to a count. One that stays 0 is not listed. */
   public void add(String name, long count) {
@@ -29,22 +41,18 @@ public final class Tally implements Serializable {
     }
   }
 
-  /** Keeps an example, unless an earlier row has given one of this name. */
+  /** Keeps an example, unless enough earlier rows have given one of this name. */
   public void add(String name, Example example) {
-    examples.merge(
-        name,
-        example,
-        (one, other) ->
-            one.position() < other.position()
-                    || (one.position() == other.position()
-                        && one.text().compareTo(other.text()) < 0)
-                ? one
-                : other);
+    TreeSet<Example> first = examples.computeIfAbsent(name, unused -> new TreeSet<>());
+    first.add(example);
+    if (first.size() > EXAMPLES) {
+      first.pollLast();
+    }
   }
 
   public Tally addAll(Tally other) {
     other.counts.forEach(this::add);
-    other.examples.forEach(this::add);
+    other.examples.forEach((name, first) -> first.forEach(example -> add(name, example)));
     return this;
   }
 
@@ -57,7 +65,12 @@ public final class Tally implements Serializable {
   }
 
   public Optional<Example> example(String name) {
-    return Optional.ofNullable(examples.get(name));
+    return examples(name).stream().findFirst();
+  }
+
+  /** The first few, in the order of their rows. */
+  public List<Example> examples(String name) {
+    return examples.containsKey(name) ? List.copyOf(examples.get(name)) : List.of();
   }
 
   /**
@@ -69,11 +82,13 @@ public final class Tally implements Serializable {
       out.writeUTF(count.getKey());
       out.writeLong(count.getValue());
     }
-    out.writeInt(examples.size());
-    for (Map.Entry<String, Example> example : examples.entrySet()) {
-      out.writeUTF(example.getKey());
-      out.writeLong(example.getValue().position());
-      out.writeUTF(example.getValue().text());
+    out.writeInt(examples.values().stream().mapToInt(TreeSet::size).sum());
+    for (String name : examples.keySet()) {
+      for (Example example : examples(name)) {
+        out.writeUTF(name);
+        out.writeLong(example.position());
+        out.writeUTF(example.text());
+      }
     }
   }
 

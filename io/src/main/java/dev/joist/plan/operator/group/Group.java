@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param by empty for one group of all rows
  * @param first how many rows of each group are kept; null for all
- * @param items none to keep the rows as they are
+ * @param items none for {@link Kind#ROWS}
  */
 public record Group(
     Plan input,
@@ -43,6 +43,8 @@ public record Group(
     implements Plan.Unary {
   /** What the items make of a group. */
   public enum Kind {
+    /** Its rows as they are. */
+    ROWS,
     /** One row. */
     AGGREGATES,
     /** More columns for each row. */
@@ -50,6 +52,10 @@ public record Group(
   }
 
   public Group {
+    if (kind == Kind.AGGREGATES && by.isEmpty() && items.isEmpty()) {
+      throw new UsageException(
+          "an aggregation needs a key or an item, or its row would have no column");
+    }
     if (first != null && first < 1) {
       throw new UsageException("--first must be at least 1");
     }
@@ -57,7 +63,7 @@ public record Group(
 
   @Override
   public List<String> references(int input, List<String> later) {
-    List<String> named = new ArrayList<>(items.isEmpty() ? later : List.of());
+    List<String> named = new ArrayList<>(kind == Kind.ROWS ? later : List.of());
     items.forEach(item -> named.addAll(item.references()));
     return KeyColumn.names(by, KeyColumn.names(order, named));
   }
@@ -68,7 +74,7 @@ public record Group(
         Members.of(binder.bind(input), KeyColumn.names(by, KeyColumn.names(order, List.of())));
     Node rows = members.rows();
     GroupKeys keys = GroupKeys.of(rows.schema(), by, orderIn(rows.schema()), first);
-    if (items.isEmpty()) {
+    if (kind == Kind.ROWS) {
       return members.hiddenIn(rows.then(new Rows(rows.schema(), keys)));
     }
     if (first != null && items.stream().anyMatch(item -> item.function().isOrdered())) {

@@ -43,6 +43,8 @@ public record JoinTables(
           Members.of(binder.bind(link.join.right), link.join.references(1, List.of())).rows());
     }
     Node joined = joined(chain, inputs);
+    chain.forEach(
+        link -> link.join.matches.forEach(match -> binder.joinsKey(match.right(), match.left())));
     Node result =
         EmptyInputs.withColumns(inputs, joined.schema(), binder.references(this))
             .map(filled -> joined(chain, filled))

@@ -36,7 +36,7 @@ final class BeamValues {
     }
   }
 
-  private static void field(FieldType type, @Nullable Object value, ByteSink out) {
+  static void field(FieldType type, @Nullable Object value, ByteSink out) {
     if (value == null) {
       Packed.writeNull(out);
       return;

@@ -30,14 +30,16 @@ import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.TypeDescriptor;
 import org.apache.beam.sdk.values.WindowingStrategy;
 
 /** The elements of a collection that has a Beam schema. */
 public record Elements<T>(PCollection<T> collection) implements Plan.Leaf {
   public Elements {
-    if (!collection.hasSchema()) {
+    if (!collection.hasSchema() && !classOf(collection).isRecord()) {
       throw new UsageException(
-          collection.getName() + " has no Beam schema to name its columns; give it one");
+          collection.getName()
+              + " has no Beam schema to name its columns; give it one, or make its elements records");
     }
     WindowingStrategy<?, ?> windowing = collection.getWindowingStrategy();
     if (collection.isBounded() != PCollection.IsBounded.BOUNDED
@@ -49,15 +51,40 @@ public record Elements<T>(PCollection<T> collection) implements Plan.Leaf {
     }
   }
 
+  @SuppressWarnings("unchecked") // A collection's descriptor is that of its elements.
+  private static <T> Class<T> classOf(PCollection<T> collection) {
+    TypeDescriptor<T> type = collection.getTypeDescriptor();
+    return (Class<T>) (type == null ? Object.class : type.getRawType());
+  }
+
+  /** The elements of a collection. One of records that has no coder is given their schema. */
+  public static <T> Elements<T> of(PCollection<T> collection) {
+    Class<T> type = classOf(collection);
+    try {
+      collection.getCoder();
+    } catch (IllegalStateException noCoder) {
+      if (!type.isRecord()) {
+        throw noCoder;
+      }
+      RecordType.withSchema(collection, type);
+    }
+    return new Elements<>(collection);
+  }
+
   @Override
   public Node bind(PlanBinder binder) {
-    List<Column> columns = new ArrayList<>(BeamTypes.columns(collection.getSchema()));
+    boolean own = collection.hasSchema();
+    List<Column> columns =
+        new ArrayList<>(
+            BeamTypes.columns(
+                own ? collection.getSchema() : RecordType.of(classOf(collection)).schema()));
     boolean timed = binder.planning().keepsEventTimes();
     if (timed) {
       columns.add(EventTime.COLUMN);
     }
     Schema schema = new Schema(collection.getName(), Formats.named("csv"), columns, true, null);
-    SerializableFunction<T, org.apache.beam.sdk.values.Row> toRow = collection.getToRowFunction();
+    SerializableFunction<T, org.apache.beam.sdk.values.Row> toRow =
+        own ? collection.getToRowFunction() : RecordType.toRows(classOf(collection));
     Source.Flow flow =
         assembly ->
             PartitionBlocks.seed(

@@ -46,8 +46,8 @@ public final class UnpackRows extends PTransform<PCollection<Block>, PCollection
     this.checks = checks;
   }
 
-  @Override
-  public PCollection<Row> expand(PCollection<Block> blocks) {
+  /** The Beam schema of the rows. */
+  public static org.apache.beam.sdk.schemas.Schema fieldsOf(Schema schema) {
     List<Column> shown =
         schema.columns().stream().filter(column -> !EventTime.isHidden(column)).toList();
     List<String> names = shown.stream().map(Column::name).toList();
@@ -55,7 +55,12 @@ public final class UnpackRows extends PTransform<PCollection<Block>, PCollection
       throw new UsageException(
           schema.name() + " has two columns of one name; rename one with select");
     }
-    var fields = BeamTypes.schemaOf(names, shown.stream().map(Column::type).toList());
+    return BeamTypes.schemaOf(names, shown.stream().map(Column::type).toList());
+  }
+
+  @Override
+  public PCollection<Row> expand(PCollection<Block> blocks) {
+    var fields = fieldsOf(schema);
     ParDo.SingleOutput<Block, Row> unpack = ParDo.of(new UnpackFn(schema, fields));
     return (EventTime.columns(schema).isEmpty() ? blocks : HoldWatermark.untilLast(blocks))
         .apply("Unpack", checks == null ? unpack : unpack.withSideInputs(verified(blocks, checks)))

@@ -1,0 +1,27 @@
+package dev.joist.plan.operator.group;
+
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanBinder;
+import dev.joist.plan.logical.Node;
+import dev.joist.schema.EventTime;
+import dev.joist.schema.KeyColumn;
+import dev.joist.schema.Schema;
+import java.io.IOException;
+import java.util.List;
+
+/** Each different row once: the groups of all columns. */
+public record Distinct(Plan input) implements Plan.Unary {
+  @Override
+  public Node bind(PlanBinder binder) throws IOException {
+    Node rows = binder.bind(input);
+    Schema schema = rows.schema();
+    List<KeyColumn> all =
+        schema.columns().stream()
+            .filter(column -> !EventTime.isHidden(column))
+            .map(column -> KeyColumn.of(column.name()))
+            .toList();
+    return all.isEmpty()
+        ? rows
+        : AggregateStage.over(rows, GroupKeys.of(schema, all, List.of(), null), List.of());
+  }
+}

@@ -1,0 +1,100 @@
+package dev.joist.plan.physical;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.joist.UsageException;
+import dev.joist.core.operator.RecordStage;
+import dev.joist.core.planning.PartitionBlocks;
+import dev.joist.core.row.RowEncoder;
+import dev.joist.core.sort.RecordOrder;
+import dev.joist.format.Partitioning;
+import dev.joist.schema.Projection;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.Schema;
+import dev.joist.source.read.BlockFile;
+import dev.joist.source.read.FileTable;
+import dev.joist.source.read.Quota;
+import dev.joist.source.read.RowKeyer;
+import dev.joist.source.read.Split;
+import dev.joist.source.read.StableKeyer;
+import dev.joist.source.step.Rearrange;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.values.PCollectionList;
+
+/** Several sources as one, which gives the rows of each in turn. */
+final class Concatenation {
+  private Concatenation() {}
+
+  /** Sources that all have the columns of the schema, of which a job reads those {@code needed}. */
+  static Source of(Planning planning, Schema schema, List<Source> parts, BitSet needed) {
+    Source.Kind kind =
+        Stream.of(Source.Kind.PENDING, Source.Kind.INPUT)
+            .filter(each -> parts.stream().anyMatch(part -> part.kind() == each))
+            .findFirst()
+            .orElse(Source.Kind.RESULT);
+    return parts.stream().allMatch(Source::isStored)
+        ? planning.source(files(schema, parts.stream().map(Source::table).toList()), kind, null)
+        : flowing(planning, schema, parts, schema.hasWritables() ? schema.all() : needed, kind);
+  }
+
+  /** Each file keeps the steps that make its own table's rows. */
+  static FileTable files(Schema schema, List<FileTable> tables) {
+    return new FileTable(
+        schema,
+        tables.stream().flatMap(table -> table.files().stream()).toList(),
+        tables.stream().flatMap(table -> table.notes().stream()).toList(),
+        null);
+  }
+
+  private static Source flowing(
+      Planning planning, Schema schema, List<Source> parts, BitSet held, Source.Kind kind) {
+    OutputSteps kept = OutputSteps.none(schema).then(Projection.of(schema, held));
+    RowEncoder.Factory packed =
+        new Sink(kept, OutputSpec.PACKED).rows(RowKey.NONE, Partitioning.NONE).encoders();
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(parts.size() - 1);
+    List<KeyedInput> feeds = new ArrayList<>();
+    for (Source part : parts) {
+      KeyedInput feed =
+          new KeyedInput(
+              planning,
+              part.narrowed(held),
+              inTurn(StableKeyer.of(RowKey.NONE, RowKey.NONE, packed), feeds.size(), bits),
+              RecordOrder.BYTES,
+              RecordStage.NONE);
+      int pieces =
+          Math.max(feed.splits().size(), requireNonNullElse(planning.options().partitions(), 0));
+      if (Long.numberOfLeadingZeros(Split.position(pieces, 0)) <= bits) {
+        throw new UsageException(
+            "a union of %,d tables within one pipeline cannot number %,d splits or partitions of each; write some of them out first"
+                .formatted(parts.size(), pieces));
+      }
+      feeds.add(feed);
+    }
+    return planning.source(
+        BlockFile.table(kept.result())
+            .through(Rearrange.spreading(held, schema.columns().size()), schema),
+        kind,
+        assembly ->
+            PartitionBlocks.seed(
+                PCollectionList.of(
+                        feeds.stream().map(feed -> feed.blocks(assembly, Quota.NONE)).toList())
+                    .apply("Union", Flatten.pCollections())
+                    .setCoder(assembly.blocks())));
+  }
+
+  /**
+   * Puts a part's number into the top bits of its rows' positions, so that the parts keep their
+   * order.
+   */
+  private static RowKeyer.Factory inTurn(RowKeyer.Factory keyers, long part, int bits) {
+    return () -> {
+      RowKeyer keyer = keyers.create();
+      return (row, position) ->
+          keyer.record(row, part << (Long.SIZE - 1 - bits) | (position & Long.MAX_VALUE >>> bits));
+    };
+  }
+}
