@@ -28,6 +28,9 @@ public final class PackedBatches implements BatchReader {
     }
   }
 
+  /** A merge has many readers open at once, so each copies little. */
+  private static final int MAX_BYTES = 32 << 10;
+
   private final Source source;
   private final Function<Slice, Row> parser;
   private final Batch batch = new Batch();
@@ -61,7 +64,7 @@ public final class PackedBatches implements BatchReader {
       Slice payload = source.payload();
       offsets[count] = source.offset();
       places[count] = source.place();
-      if (payload.length() > Batch.MAX_BYTES - copies.size()) {
+      if (payload.length() > MAX_BYTES - copies.size()) {
         if (count == 0) {
           return uncopied(payload);
         }

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * next call, and it throws a {@link BadDataException} if any of the rows is bad.
  */
 final class Operand {
-  private static final int MAX_BYTES = 4 * Batch.MAX_BYTES;
 
   private final Term term;
   private final Kind kind;
@@ -176,7 +175,7 @@ final class Operand {
     BytesVector out = bytes.reset(selection.end());
     int[] rows = selection.rows();
     for (int i = 0; i < selection.count(); i++) {
-      if (out.copiedBytes() > MAX_BYTES) {
+      if (out.copiedBytes() > Batch.MAX_BYTES) {
         return null;
       }
       Value value = term.evaluate(columns.row(rows[i]));

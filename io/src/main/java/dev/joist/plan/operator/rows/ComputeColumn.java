@@ -150,7 +150,7 @@ public record ComputeColumn(Formula formula, int place, Column column, @Nullable
 
     @Override
     public Row row(int row) {
-      oneRow.number = row;
+      oneRow.moveTo(row);
       return oneRow;
     }
 
@@ -199,32 +199,49 @@ public record ComputeColumn(Formula formula, int place, Column column, @Nullable
       }
     }
 
-    /** It asks for its input's row each time, since computing the column moves that view. */
     private final class OneRow implements Row {
       private int number;
+      private Row input = index -> new Slice();
+
+      void moveTo(int row) {
+        number = row;
+        Row next = inputs.row(row);
+        if (input != next) {
+          input = next;
+        }
+      }
+
+      private Vector own() {
+        Vector known = result;
+        if (known == null) {
+          known = column(place);
+          // Computing the column has moved the input's view over all rows.
+          moveTo(number);
+        }
+        return known;
+      }
 
       /** A null that comes of an absent column is absent too. */
       @Override
       public boolean isAbsent(int index) {
         return index == place
-            ? isNull(place)
-                && IntStream.of(formula.columns()).anyMatch(inputs.row(number)::isAbsent)
-            : inputs.row(number).isAbsent(index);
+            ? isNull(place) && IntStream.of(formula.columns()).anyMatch(input::isAbsent)
+            : input.isAbsent(index);
       }
 
       @Override
       public boolean isNull(int index) {
-        return index == place ? column(place).isNull(number) : inputs.row(number).isNull(index);
+        return index == place ? own().isNull(number) : input.isNull(index);
       }
 
       @Override
       public Slice value(int index) {
-        return index == place ? column(place).value(number) : inputs.row(number).value(index);
+        return index == place ? own().value(number) : input.value(index);
       }
 
       @Override
       public Slice text(int index) {
-        return index == place ? column(place).text(number) : inputs.row(number).text(index);
+        return index == place ? own().text(number) : input.text(index);
       }
     }
   }
