@@ -58,6 +58,8 @@ public enum OptionName {
   ASOF("--asof", "On.asOf(%s)", text()),
   TOLERANCE("--tolerance", "the tolerance of On.asOf"),
   RANGE("--range", "On.inRange(%s)", text()),
+  OPEN_ENDS("--open-ends", "On.withOpenEnds()"),
+  WITH_OLD("--with-old", "Table.withOld()"),
   IGNORE("--ignore", "Table.ignoring"),
   ABSENT("--absent", "Changes.withAbsent(Absent.%s)", choice("keep|null")),
   HISTORY("--history", "Changes.withHistory"),

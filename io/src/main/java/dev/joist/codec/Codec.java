@@ -1,5 +1,7 @@
 package dev.joist.codec;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -97,7 +99,7 @@ public enum Codec {
   }
 
   private static UsageException unwritable() {
-    return new UsageException("LZO can be read but not written; choose another --codec");
+    return new UsageException(mark("LZO can be read but not written; choose another --codec"));
   }
 
   /**

@@ -33,7 +33,7 @@ public record Findings(long files, long rows, List<String> problems, List<String
     try {
       return check.run();
     } catch (BadDataException e) {
-      String message = String.valueOf(e.getMessage());
+      String message = e.text();
       String name = Storage.display(file);
       return problem(message.contains(file.getName()) ? message : name + ": " + message);
     } catch (FileNotFoundException e) {

@@ -1,5 +1,7 @@
 package dev.joist.dataset;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
@@ -45,7 +47,7 @@ final class MapFileCheck {
           List.of(
               Findings.sound(Verifier.countRows(storage, data)),
               Findings.note(
-                  "the order of the keys was not checked; give the jar of %s with --classpath"
+                  mark("the order of the keys was not checked; give the jar of %s with --classpath")
                       .formatted(type.className()))));
     }
     CurrentKey current = new CurrentKey(new RecordOrder(type.order()));
@@ -108,6 +110,9 @@ final class MapFileCheck {
 
   private BadDataException wrong(String problem) {
     return new BadDataException(
-        Storage.display(index) + " is damaged: " + problem + "; rebuild it with joist reindex");
+        Storage.display(index)
+            + " is damaged: "
+            + problem
+            + mark("; rebuild it with joist reindex"));
   }
 }

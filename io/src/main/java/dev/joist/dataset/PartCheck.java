@@ -140,7 +140,7 @@ final class PartCheck {
       try {
         keys.add(rows.row());
       } catch (BadDataException e) {
-        throw rows.fault(String.valueOf(e.getMessage()));
+        throw rows.fault(e.text());
       }
       if (count == 0 && keys.encoded.slice().compare(index.firstKey(chunk, new Slice())) != 0) {
         throw damaged(indexFile, "it has the wrong key for offset " + index.offset(chunk));

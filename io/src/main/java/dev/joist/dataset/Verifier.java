@@ -109,7 +109,7 @@ public final class Verifier {
     if (!unknown.isEmpty() && unknown.size() == entries.size()) {
       throw unknown.get(0);
     }
-    unknown.forEach(e -> all.add(Findings.problem(String.valueOf(e.getMessage()))));
+    unknown.forEach(e -> all.add(Findings.problem(e.text())));
     all.addAll(Parallel.map(tables, this::table));
     return Findings.sum(all);
   }

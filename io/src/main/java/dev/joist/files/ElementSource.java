@@ -1,5 +1,7 @@
 package dev.joist.files;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.bytes.ByteSink;
@@ -112,7 +114,7 @@ record ElementSource<T>(FileTable table, RowEncoder.Factory payloads, Coder<T> c
     List<String> names = table.schema().names();
     if (Set.copyOf(names).size() < names.size()) {
       throw new UsageException(
-          table.schema().name() + " has two columns of one name; rename one with --select");
+          table.schema().name() + mark(" has two columns of one name; rename one with --select"));
     }
     Coder<Map<String, String>> coder = MapCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of());
     return new ElementSource<>(

@@ -30,7 +30,7 @@ public abstract class DerivedReader extends ForwardingReader {
     try {
       row = derive(source.row());
     } catch (BadDataException e) {
-      throw source.fault(String.valueOf(e.getMessage()));
+      throw source.fault(e.text());
     }
     return true;
   }

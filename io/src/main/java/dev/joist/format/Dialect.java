@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.options.ReadOptions;
@@ -57,10 +59,10 @@ public record Dialect(
   public Dialect {
     if (!canSeparate(delimiter)) {
       throw new UsageException(
-          "--delimiter must be one ASCII character, and not a quote or a line break");
+          mark("--delimiter must be one ASCII character, and not a quote or a line break"));
     }
     if (delimiter == quote || delimiter == escape) {
-      throw new UsageException("--quote and --escape must differ from the delimiter");
+      throw new UsageException(mark("--quote and --escape must differ from the delimiter"));
     }
     if (nullWord != null
         && nullWord.chars().anyMatch(c -> c == delimiter || c == '\n' || c == '\r' || c == quote)) {
@@ -86,10 +88,10 @@ public record Dialect(
   /** The dialect that reading options state, with the {@code usual} delimiter if they name none. */
   public static Dialect of(ReadOptions options, char usual) {
     Dialect base = of(options.dialect(), options.delimiter(), usual);
-    int quote = mark("--quote", options.quote(), base.quote);
+    int quote = character("--quote", options.quote(), base.quote);
     boolean needsQuotes = base.escapes == Escapes.MARKS || base.escapes == Escapes.IN_QUOTES;
     boolean lostQuotes = needsQuotes && quote == NONE;
-    int escape = mark("--escape", options.escape(), lostQuotes ? NONE : base.escape);
+    int escape = character("--escape", options.escape(), lostQuotes ? NONE : base.escape);
     String nullWord = base.nullWord;
     if (base.escapes == Escapes.MYSQL) {
       nullWord = escape == NONE ? "NULL" : (char) escape + "N";
@@ -129,7 +131,7 @@ public record Dialect(
     return (byte) Math.min(character, 0x80);
   }
 
-  private static int mark(String option, @Nullable String stated, int otherwise) {
+  private static int character(String option, @Nullable String stated, int otherwise) {
     if (stated == null) {
       return otherwise;
     }
@@ -139,7 +141,7 @@ public record Dialect(
     if (!stated.matches("\\p{Punct}")) {
       throw new UsageException(
           "%s must be one ASCII punctuation mark or 'none', not %s"
-              .formatted(option, Slice.of(stated).quoted()));
+              .formatted(mark(option), Slice.of(stated).quoted()));
     }
     return stated.charAt(0);
   }

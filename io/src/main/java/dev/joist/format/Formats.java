@@ -1,5 +1,6 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.BadDataException;
@@ -112,9 +113,9 @@ public final class Formats {
     for (String option : options.stated()) {
       if (!format.writeOptions().contains(option)) {
         throw new UsageException(
-            "%s is for --format %s, not %s"
+            mark("%s is for --format %s, not %s")
                 .formatted(
-                    option,
+                    mark(option),
                     ALL.stream()
                         .filter(other -> other.writeOptions().contains(option))
                         .map(Format::word)

@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.engine.PlanAgainException;
 
 /**
@@ -13,7 +15,7 @@ public final class MisplacedSplitException extends PlanAgainException {
 
   public MisplacedSplitException(String file) {
     super(
-        file + " has line breaks in quotes that look like rows; read it with --no-split",
+        file + mark(" has line breaks in quotes that look like rows; read it with --no-split"),
         new ReadWhole(file));
   }
 }

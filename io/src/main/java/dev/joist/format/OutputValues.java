@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Missing;
@@ -39,8 +41,8 @@ public final class OutputValues {
   /** The error for a value that the format has refused, which names its column. */
   public BadDataException misfit(int column, BadDataException refusal) {
     return new BadDataException(
-        "in column %s, %s; choose another type with --types"
-            .formatted(Slice.of(columns.get(column).name()).quoted(), refusal.getMessage()),
+        mark("in column %s, %s; choose another type with --types")
+            .formatted(Slice.of(columns.get(column).name()).quoted(), refusal.text()),
         refusal);
   }
 }

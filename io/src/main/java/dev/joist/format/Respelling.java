@@ -83,7 +83,7 @@ public final class Respelling implements Row {
         spelling.write(column.type(), row.value(place), text);
       }
     } catch (BadDataException e) {
-      throw new BadDataException("in column '%s', %s".formatted(column.name(), e.getMessage()), e);
+      throw new BadDataException("in column '%s', %s".formatted(column.name(), e.text()), e);
     }
     return text.slice();
   }

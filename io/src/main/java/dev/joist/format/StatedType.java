@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnTypes;
@@ -42,7 +44,7 @@ public record StatedType(String column, ColumnType type) implements Serializable
   private static StatedType parse(String item) {
     Matcher form = FORM.matcher(item);
     if (!form.matches()) {
-      throw new UsageException("--types: '" + item + "' is not COLUMN:TYPE, such as id:int");
+      throw new UsageException(mark("--types: '") + item + "' is not COLUMN:TYPE, such as id:int");
     }
     return new StatedType(
         CommaLists.unquote(form.group(1)), ColumnTypes.parse(form.group(2).strip()));

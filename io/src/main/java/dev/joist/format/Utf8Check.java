@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
 import org.apache.beam.vendor.guava.v32_1_2_jre.com.google.common.base.Utf8;
@@ -18,7 +20,8 @@ public final class Utf8Check {
     if (!accepts(text)) {
       throw new BadDataException(
           text.quoted()
-              + " is not UTF-8, which the output's strings must be; name the input's encoding with --encoding");
+              + mark(
+                  " is not UTF-8, which the output's strings must be; name the input's encoding with --encoding"));
     }
     return text;
   }

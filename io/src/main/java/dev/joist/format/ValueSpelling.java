@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -125,13 +127,13 @@ public abstract class ValueSpelling {
 
   final BadDataException unspellable(ColumnType type, Slice value) {
     return new BadDataException(
-        "%s's text cannot hold the %s %s; write it as Joist spells it with --types COLUMN:string"
+        mark("%s's text cannot hold the %s %s; write it as Joist spells it with --types COLUMN:string")
             .formatted(program, type, Slice.of(plain(type, value)).quoted()));
   }
 
   final BadDataException notOf(ColumnType type, Slice text) {
     return new BadDataException(
-        "%s does not fit the type %s as %s spells it; choose another with --types, or use --null if it means no value"
+        mark("%s does not fit the type %s as %s spells it; choose another with --types, or use --null if it means no value")
             .formatted(text.quoted(), type, program));
   }
 }

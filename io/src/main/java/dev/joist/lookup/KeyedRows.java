@@ -56,7 +56,7 @@ final class KeyedRows implements Closeable {
     try {
       keys.accept(reader.row(), key);
     } catch (BadDataException e) {
-      throw fault(String.valueOf(e.getMessage()));
+      throw fault(e.text());
     }
     return true;
   }

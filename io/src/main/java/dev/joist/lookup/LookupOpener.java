@@ -1,5 +1,7 @@
 package dev.joist.lookup;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.format.DataFile;
 import dev.joist.format.Format;
@@ -71,7 +73,7 @@ final class LookupOpener {
     try {
       table = TableOpener.open(storage, List.of(input));
     } catch (UsageException e) {
-      throw new UsageException(String.valueOf(unsearchable(input, NO_INDEX).getMessage()), e);
+      throw new UsageException(unsearchable(input, NO_INDEX).text(), e);
     }
     List<DataFile> files = table.files().stream().map(TableFile::data).toList();
     if (table.schema().format() != SequenceFormat.MAPFILE
@@ -105,7 +107,7 @@ final class LookupOpener {
 
   private static UsageException unsearchable(Input input, String reason) {
     return new UsageException(
-        "%s cannot be searched: %s; make a dataset that can, with joist sort or joist bucket, --key KEY and -o FOLDER"
+        mark("%s cannot be searched: %s; make a dataset that can, with joist sort or joist bucket, --key KEY and -o FOLDER")
             .formatted(input.path(), reason));
   }
 }

@@ -1,5 +1,7 @@
 package dev.joist.lookup;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -30,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class MapFilePart extends SortedPart {
   private static final String DISORDER =
-      "the keys are not in the order of their class, so it cannot be searched; write it anew with joist convert --format mapfile";
+      mark(
+          "the keys are not in the order of their class, so it cannot be searched; write it anew with joist convert --format mapfile");
 
   private static final int CHECKED_ROWS = 1024;
 
@@ -66,7 +69,7 @@ final class MapFilePart extends SortedPart {
       entries = MapFiles.readIndex(from, folder);
     } catch (FileNotFoundException e) {
       throw new BadDataException(
-          Storage.display(folder) + " has lost its index; rebuild it with joist reindex", e);
+          Storage.display(folder) + mark(" has lost its index; rebuild it with joist reindex"), e);
     }
     Entries index = new Entries(entries, part == null ? plain() : checked(from, part));
     if (!index.ascends() || !index.startsInOrder()) {
@@ -86,7 +89,8 @@ final class MapFilePart extends SortedPart {
     if (Part.crcOf(from, index) != of.part().mapIndexCrc()) {
       throw new BadDataException(
           Storage.display(index)
-              + " is damaged: its checksum is not the manifest's; rebuild it with joist reindex");
+              + mark(
+                  " is damaged: its checksum is not the manifest's; rebuild it with joist reindex"));
     }
     PartBytes file = file();
     PartIndex chunks = of.index(from);

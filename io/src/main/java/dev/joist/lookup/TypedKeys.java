@@ -111,7 +111,7 @@ final class TypedKeys {
               encoded);
     } catch (BadDataException e) {
       // A column's error gives advice about the data, which is not what is wrong here.
-      String problem = String.valueOf(e.getMessage());
+      String problem = e.text();
       int advice = problem.lastIndexOf("; ");
       throw refusal(text, advice < 0 ? problem : problem.substring(0, advice), e);
     }

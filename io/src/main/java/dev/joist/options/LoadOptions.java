@@ -1,5 +1,7 @@
 package dev.joist.options;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import java.io.Serializable;
 import java.util.function.Consumer;
@@ -36,7 +38,7 @@ public final class LoadOptions implements Serializable, Cloneable {
     // HBase takes the greatest number to mean the server's clock.
     if (value != null && (value < 0 || value == Long.MAX_VALUE)) {
       throw new UsageException(
-          "--timestamp must be from 0 to " + (Long.MAX_VALUE - 1) + ", not " + value);
+          mark("--timestamp must be from 0 to ") + (Long.MAX_VALUE - 1) + ", not " + value);
     }
     return with(copy -> copy.timestamp = value);
   }

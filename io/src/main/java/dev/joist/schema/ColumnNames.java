@@ -1,5 +1,7 @@
 package dev.joist.schema;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.Typos;
 import dev.joist.UnknownColumnException;
 import dev.joist.UsageException;
@@ -33,7 +35,7 @@ final class ColumnNames {
     List<Integer> found = exact.isEmpty() ? alike : exact;
     if (found.size() > 1) {
       throw new UsageException(
-          "%s has more than one column '%s'; name it by its position (%d or %d), with --header"
+          mark("%s has more than one column '%s'; name it by its position (%d or %d), with --header")
               .formatted(schema.name(), reference, found.get(0) + 1, found.get(1) + 1));
     }
     if (found.size() == 1) {

@@ -1,5 +1,7 @@
 package dev.joist.schema;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -128,7 +130,7 @@ public final class KeyTypes {
             ? "give its pattern, as in date(dd/MM/yyyy)"
             : "choose another type";
     return new BadDataException(
-        "column '%s' holds %s, which does not fit the type %s; %s, or use --null if it means no value"
+        mark("column '%s' holds %s, which does not fit the type %s; %s, or use --null if it means no value")
             .formatted(column, text.quoted(), type.word(), advice));
   }
 

@@ -1,5 +1,6 @@
 package dev.joist.schema;
 
+import static dev.joist.Wording.mark;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
@@ -47,11 +48,12 @@ public record Projection(List<Integer> sources, List<Column> columns) implements
       Column column = schema.columns().get(source);
       String name = sides.size() > 1 ? CommaLists.unquote(sides.get(0)) : column.name();
       if (sides.size() > 2 || (sides.size() == 2 && name.isEmpty())) {
-        throw new UsageException("'" + item + "' in --select is neither a column nor new=old");
+        throw new UsageException(
+            "'" + item + mark("' in --select is neither a column nor new=old"));
       }
       if (!names.add(name)) {
         throw new UsageException(
-            "--select gives two columns the name '" + name + "'; rename one with new=old");
+            mark("--select gives two columns the name '") + name + "'; rename one with new=old");
       }
       sources.add(source);
       columns.add(column.named(name));

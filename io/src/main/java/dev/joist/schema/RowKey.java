@@ -1,5 +1,6 @@
 package dev.joist.schema;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -137,7 +138,7 @@ public record RowKey(List<Field> fields, @Nullable WritableType writable) implem
     WritableType stored = field.column().stored();
     if (stored != null && !stored.isPresent()) {
       throw new BadDataException(
-          "%s: ordering or matching its %s needs the class %s; give its jar with --classpath"
+          mark("%s: ordering or matching its %s needs the class %s; give its jar with --classpath")
               .formatted(schema.name(), field.column().name(), stored.className()));
     }
     if (stored != null && field.encoding() == null && fields > 1) {

@@ -1,5 +1,6 @@
 package dev.joist.schema;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
@@ -116,7 +117,7 @@ public final class RowKeyEncoder {
   static BadDataException notA(WritableType type, Slice value) {
     return new BadDataException(
         value.length() == 0
-            ? "the key is missing, which a %s cannot say; use --where to leave such rows out, or --key-class Text"
+            ? mark("the key is missing, which a %s cannot say; use --where to leave such rows out, or --key-class Text")
                 .formatted(type.className())
             : "the key " + value.quoted() + " does not fit " + type.className());
   }

@@ -1,5 +1,7 @@
 package dev.joist.schema;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -125,14 +127,14 @@ public final class ValueCaster {
     Slice cast = tryCast(value);
     if (cast == null && guardsCodes && isCode(value)) {
       throw new BadDataException(
-          "column '%1$s' holds %2$s, whose leading zero or plus the table's type %3$s would lose; if it is a number, say --types '%1$s:%3$s', or else write the table anew with --types '%1$s:text'"
+          mark("column '%1$s' holds %2$s, whose leading zero or plus the table's type %3$s would lose; if it is a number, say --types '%1$s:%3$s', or else write the table anew with --types '%1$s:text'")
               .formatted(column.name(), value.quoted(), type));
     }
     if (cast == null) {
       out.clear();
       ValueText.write(column.type(), value, out);
       throw new BadDataException(
-          "column '%s' holds %s, which does not fit the type %s; choose another with --types, or use --null if it means no value"
+          mark("column '%s' holds %s, which does not fit the type %s; choose another with --types, or use --null if it means no value")
               .formatted(column.name(), out.slice().quoted(), type));
     }
     return cast;

@@ -1,5 +1,6 @@
 package dev.joist.sink;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.BadDataException;
@@ -110,7 +111,7 @@ public record FolderPayloads(
     Slice name(@Nullable Slice text) {
       if (text != null && text.length() == 0) {
         throw new BadDataException(
-            "column '%1$s' holds the empty string, whose folder would read back as null; if that is meant, say --add \"%1$s = nullif(%1$s, '')\""
+            mark("column '%1$s' holds the empty string, whose folder would read back as null; if that is meant, say --add \"%1$s = nullif(%1$s, '')\"")
                 .formatted(column.name()));
       }
       if (text != null && text.compare(last.slice()) == 0) {

@@ -1,5 +1,7 @@
 package dev.joist.sink;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.format.PartIndex;
 import dev.joist.format.manifest.FolderName;
@@ -35,7 +37,7 @@ final class TargetRules {
     }
     if (existing == Staging.Existing.REFUSE) {
       throw new UsageException(
-          name + " exists; choose another output, or replace it with --overwrite");
+          name + mark(" exists; choose another output, or replace it with --overwrite"));
     }
     if (storage.isSpecial(target)) {
       throw new UsageException(
@@ -54,7 +56,7 @@ final class TargetRules {
         checkJobs(files, entry.getPath());
       } else if (!isJobs(entry.getPath().getName())) {
         throw new UsageException(
-            "%s holds %s, which is not a job's output, so --overwrite will not replace it"
+            mark("%s holds %s, which is not a job's output, so --overwrite will not replace it")
                 .formatted(Storage.display(folder), entry.getPath().getName()));
       }
     }
@@ -65,7 +67,8 @@ final class TargetRules {
         || !InputPaths.visible(files.listStatus(target)).stream().allMatch(FolderName::isFolder)) {
       throw new UsageException(
           Storage.display(target)
-              + " is not a table of partition folders, so --overwrite-partitions cannot add to it; choose another output");
+              + mark(
+                  " is not a table of partition folders, so --overwrite-partitions cannot add to it; choose another output"));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.joist.sink;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.BadDataException;
@@ -47,7 +48,8 @@ public final class UnpackedOutput extends StagedFiles {
       throw new BadDataException(
           "the key "
               + name.quoted()
-              + " is not a plain relative path, so it cannot be a file inside the target; leave it out with --where or --rejects");
+              + mark(
+                  " is not a plain relative path, so it cannot be a file inside the target; leave it out with --where or --rejects"));
     }
     SequenceContainer.payload(name, content, out);
   }
@@ -150,7 +152,7 @@ public final class UnpackedOutput extends StagedFiles {
 
   private BadDataException clash(String name) {
     return new BadDataException(
-        "the path %s in %s is claimed by more than one record, as a file or a folder; keep one, as joist sort --unique does"
+        mark("the path %s in %s is claimed by more than one record, as a file or a folder; keep one, as joist sort --unique does")
             .formatted(Slice.of(name).quoted(), Storage.display(staging.target())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.joist.storage;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -68,7 +69,7 @@ public final class ObjectStore {
       return;
     }
     throw new UsageException(
-        "%s is on a file system with neither atomic renames nor conditional writes, so a failure could leave half an output; write elsewhere or, if it does rename folders in one step, say -D %s=true"
+        mark("%s is on a file system with neither atomic renames nor conditional writes, so a failure could leave half an output; write elsewhere or, if it does rename folders in one step, say -D %s=true")
             .formatted(output, promise));
   }
 

@@ -1,5 +1,7 @@
 package dev.joist.table;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.expression.Expression;
 import dev.joist.options.Absent;
@@ -85,7 +87,7 @@ public final class Changes {
     if (both.size() != 2
         || both.stream().anyMatch(each -> each.type() != null || each.descending())) {
       throw new UsageException(
-          "--history takes two columns, as in valid_from,valid_to, not '" + columns + "'");
+          mark("--history takes two columns, as in valid_from,valid_to, not '") + columns + "'");
     }
     return withHistory(both.get(0).column(), both.get(1).column());
   }

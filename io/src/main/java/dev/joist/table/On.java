@@ -1,5 +1,7 @@
 package dev.joist.table;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.join.JoinType;
 import dev.joist.options.JoinStrategy;
@@ -85,14 +87,14 @@ public final class On {
   /** After {@link #inRange}: a missing end of a range is no bound. */
   public On withOpenEnds() {
     if (!(nearness instanceof Nearness.Within range)) {
-      throw new UsageException("--open-ends is for a --range with two ends");
+      throw new UsageException(mark("--open-ends is for a --range with two ends"));
     }
     return new On(matches, type, strategy, range.withOpenEnds());
   }
 
   private On with(Nearness chosen) {
     if (nearness != null) {
-      throw new UsageException("a join takes --asof or --range, not both");
+      throw new UsageException(mark("a join takes --asof or --range, not both"));
     }
     return new On(matches, type, strategy, chosen);
   }
@@ -105,11 +107,11 @@ public final class On {
   Plan join(Plan left, Plan right) {
     JoinType kept = JoinType.valueOf(type.name());
     if (nearness == null && matches.isEmpty()) {
-      throw new UsageException("a join needs --on, --asof or --range");
+      throw new UsageException(mark("a join needs --on, --asof or --range"));
     }
     if (nearness != null && strategy != JoinStrategy.AUTO) {
       throw new UsageException(
-          "--asof and --range have one way to join, so they take no --strategy");
+          mark("--asof and --range have one way to join, so they take no --strategy"));
     }
     return nearness == null
         ? new JoinTables(left, right, matches, kept, strategy)

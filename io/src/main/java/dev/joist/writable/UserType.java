@@ -1,5 +1,7 @@
 package dev.joist.writable;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -52,17 +54,19 @@ final class UserType implements WritableType {
     try {
       Class<?> type = Class.forName(className, /* initialize= */ false, loader);
       if (!Writable.class.isAssignableFrom(type) || Modifier.isAbstract(type.getModifiers())) {
-        return new AbsentType(className, "is not a concrete Writable, even with --classpath");
+        return new AbsentType(className, mark("is not a concrete Writable, even with --classpath"));
       }
       return new UserType(
           type.asSubclass(Writable.class).getDeclaredConstructor().getDeclaringClass());
     } catch (ClassNotFoundException e) {
-      return new AbsentType(className, "is needed but not found; add its jar with --classpath");
+      return new AbsentType(
+          className, mark("is needed but not found; add its jar with --classpath"));
     } catch (LinkageError e) {
-      return new AbsentType(className, "cannot be loaded (" + e + "); check --classpath");
+      return new AbsentType(className, "cannot be loaded (" + e + mark("); check --classpath"));
     } catch (NoSuchMethodException e) {
       return new AbsentType(
-          className, "has no constructor without arguments; give one that has with --classpath");
+          className,
+          mark("has no constructor without arguments; give one that has with --classpath"));
     }
   }
 
@@ -123,7 +127,8 @@ final class UserType implements WritableType {
 
   BadDataException unusable(Throwable cause) {
     return new BadDataException(
-        "the class " + className() + " cannot be used (" + cause + "); check --classpath", cause);
+        "the class " + className() + " cannot be used (" + cause + mark("); check --classpath"),
+        cause);
   }
 
   @Override

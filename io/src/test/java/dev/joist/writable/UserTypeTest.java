@@ -112,7 +112,7 @@ class UserTypeTest {
     assertThat(gone.text(bytes, new ByteSink())).hasToString("01 ff");
     assertThatThrownBy(() -> gone.toKey(bytes, new ByteSink()))
         .isInstanceOf(BadDataException.class)
-        .hasMessageContainingAll("com.example.Gone", "--classpath");
+        .hasMessageContainingAll("com.example.Gone", "classpath");
   }
 
   @Test

@@ -1,7 +1,9 @@
 package dev.joist.serve;
 
 import dev.joist.BadDataException;
+import dev.joist.JoistException;
 import dev.joist.UsageException;
+import dev.joist.Wording;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -128,7 +130,8 @@ final class LookupServer implements Closeable {
       } catch (Refusal e) {
         return e.reply();
       } catch (UsageException e) {
-        return Reply.error(HttpStatus.BAD_REQUEST_400, String.valueOf(e.getMessage()));
+        return Reply.error(
+            HttpStatus.BAD_REQUEST_400, Wording.COMMAND_LINE.render(JoistException.textOf(e)));
       } catch (IOException | RuntimeException e) {
         // The message names files, which are the operator's business.
         log.accept(e);

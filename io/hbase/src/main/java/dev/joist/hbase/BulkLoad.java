@@ -1,5 +1,6 @@
 package dev.joist.hbase;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
@@ -129,7 +130,7 @@ final class BulkLoad implements Destination {
     }
     if (!files().exists(folder)) {
       throw new BadDataException(
-          "a worker cannot see %s; name a folder that all workers and HBase share with -D hbase.fs.tmp.dir=FOLDER"
+          mark("a worker cannot see %s; name a folder that all workers and HBase share with -D hbase.fs.tmp.dir=FOLDER")
               .formatted(Storage.display(folder)));
     }
     return new HFileSet(
@@ -193,9 +194,10 @@ final class BulkLoad implements Destination {
       String left =
           dropIfCreated(hbase)
               ? "no table is left"
-              : "some regions may have the new rows, so run it again with --append, which is safe";
+              : mark(
+                  "some regions may have the new rows, so run it again with --append, which is safe");
       throw new BadDataException(
-          "HBase could not load %s (%s); %s; if its servers cannot read %s, name another folder with -D hbase.fs.tmp.dir=FOLDER"
+          mark("HBase could not load %s (%s); %s; if its servers cannot read %s, name another folder with -D hbase.fs.tmp.dir=FOLDER")
               .formatted(
                   target.name(),
                   String.valueOf(ExceptionUtils.getRootCause(e).getMessage())

@@ -1,5 +1,7 @@
 package dev.joist.hbase;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.block.KeyedRecord;
@@ -60,7 +62,9 @@ final class CellPlan implements RowKeyer.Factory {
       CellName cell = cellOf(name, family);
       if (cells.put(cell, source) != null) {
         throw new UsageException(
-            "two columns would both be the cell '" + cell + "'; rename one with --select new=old");
+            "two columns would both be the cell '"
+                + cell
+                + mark("'; rename one with --select new=old"));
       }
     }
     this.key = key;
@@ -77,11 +81,12 @@ final class CellPlan implements RowKeyer.Factory {
     if (family == null) {
       throw new UsageException(
           (column.isEmpty() ? "a row" : "the column " + Slice.of(column).quoted())
-              + " needs a column family in HBase; give --family, or name columns family:qualifier");
+              + mark(
+                  " needs a column family in HBase; give --family, or name columns family:qualifier"));
     }
     if (family.isEmpty() || family.contains(":")) {
       throw new UsageException(
-          "--family " + Slice.of(family).quoted() + " must be a name with no colon");
+          mark("--family ") + Slice.of(family).quoted() + " must be a name with no colon");
     }
     return CellName.parse(family + ":" + column);
   }
@@ -161,7 +166,7 @@ final class CellPlan implements RowKeyer.Factory {
         rowKey.write(row.text(fields.get(0).index()));
         if (!complete || rowKey.size() == 0) {
           throw new BadDataException(
-              "column '%s' has no value, but it is the row key; leave such rows out with --where or --rejects"
+              mark("column '%s' has no value, but it is the row key; leave such rows out with --where or --rejects")
                   .formatted(fields.get(0).column().name()));
         }
       } else {

@@ -1,5 +1,6 @@
 package dev.joist.hbase;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
@@ -74,7 +75,9 @@ final class Connections {
       return answer.get(seconds, TimeUnit.SECONDS);
     } catch (TimeoutException e) {
       throw unreachable(
-          configuration, "no answer in %d s, the limit in -D %s".formatted(seconds, PATIENCE), e);
+          configuration,
+          mark("no answer in %d s, the limit in -D %s").formatted(seconds, PATIENCE),
+          e);
     } catch (ExecutionException e) {
       throw unreachable(
           configuration, String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
@@ -111,7 +114,7 @@ final class Connections {
   private static BadDataException unreachable(
       Configuration configuration, String why, Exception cause) {
     return new BadDataException(
-        "HBase cannot be reached through ZooKeeper at %s (%s); start it, or give its address with -D hbase.zookeeper.quorum=HOST:PORT or HBASE_CONF_DIR"
+        mark("HBase cannot be reached through ZooKeeper at %s (%s); start it, or give its address with -D hbase.zookeeper.quorum=HOST:PORT or HBASE_CONF_DIR")
             .formatted(ZKConfig.getZKQuorumServersString(configuration), why),
         cause);
   }

@@ -1,5 +1,7 @@
 package dev.joist.hbase;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.block.RecordSink;
@@ -145,7 +147,7 @@ final class HBaseLoad implements Store.Load {
     // As in HBase, a root with no scheme is on the default file system.
     Path root = storage.resolve(hbase.configuration().get(HConstants.HBASE_DIR));
     return Storage.isLocal(root)
-        ? planning.workspace().newFolder("HBase without -D hbase.fs.tmp.dir=FOLDER")
+        ? planning.workspace().newFolder(mark("HBase without -D hbase.fs.tmp.dir=FOLDER"))
         : new Path(storage.fileSystem(root).getHomeDirectory(), "hbase-staging");
   }
 
@@ -157,7 +159,7 @@ final class HBaseLoad implements Store.Load {
       return record -> {
         if (!key.moveTo(record)) {
           throw new BadDataException(
-              "more than one row has the row key %s, and HBase keeps one row a key; keep the first with --unique, or choose a key that tells them apart with --row-key"
+              mark("more than one row has the row key %s, and HBase keeps one row a key; keep the first with --unique, or choose a key that tells them apart with --row-key")
                   .formatted(CellPlan.rowKeyText(record).quoted()));
         }
         out.add(record);

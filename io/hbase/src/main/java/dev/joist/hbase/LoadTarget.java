@@ -1,5 +1,6 @@
 package dev.joist.hbase;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -54,7 +55,7 @@ record LoadTarget(String table, @Nullable String family, Mode mode, long timesta
     describe(hbase, families);
     if (mode == Mode.FRESH && hbase.exists(table) && hbase.hasRows(table)) {
       throw new UsageException(
-          "%s has rows; add to them with --append, or remove it with joist hbase drop %s --yes"
+          mark("%s has rows; add to them with --append, or remove it with joist hbase drop %s")
               .formatted(name(), table));
     }
   }

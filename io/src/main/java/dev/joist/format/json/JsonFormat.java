@@ -1,5 +1,6 @@
 package dev.joist.format.json;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -168,7 +169,8 @@ public enum JsonFormat implements Format {
     if (!requireNonNullElse(options.encoding(), "utf-8").matches("(?i)utf-?8")) {
       throw new UsageException(
           Storage.display(file)
-              + " is one JSON array or has objects of several lines, so it is read as UTF-8; leave out --encoding");
+              + mark(
+                  " is one JSON array or has objects of several lines, so it is read as UTF-8; leave out --encoding"));
     }
     return array;
   }
@@ -206,7 +208,7 @@ public enum JsonFormat implements Format {
     for (Column column : projection.columns()) {
       if (!names.add(column.name())) {
         throw new UsageException(
-            "a JSON object cannot have two fields %s; rename one with --select new=POSITION"
+            mark("a JSON object cannot have two fields %s; rename one with --select new=POSITION")
                 .formatted(Slice.of(column.name()).quoted()));
       }
       columns.add(Column.of(column.name(), column.isTyped() ? column.type() : Plain.STRING));

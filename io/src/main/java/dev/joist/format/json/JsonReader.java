@@ -1,5 +1,6 @@
 package dev.joist.format.json;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -122,10 +123,10 @@ final class JsonReader implements BatchReader {
   private BadDataException wrongGuess(String field) throws IOException {
     String name = field.matches("\\w+") ? field : '"' + field.replace("\"", "\"\"") + '"';
     String problem =
-        "the field %s %s; give it a type with --types, such as %s"
+        mark("the field %s %s; give it a type with --types, such as %s")
             .formatted(
                 Slice.of(field).quoted(), surpriseIn(field), Slice.of(name + ":json").quoted());
-    String message = String.valueOf(fault(0, problem).getMessage());
+    String message = fault(0, problem).text();
     JsonFile.Guess guess = file.guess();
     // Rows that have been printed would be printed again.
     return guess != null && guess.purpose() == ReadRequest.Purpose.JOB

@@ -1,5 +1,7 @@
 package dev.joist.format.json;
 
+import static dev.joist.Wording.mark;
+
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -183,7 +185,7 @@ final class JsonRow implements Row {
       Packed.putLong(first == 't' ? 1 : 0, value);
     } else if (!converter(column).convert(source, value)) {
       throw new BadDataException(
-          "field %s holds %s, which does not fit the type %s; choose another with --types, such as json"
+          mark("field %s holds %s, which does not fit the type %s; choose another with --types, such as json")
               .formatted(Slice.of(fields[column].name()).quoted(), source.quoted(), type));
     }
     return value.slice();

@@ -1,5 +1,7 @@
 package dev.joist.format.json;
 
+import static dev.joist.Wording.mark;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -62,11 +64,11 @@ final class Survey {
   /** A file with no columns counts as empty, so one that has rows must not be taken for such. */
   void refuseRowsWithoutFields() {
     if (firstFault != null) {
-      throw new BadDataException(String.valueOf(firstFault.getMessage()), firstFault);
+      throw new BadDataException(firstFault.text(), firstFault);
     }
     if (sawObject) {
       throw new BadDataException(
-          file + " has only objects with no fields; name a column with --types");
+          file + mark(" has only objects with no fields; name a column with --types"));
     }
   }
 
@@ -144,7 +146,7 @@ final class Survey {
   private void checkColumn(String name) {
     if (row.members().size() == Limits.COLUMNS || name.length() > MAX_NAME) {
       throw new BadDataException(
-          "%s has a field %s past the limit of %,d columns with names of %,d characters; read its rows whole with --input-format lines"
+          mark("%s has a field %s past the limit of %,d columns with names of %,d characters; read its rows whole with --input-format lines")
               .formatted(file, Slice.of(name).quoted(), Limits.COLUMNS, MAX_NAME));
     }
   }

@@ -1,5 +1,6 @@
 package dev.joist.format.manifest;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.UsageException;
@@ -133,7 +134,7 @@ public record FolderSpellings(
 
   private UsageException ambiguous(Collection<String> texts) {
     return new UsageException(
-        "the folders %2$s would spell one number, and the column has no type; say --types '%1$s:int' or a decimal type if they are one value, or '%1$s:text' if they are not"
+        mark("the folders %2$s would spell one number, and the column has no type; say --types '%1$s:int' or a decimal type if they are one value, or '%1$s:text' if they are not")
             .formatted(
                 column,
                 texts.stream()

@@ -1,5 +1,7 @@
 package dev.joist.format.sequence;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.codec.Codec;
 import dev.joist.codec.InputWindow;
@@ -63,7 +65,7 @@ final class HeaderFormat {
     int version = versionOf(in.read(MAGIC_BYTES, new Slice()).toArray());
     if (version == 0) {
       throw new BadDataException(
-          name + " is not a SequenceFile; say what it is with --input-format");
+          name + mark(" is not a SequenceFile; say what it is with --input-format"));
     }
     if (version < FIRST_WITH_BLOCKS) {
       throw new BadDataException(

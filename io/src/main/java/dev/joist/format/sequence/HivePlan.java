@@ -1,5 +1,7 @@
 package dev.joist.format.sequence;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.format.Dialect;
@@ -28,7 +30,8 @@ record HivePlan(SequencePlan files, Dialect dialect) implements OutputPlan {
   HivePlan {
     if (files.options().keyClass() != null || files.options().value() != null) {
       throw new UsageException(
-          "--key-class and --value do not go with --output-dialect, under which keys are empty");
+          mark(
+              "--key-class and --value do not go with --output-dialect, under which keys are empty"));
     }
   }
 

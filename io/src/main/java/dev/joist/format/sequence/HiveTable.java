@@ -1,5 +1,7 @@
 package dev.joist.format.sequence;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.row.Row;
 import dev.joist.format.DerivedReader;
@@ -88,7 +90,8 @@ final class HiveTable extends TableInValues {
       protected Row derive(Row record) {
         if (options.dialect() == null && hasKey(record)) {
           throw new BadDataException(
-              "this record has a key, unlike the first; say --dialect hive to ignore keys as Hive does");
+              mark(
+                  "this record has a key, unlike the first; say --dialect hive to ignore keys as Hive does"));
         }
         return parser.parse(record.text(1));
       }

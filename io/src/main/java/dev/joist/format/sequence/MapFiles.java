@@ -109,7 +109,7 @@ public final class MapFiles {
     try {
       index = new MapFileIndex(data.header());
     } catch (BadDataException e) {
-      throw new BadDataException(Storage.display(data.path()) + ": " + e.getMessage(), e);
+      throw new BadDataException(Storage.display(data.path()) + ": " + e.text(), e);
     }
     long count = 0;
     try (SequenceReader reader = data.readerFrom(storage, 0)) {
@@ -124,7 +124,7 @@ public final class MapFiles {
         try {
           index.add(reader.serialized(0), chunk);
         } catch (BadDataException e) {
-          throw reader.fault(String.valueOf(e.getMessage()));
+          throw reader.fault(e.text());
         }
       }
     }

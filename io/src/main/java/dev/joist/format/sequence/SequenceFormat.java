@@ -1,5 +1,7 @@
 package dev.joist.format.sequence;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.core.bytes.ByteSink;
@@ -204,7 +206,8 @@ public enum SequenceFormat implements Format {
     }
     if (options.delimiter() != null || options.nullWord() != null) {
       throw new UsageException(
-          "--output-delimiter and --output-null are for --format csv and tsv, or for seq with --output-dialect");
+          mark(
+              "--output-delimiter and --output-null are for --format csv and tsv, or for seq with --output-dialect"));
     }
     boolean keyless = this == SEQ && options.keyClass() == null && options.value() == null;
     return hive != null && keyless && !hive.dialect().hasQuotes()

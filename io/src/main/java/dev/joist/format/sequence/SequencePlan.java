@@ -1,5 +1,6 @@
 package dev.joist.format.sequence;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.UsageException;
@@ -117,9 +118,10 @@ record SequencePlan(
     WritableType type = WritableType.of(name.contains(".") ? name : HADOOP_IO + name);
     if (!type.isPresent()) {
       throw new UsageException(
-          "--key-class "
+          mark("--key-class ")
               + name
-              + " is not a Writable that Joist can find; give Text, LongWritable or the like, or its jar with --classpath");
+              + mark(
+                  " is not a Writable that Joist can find; give Text, LongWritable or the like, or its jar with --classpath"));
     }
     return type.withBytesAsText();
   }

@@ -91,7 +91,7 @@ class SequenceReader implements RowReader, WritableRow {
     try {
       return row.text(column);
     } catch (BadDataException e) {
-      BadRowException located = fault(String.valueOf(e.getMessage()));
+      BadRowException located = fault(e.text());
       located.initCause(e);
       throw located;
     }

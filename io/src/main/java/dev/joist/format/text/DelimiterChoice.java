@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +70,7 @@ final class DelimiterChoice {
   private static BadDataException ambiguous(
       Window window, Interpretation one, Interpretation other) {
     return new BadDataException(
-        "%s: cannot tell whether %s or %s separate the fields; say which with --delimiter"
+        mark("%s: cannot tell whether %s or %s separate the fields; say which with --delimiter")
             .formatted(window.file, one.dialect().words(), other.dialect().words()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.UsageException;
@@ -45,7 +46,7 @@ record Encoding(String name, int markLength) implements Serializable {
           : new Encoding(Charset.forName(name).name(), 0);
     } catch (IllegalArgumentException e) {
       throw new UsageException(
-          "--encoding %s is unknown; name one such as UTF-8, windows-1252, UTF-16LE or bytes"
+          mark("--encoding %s is unknown; name one such as UTF-8, windows-1252, UTF-16LE or bytes")
               .formatted(Slice.of(name).quoted()),
           e);
     }

@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.core.bytes.Slice;
@@ -130,19 +131,20 @@ abstract sealed class FieldRow extends ScannedRow permits DelimitedRow, EscapedR
             fields,
             whole().quoted(),
             fields < columns
-                ? "--ragged fills short rows, and --skip-footer N leaves out lines below the table"
-                : "mend the row, or check --delimiter and --skip-lines",
+                ? mark(
+                    "--ragged fills short rows, and --skip-footer N leaves out lines below the table")
+                : mark("mend the row, or check --delimiter and --skip-lines"),
             mayBeEscaped() ? "; or say " + otherReadings() : "");
   }
 
   /** The options under which a row with odd quotes or backslashes may be sound. */
   final String otherReadings() {
     if (!mayBeEscaped()) {
-      return "--quote none if quotes are ordinary characters";
+      return mark("--quote none if quotes are ordinary characters");
     }
     return delimiter == '\t'
-        ? "--dialect mysql or --dialect postgres if backslashes are escapes"
-        : "--dialect spark or --escape '\\' if backslashes are escapes";
+        ? mark("--dialect mysql or --dialect postgres if backslashes are escapes")
+        : mark("--dialect spark or --escape '\\' if backslashes are escapes");
   }
 
   private boolean mayBeEscaped() {

@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import java.io.Serializable;
@@ -28,7 +30,7 @@ record FixedLayout(List<Span> spans) implements Serializable {
       Span span = parseSpan(item.strip());
       if (!names.add(span.name())) {
         throw new UsageException(
-            "--layout: the name '" + span.name() + "' is taken; give that column another");
+            mark("--layout: the name '") + span.name() + "' is taken; give that column another");
       }
       spans.add(span);
     }
@@ -45,7 +47,7 @@ record FixedLayout(List<Span> spans) implements Serializable {
       }
     }
     throw new UsageException(
-        "--layout: %s is not NAME:FIRST-LAST, counted from 1, such as year:16-19"
+        mark("--layout: %s is not NAME:FIRST-LAST, counted from 1, such as year:16-19")
             .formatted(Slice.of(item).quoted()));
   }
 

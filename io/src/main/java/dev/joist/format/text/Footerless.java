@@ -2,6 +2,7 @@ package dev.joist.format.text;
 
 import dev.joist.Limits;
 import dev.joist.UsageException;
+import dev.joist.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -42,7 +43,7 @@ final class Footerless extends InputStream {
       int held = limit - position;
       if (held > Limits.RECORD_BYTES) {
         throw new UsageException(
-            "the lines of --skip-footer may have %d MB in all"
+            Wording.mark("the lines of --skip-footer may have %d MB in all")
                 .formatted(Limits.RECORD_BYTES >> 20));
       }
       byte[] target = 2 * held > buffer.length ? new byte[2 * held] : buffer;

@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -32,7 +33,7 @@ final class HeadReader {
   /** The quotes of a first row do not pair up. */
   static final class OddQuotesException extends BadDataException {
     private OddQuotesException(BadDataException fault) {
-      super(String.valueOf(fault.getMessage()));
+      super(fault.text());
     }
   }
 
@@ -86,7 +87,7 @@ final class HeadReader {
       long above = lines + reading.header().linesAbove();
       throw fault(
           "cannot tell whether this is the header or a title above it;"
-              + " say --skip-lines %d if line %d is the header, or --skip-lines %d if this is"
+              + mark(" say --skip-lines %d if line %d is the header, or --skip-lines %d if this is")
                   .formatted(above, above + 1, lines));
     }
     return head(dialect, options.hasHeader() ? readHeader(reading) : unnamed(reading));
@@ -169,7 +170,7 @@ final class HeadReader {
   private List<String> readHeader(Interpretation reading) {
     if (reading.isEmpty()) {
       if (!window.ended) {
-        throw fault("there is no header near here; say where it is with --skip-lines");
+        throw fault(mark("there is no header near here; say where it is with --skip-lines"));
       }
       window.position = window.limit;
       return options.columns();
@@ -203,7 +204,8 @@ final class HeadReader {
     if (reading.hasSecondHeader() && reading.unitsRow().isEmpty()) {
       refuseSecondHeader(reading);
       notes.add(
-          "the row below the header has words where the others have numbers, and is read as data; if it is the real header, say --skip-lines "
+          mark(
+                  "the row below the header has words where the others have numbers, and is read as data; if it is the real header, say --skip-lines ")
               + lines);
     }
     if (mayDropUnnamed(names.size())
@@ -220,7 +222,7 @@ final class HeadReader {
         && options.given().skipLines() == null
         && !options.showsRowsAsTheyAre()) {
       throw fault(
-          "this row has names where those below have numbers; if it is the header, say --skip-lines %d, and if it is data, say --header"
+          mark("this row has names where those below have numbers; if it is the header, say --skip-lines %d, and if it is data, say --header")
               .formatted(lines));
     }
   }
@@ -306,7 +308,7 @@ final class HeadReader {
     List<String> given = options.columns();
     if (!given.isEmpty() && given.size() != own.size()) {
       throw new UsageException(
-          "--columns names %d, but %s has %d: %s"
+          mark("--columns names %d, but %s has %d: %s")
               .formatted(
                   given.size(), window.file, own.size(), Slice.of(String.join(",", own)).quoted()));
     }
@@ -316,7 +318,7 @@ final class HeadReader {
   private int checked(int columns) {
     if (columns > Limits.COLUMNS) {
       throw fault(
-          "%d columns are more than the limit of %d; check --delimiter and --input-format"
+          mark("%d columns are more than the limit of %d; check --delimiter and --input-format")
               .formatted(columns, Limits.COLUMNS));
     }
     return columns;

@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -29,7 +30,8 @@ final class HeaderRule {
     return open && !isEvident(file, schema, options.wantedColumns())
         ? Optional.of(
             schema.name()
-                + ": nothing in the call shows whether its first row is a header; say --header, --no-header or --columns")
+                + mark(
+                    ": nothing in the call shows whether its first row is a header; say --header, --no-header or --columns"))
         : Optional.empty();
   }
 

@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.Dialect;
@@ -64,7 +66,7 @@ enum QuoteVerdict {
     }
     if (doubtful > 0) {
       throw new BadDataException(
-          "%s, line %d: cannot tell whether a quote opens a field of several lines or is an ordinary character; say --quote '\"' or --quote none"
+          mark("%s, line %d: cannot tell whether a quote opens a field of several lines or is an ordinary character; say --quote '\"' or --quote none")
               .formatted(window.file, doubtful));
     }
     return QUOTED;

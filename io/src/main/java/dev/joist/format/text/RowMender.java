@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -96,7 +97,7 @@ final class RowMender {
           + ", a field in quotes that follows a space has no clear end; take out the spaces after the separators";
     }
     return requireNonNullElse(
-        meant.problem(), row.whole().quoted() + " lacks a field; --ragged fills short rows");
+        meant.problem(), row.whole().quoted() + mark(" lacks a field; --ragged fills short rows"));
   }
 
   private @Nullable FieldRow toWidth(FieldRow row) {

@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.format.Respelling;
@@ -30,7 +32,7 @@ public record SpelledColumns(@Nullable TextDialect program, Map<Integer, Column>
       Column column = projection.columns().get(i);
       if (!ValueSpelling.of(program).holds(column.type())) {
         throw new UsageException(
-            "column '%s' is of the type %s, which --output-dialect %s cannot hold; write it as hex or JSON with --types %s:string"
+            mark("column '%s' is of the type %s, which --output-dialect %s cannot hold; write it as hex or JSON with --types %s:string")
                 .formatted(
                     column.name(),
                     column.type(),

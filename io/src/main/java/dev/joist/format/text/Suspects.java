@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.core.bytes.Slice;
@@ -28,7 +29,8 @@ record Suspects(Line header, Line unitsRow, boolean skips) implements Serializab
   private static final Pattern ROW_COUNT = Pattern.compile("\\(\\d+ rows?( affected)?\\)");
   private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
   private static final String ADVICE =
-      "; say --suspect-rows skip to leave out such rows, or --suspect-rows keep if they are data";
+      mark(
+          "; say --suspect-rows skip to leave out such rows, or --suspect-rows keep if they are data");
 
   /** The bytes of a row. */
   static final class Line implements Serializable {
@@ -80,7 +82,8 @@ record Suspects(Line header, Line unitsRow, boolean skips) implements Serializab
       return ROW_COUNT.matcher(label).matches() && isLast(row, window)
           ? "the last row, "
               + row.whole().quoted()
-              + ", looks like a footer; leave it out with --skip-footer, or say --suspect-rows keep if it is data"
+              + mark(
+                  ", looks like a footer; leave it out with --skip-footer, or say --suspect-rows keep if it is data")
           : null;
     }
     return TOTALS.matcher(label).matches() && isLast(row, window)

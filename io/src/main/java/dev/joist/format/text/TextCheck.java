@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.core.bytes.Slice;
@@ -49,8 +50,9 @@ final class TextCheck {
   }
 
   String problem(Slice text) {
-    return ("%s is not valid %s; name the file's encoding with --encoding, such as windows-1252"
-            + " or UTF-16LE, or pass anything with --encoding bytes")
+    return (mark(
+                "%s is not valid %s; name the file's encoding with --encoding, such as windows-1252")
+            + mark(" or UTF-16LE, or pass anything with --encoding bytes"))
         .formatted(text.quoted(), encoding.name());
   }
 }

@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.format.Format;
@@ -108,7 +110,7 @@ public enum TextFormat implements Format {
 
   @Override
   public String columnHint() {
-    return this == LINES ? " (for a table, give --input-format csv or tsv)" : "";
+    return this == LINES ? mark(" (for a table, give --input-format csv or tsv)") : "";
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.format.Dialect;
@@ -38,7 +40,8 @@ record TextOpener(Storage storage, TextSource source, TextFormat format, FixedLa
   private static FixedLayout requiredLayout(TextOptions options) {
     String layout = options.given().layout();
     if (layout == null) {
-      throw new UsageException("fixed-width input needs --layout, such as year:16-19,temp:88-92");
+      throw new UsageException(
+          mark("fixed-width input needs --layout, such as year:16-19,temp:88-92"));
     }
     return FixedLayout.parse(layout);
   }
@@ -47,7 +50,8 @@ record TextOpener(Storage storage, TextSource source, TextFormat format, FixedLa
     TextSource source = new TextSource(path, length, codec, Encoding.BYTES);
     Integer skipLines = options.given().skipLines();
     if (skipLines != null && skipLines > 0) {
-      throw new UsageException(source.name() + " holds tera records, so it has no --skip-lines");
+      throw new UsageException(
+          source.name() + mark(" holds tera records, so it has no --skip-lines"));
     }
     if (codec == Codec.NONE && length != TeraReader.align(length)) {
       throw TeraReader.cutShort(source.name(), length);

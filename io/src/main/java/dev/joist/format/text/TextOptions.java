@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -34,7 +35,7 @@ record TextOptions(ReadRequest request) {
 
   private static void checkLines(String option, @Nullable Integer lines) {
     if (lines != null && lines < 0) {
-      throw new UsageException(option + " must be 0 or more, not " + lines);
+      throw new UsageException(mark(option) + " must be 0 or more, not " + lines);
     }
   }
 

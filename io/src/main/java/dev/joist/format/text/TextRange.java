@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.MisplacedSplitException;
 import dev.joist.storage.Storage;
@@ -93,7 +95,7 @@ final class TextRange implements Surroundings {
     if (guessed) {
       throw new PlanAgainException(
           file.source().name()
-              + " has quotes that are ordinary characters; read it with --quote none",
+              + mark(" has quotes that are ordinary characters; read it with --quote none"),
           QuoteVerdict.Lesson.SETTLE_FIRST);
     }
     return FieldRow.of(row.dialect.withoutQuotes(), row.columns());

@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.core.batch.Batch;
@@ -159,7 +160,7 @@ final class TextReader implements RowReader {
       throw new BadRowException(
           window.file,
           place(),
-          "'\\.' ends PostgreSQL's data, but more follows; leave that out with --skip-footer",
+          mark("'\\.' ends PostgreSQL's data, but more follows; leave that out with --skip-footer"),
           mark);
     }
     return true;

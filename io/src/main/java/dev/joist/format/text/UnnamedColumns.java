@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.BadRowException;
@@ -57,7 +59,8 @@ final class UnnamedColumns {
     if (row.isWellQuoted() && row.fields > named && row.fields <= named + head.unnamed()) {
       throw new PlanAgainException(
           file
-              + " has values in a last column that has no name; name all columns with --header --columns",
+              + mark(
+                  " has values in a last column that has no name; name all columns with --header --columns"),
           Lesson.SETTLE_FIRST);
     }
   }

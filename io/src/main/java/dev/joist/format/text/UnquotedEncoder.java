@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -59,7 +61,7 @@ final class UnquotedEncoder {
 
   private static BadDataException cannotHold(String problem) {
     return new BadDataException(
-        problem + ", which this output format cannot hold; write it with --format csv");
+        problem + mark(", which this output format cannot hold; write it with --format csv"));
   }
 
   Slice tera(Row row) {

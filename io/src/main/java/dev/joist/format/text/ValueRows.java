@@ -1,5 +1,6 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -75,7 +76,7 @@ public final class ValueRows {
             value.quoted()
                 + " is not one row of "
                 + columns
-                + " fields; check --delimiter and --ragged");
+                + mark(" fields; check --delimiter and --ragged"));
       }
       array = value.array();
       bounds[0] = value.start() - 1;

@@ -1,5 +1,7 @@
 package dev.joist.format.text;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.Limits;
 import java.io.Closeable;
@@ -150,7 +152,7 @@ final class Window implements Closeable {
             ? "a quote is not closed %s; close it, write a quote inside quotes as \"\", or say %s"
                 .formatted(
                     ended ? "before the end of the file" : "within " + most, fields.otherReadings())
-            : "the row is longer than " + most + "; check --input-format";
+            : "the row is longer than " + most + mark("; check --input-format");
     return new BadDataException(
         "%s, %s: in %s, %s".formatted(file, place, row.whole().quoted(), problem));
   }

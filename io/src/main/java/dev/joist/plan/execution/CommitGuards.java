@@ -1,5 +1,7 @@
 package dev.joist.plan.execution;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.Quantities;
 import dev.joist.core.block.Tally;
@@ -52,13 +54,13 @@ record CommitGuards(
     long rejected = rejectedBefore + rejected(tally.counts());
     if (maxRejects != null && rejected > maxRejects) {
       throw new BadDataException(
-          "the input has %s, more than --max-rejects %d allows, so nothing was published; to see them, run it with --rejects alone"
+          mark("the input has %s, more than --max-rejects %d allows, so nothing was published; to see them, run it with --rejects alone")
               .formatted(Quantities.count(rejected, "bad row"), maxRejects));
     }
     long rows = tally.count(Publication.ROWS);
     if (minRows != null && rows < minRows) {
       throw new BadDataException(
-          "the result has %s, fewer than --min-rows %d asks for, so nothing was published"
+          mark("the result has %s, fewer than --min-rows %d asks for, so nothing was published")
               .formatted(Quantities.count(rows, "row"), minRows));
     }
     ResultCheck.verify(options, rows, tally);

@@ -1,5 +1,7 @@
 package dev.joist.plan.execution;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.Quantities;
 import dev.joist.engine.Counters;
 import dev.joist.plan.operator.change.MergeCounts;
@@ -165,7 +167,7 @@ public final class JobRun {
         : Optional.of(
             String.format(
                 Locale.ROOT,
-                "%,d empty %s passed over; --keep-empty reads such rows as missing values",
+                mark("%,d empty %s passed over; --keep-empty reads such rows as missing values"),
                 count,
                 count == 1 ? "row" : "rows"));
   }
@@ -175,6 +177,6 @@ public final class JobRun {
         KeepRows.OPTIONS.stream()
             .filter(option -> counters.get(KeepRows.leftOutBy(option)) > 0)
             .toList();
-    return options.isEmpty() ? "" : " by " + String.join(" and ", options);
+    return options.isEmpty() ? "" : " by " + mark(String.join(" and ", options));
   }
 }

@@ -1,5 +1,7 @@
 package dev.joist.plan.execution;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.format.Format;
@@ -87,25 +89,27 @@ public record Output(
     checkFolders();
     if (content == Content.FILES
         && (path == null || store().isPresent() || Formats.ofOutputName(path).isPresent())) {
-      throw new UsageException("unpack needs -o, the folder to make");
+      throw new UsageException(mark("unpack needs -o, the folder to make"));
     }
     if (store().isPresent()) {
       if (existing == Staging.Existing.OVERWRITE) {
         throw new UsageException(
-            "--overwrite does not replace an HBase table; use --append, or joist hbase drop first");
+            mark(
+                "--overwrite does not replace an HBase table; use --append, or joist hbase drop first"));
       }
       if (format.format() != null || !format.stated().isEmpty()) {
         throw new UsageException(
-            "an HBase table has no file format; of the options for files, it takes only --select");
+            mark(
+                "an HBase table has no file format; of the options for files, it takes only --select"));
       }
       return;
     }
     if (load.isStated()) {
       throw new UsageException(
-          "--family, --row-key, --append and --timestamp are for -o hbase://TABLE");
+          mark("--family, --row-key, --append and --timestamp are for -o hbase://TABLE"));
     }
     if (load.unique()) {
-      throw new UsageException("--unique is for sort, and for -o hbase://TABLE");
+      throw new UsageException(mark("--unique is for sort, and for -o hbase://TABLE"));
     }
     if (path != null
         && content == Content.ROWS
@@ -120,17 +124,19 @@ public record Output(
   private void checkFolders() {
     if (folders.isEmpty() && existing == Staging.Existing.OVERWRITE_FOLDERS) {
       throw new UsageException(
-          "--overwrite-partitions needs --partition-by, with the table's partition columns");
+          mark("--overwrite-partitions needs --partition-by, with the table's partition columns"));
     }
     if (folders.isEmpty()) {
       return;
     }
     if (content == Content.FILES || store().isPresent()) {
-      throw new UsageException("--partition-by is for a table of files, not for unpack or HBase");
+      throw new UsageException(
+          mark("--partition-by is for a table of files, not for unpack or HBase"));
     }
     if (path == null || fileFormat().isPresent()) {
       throw new UsageException(
-          "--partition-by writes folders, so it needs -o with a folder's name; choose the format with --format");
+          mark(
+              "--partition-by writes folders, so it needs -o with a folder's name; choose the format with --format"));
     }
   }
 
@@ -141,7 +147,7 @@ public record Output(
     Format own = Formats.of(rows.tail().schema());
     if (path == null) {
       if (asked != null && asked.has(Format.Trait.FOLDERS)) {
-        throw new UsageException("a MapFile is a folder, so it needs -o");
+        throw new UsageException(mark("a MapFile is a folder, so it needs -o"));
       }
       return asked != null ? asked : own.printedAs(rows.schema());
     }
@@ -155,7 +161,8 @@ public record Output(
             ? asked
             : Formats.extension(path).equals(".txt") ? own.printedAs(rows.schema()) : named;
     if (!chosen.equals(named) && !(chosen.has(Format.Trait.TEXT) && named.has(Format.Trait.TEXT))) {
-      throw new UsageException("--format " + chosen.word() + " does not go with the name " + path);
+      throw new UsageException(
+          mark("--format ") + chosen.word() + " does not go with the name " + path);
     }
     return chosen;
   }
@@ -169,7 +176,7 @@ public record Output(
     Codec asked = format.codec();
     if (asked != null && asked != named && (named != Codec.NONE || chosen.has(Format.Trait.TEXT))) {
       throw new UsageException(
-          "--codec %s does not go with the name %s, by which readers will know the codec; call it %s%s"
+          mark("--codec %s does not go with the name %s, by which readers will know the codec; call it %s%s")
               .formatted(
                   asked.word(),
                   path,

@@ -1,5 +1,7 @@
 package dev.joist.plan.execution;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.format.manifest.InputPaths;
 import dev.joist.plan.physical.Store;
@@ -27,7 +29,7 @@ record OutputSafety(Workspace workspace, List<TableFile> inputs) {
     if (rejects != null
         && (isWithin(rejects.target(), output.target())
             || isWithin(output.target(), rejects.target()))) {
-      throw new UsageException("--rejects must be outside the output");
+      throw new UsageException(mark("--rejects must be outside the output"));
     }
     // An output may replace an input that was named, but not one that a folder or a glob brought
     // in.
@@ -57,11 +59,11 @@ record OutputSafety(Workspace workspace, List<TableFile> inputs) {
     String name = Storage.display(rejects);
     if (isRead(rejects)) {
       throw new UsageException(
-          "--rejects " + name + " would replace an input; choose a name outside the inputs");
+          mark("--rejects ") + name + " would replace an input; choose a name outside the inputs");
     }
     FileSystem files = workspace.storage().fileSystem(rejects);
     if (files.exists(rejects) && files.getFileStatus(rejects).isDirectory()) {
-      throw new UsageException("--rejects " + name + " is a folder; name a file");
+      throw new UsageException(mark("--rejects ") + name + " is a folder; name a file");
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.joist.plan.execution;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -31,7 +33,8 @@ final class RowPrinter implements Flushable {
     Format own = Formats.of(tail.schema());
     Format format = word == null ? own.printedAs(tail.result()) : Formats.named(word);
     if (!format.has(Format.Trait.TEXT)) {
-      throw new UsageException("only text can be printed; use joist convert for " + format.word());
+      throw new UsageException(
+          mark("only text can be printed; use joist convert for ") + format.word());
     }
     RowFormat rows =
         Formats.plan(format, options, tail.schema(), tail.projection())

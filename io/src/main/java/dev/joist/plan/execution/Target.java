@@ -1,5 +1,6 @@
 package dev.joist.plan.execution;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -90,7 +91,7 @@ final class Target {
     }
     if (options.maxRejects() != null && options.rejects() == null) {
       throw new UsageException(
-          "--max-rejects needs --rejects, the file in which bad rows are set aside");
+          mark("--max-rejects needs --rejects, the file in which bad rows are set aside"));
     }
   }
 
@@ -163,7 +164,7 @@ final class Target {
       Optional<String> blank = planning.inputs().blank();
       if (blank.isPresent()) {
         throw new BadDataException(
-            "%s has no bytes and no _SUCCESS, as after a failed export, so %s was not replaced; if it is meant to be empty, say --min-rows 0"
+            mark("%s has no bytes and no _SUCCESS, as after a failed export, so %s was not replaced; if it is meant to be empty, say --min-rows 0")
                 .formatted(blank.get(), output.path()));
       }
     }

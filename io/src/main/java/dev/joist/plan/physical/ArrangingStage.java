@@ -1,5 +1,7 @@
 package dev.joist.plan.physical;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.format.Format;
 import dev.joist.schema.Column;
@@ -119,7 +121,7 @@ public abstract class ArrangingStage implements Stage {
                 .orElseThrow(
                     () ->
                         new UsageException(
-                            "--key is needed; the columns of "
+                            mark("--key is needed; the columns of ")
                                 + schema.name()
                                 + " are "
                                 + schema.describeColumns()))));

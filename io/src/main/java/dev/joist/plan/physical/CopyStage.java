@@ -1,5 +1,7 @@
 package dev.joist.plan.physical;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.operator.RecordStage;
@@ -96,7 +98,7 @@ public final class CopyStage implements Stage {
     if (!sink.has(Format.Trait.KEYED)) {
       if (!named.isEmpty()) {
         throw new UsageException(
-            "convert needs --key only for seq and mapfile; to order rows, use joist sort");
+            mark("convert needs --key only for seq and mapfile; to order rows, use joist sort"));
       }
       return RowKey.NONE;
     }

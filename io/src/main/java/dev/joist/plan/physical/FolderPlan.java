@@ -1,5 +1,7 @@
 package dev.joist.plan.physical;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.Formats;
@@ -28,19 +30,19 @@ record FolderPlan(Projection folders, List<FolderSpellings> spellings, OutputPla
     for (int place : places) {
       Column column = all.columns().get(place);
       if (!rest.get(place)) {
-        throw new UsageException("--partition-by names '" + column.name() + "' twice");
+        throw new UsageException(mark("--partition-by names '") + column.name() + "' twice");
       }
       if (column.name().isEmpty()
           || ColumnType.isNested(column.type())
           || column.type() == ColumnType.Plain.BYTES) {
         throw new UsageException(
-            "column '%s', of the type %s, cannot name a folder; compute a column for --partition-by with --add"
+            mark("column '%s', of the type %s, cannot name a folder; compute a column for --partition-by with --add")
                 .formatted(column.name(), column.type()));
       }
       rest.clear(place);
     }
     if (rest.isEmpty()) {
-      throw new UsageException("--partition-by leaves no column for the files; name fewer");
+      throw new UsageException(mark("--partition-by leaves no column for the files; name fewer"));
     }
     List<Column> columns = places.stream().map(all.columns()::get).toList();
     return new FolderPlan(
@@ -64,7 +66,8 @@ record FolderPlan(Projection folders, List<FolderSpellings> spellings, OutputPla
   public RowFormat rows(RowKey key, Partitioning partitioning) {
     if (partitioning.isHash()) {
       throw new UsageException(
-          "buckets cannot be kept in partition folders; leave out --partition-by, or use joist sort");
+          mark(
+              "buckets cannot be kept in partition folders; leave out --partition-by, or use joist sort"));
     }
     RowFormat format = files.rows(key, partitioning);
     return new RowFormat(

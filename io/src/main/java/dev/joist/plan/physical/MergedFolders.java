@@ -1,5 +1,7 @@
 package dev.joist.plan.physical;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.format.Formats;
 import dev.joist.format.manifest.FolderName;
@@ -115,7 +117,7 @@ public record MergedFolders(
 
   private BadDataException notRead(List<String> folder) {
     return new BadDataException(
-        "the merge would change the folder %s of %s, but has not read all of it; read that folder too, with no --where or --filter on other columns than the folders'"
+        mark("the merge would change the folder %s of %s, but has not read all of it; read that folder too, with no --where or --filter on other columns than the folders'")
             .formatted(
                 IntStream.range(0, Math.min(columns.size(), folder.size()))
                     .mapToObj(i -> columns.get(i) + "=" + folder.get(i))

@@ -1,5 +1,6 @@
 package dev.joist.plan.physical;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -152,7 +153,8 @@ public final class Planning {
         result.input().operation() instanceof Stage last ? mergesInPlace.get(last) : null;
     if (folders == null || result.tail().filters()) {
       throw new UsageException(
-          "a merge into its own partition folders must write its whole result, or it cannot tell which folders it has emptied; filter its inputs, as with --where, or write to another table");
+          mark(
+              "a merge into its own partition folders must write its whole result, or it cannot tell which folders it has emptied; filter its inputs, as with --where, or write to another table"));
     }
     return Optional.of(folders);
   }

@@ -82,8 +82,7 @@ public record ResultEncoder(
       } catch (BadDataException e) {
         byte[] text = CsvField.row(row, shown.stream());
         BadRowException bad =
-            new BadRowException(
-                name, "the row " + Slice.of(text).quoted(), String.valueOf(e.getMessage()), text);
+            new BadRowException(name, "the row " + Slice.of(text).quoted(), e.text(), text);
         bad.blame(e.step());
         log.add(bad);
         rejected++;

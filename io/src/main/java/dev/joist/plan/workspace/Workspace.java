@@ -1,5 +1,6 @@
 package dev.joist.plan.workspace;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.UsageException;
@@ -86,7 +87,8 @@ public final class Workspace implements Closeable {
       throw new UsageException(
           "a detached job cannot use "
               + use
-              + ", since no client waits for it; run it attached, or from files to an -o PATH");
+              + mark(
+                  ", since no client waits for it; run it attached, or from files to an -o PATH"));
     }
     Path folder = new Path(root(), "data-" + folders++);
     storage.fileSystem(folder).mkdirs(folder);

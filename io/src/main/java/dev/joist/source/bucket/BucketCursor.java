@@ -1,5 +1,7 @@
 package dev.joist.source.bucket;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.block.Tally;
@@ -69,9 +71,9 @@ final class BucketCursor implements RecordCursor {
 
   private NotBucketedException broken(KeyedRecord record, String problem) throws IOException {
     String message =
-        "the key '%s' %s; join with --strategy tagged, or run joist bucket on this input"
+        mark("the key '%s' %s; join with --strategy tagged, or run joist bucket on this input")
             .formatted(plan.key().describe(record.key(new Slice())), problem);
-    return new NotBucketedException(String.valueOf(scan.fault(message).getMessage()));
+    return new NotBucketedException(scan.fault(message).text());
   }
 
   @Override

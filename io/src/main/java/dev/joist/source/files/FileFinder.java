@@ -1,5 +1,7 @@
 package dev.joist.source.files;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
@@ -72,7 +74,7 @@ final class FileFinder {
           && (match.isDirectory() || InputPaths.isGlob(name))
           && !hasSucceeded(storage, folder)) {
         throw new BadDataException(
-            "%s holds no %s, which --require-success asks for; wait for the job that writes it"
+            mark("%s holds no %s, which --require-success asks for; wait for the job that writes it")
                 .formatted(Storage.display(folder), Manifest.SUCCESS));
       }
       Optional<NamedPart> part = paths.partAt(match.getPath());

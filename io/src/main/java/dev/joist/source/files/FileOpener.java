@@ -1,5 +1,7 @@
 package dev.joist.source.files;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.format.Dialect;
@@ -60,7 +62,8 @@ record FileOpener(Storage storage, ReadRequest request) {
     if (format == null) {
       throw new UsageException(
           name
-              + ": its name does not tell its format; give --input-format csv, tsv, jsonl, lines, kv, fixed or tera");
+              + mark(
+                  ": its name does not tell its format; give --input-format csv, tsv, jsonl, lines, kv, fixed or tera"));
     }
     return format;
   }

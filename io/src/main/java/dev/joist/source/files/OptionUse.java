@@ -1,5 +1,7 @@
 package dev.joist.source.files;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
@@ -71,10 +73,10 @@ public final class OptionUse {
         throw new UsageException(
             "%s has no effect here: %s; %s"
                 .formatted(
-                    option,
+                    mark(option),
                     first.get().example,
                     option.equals("--header") && first.get().headerless
-                        ? "say --skip-lines 1, or give --input-format csv or tsv"
+                        ? mark("say --skip-lines 1, or give --input-format csv or tsv")
                         : "leave it out"));
       }
     }

@@ -1,5 +1,6 @@
 package dev.joist.source.files;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.BadDataException;
@@ -273,7 +274,7 @@ public final class TableOpener {
               || (ColumnType.isFixedPoint(united) && ColumnType.isFixedPoint(folder.type()));
       if (!alike && !stated.contains(Schema.normal(folder.name()))) {
         throw new BadDataException(
-            "column '%s' is of the type %s in some partition folders, but %s elsewhere; give it one type with --types"
+            mark("column '%s' is of the type %s in some partition folders, but %s elsewhere; give it one type with --types")
                 .formatted(folder.name(), folder.type(), united));
       }
     }

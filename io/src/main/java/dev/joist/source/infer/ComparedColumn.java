@@ -1,5 +1,6 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.BadDataException;
@@ -108,7 +109,7 @@ public record ComparedColumn(RowKey key, String group) implements Serializable {
         }
       }
       throw new BadDataException(
-          "column '%s' holds %s, which is no plain number, ISO date or time; give a type, such as %1$s:date(d/M/yyyy), %1$s:ip or %1$s:text, or use --null if it means no value"
+          mark("column '%s' holds %s, which is no plain number, ISO date or time; give a type, such as %1$s:date(d/M/yyyy), %1$s:ip or %1$s:text, or use --null if it means no value")
               .formatted(name, text.quoted()));
     }
 

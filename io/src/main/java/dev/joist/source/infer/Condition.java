@@ -1,5 +1,6 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -52,12 +53,13 @@ public record Condition(
     String value = trim(comparison.group(3));
     if (!value.matches(QUOTED) && SECOND_CONDITION.matcher(value).matches()) {
       throw new UsageException(
-          "--where '"
+          mark("--where '")
               + text
               + "' holds two conditions; "
               + (ALTERNATIVE.matcher(value).matches()
-                  ? "list the values of one column with in, as in 'state in NY,NJ', use --filter,"
-                  : "give --where once for each,")
+                  ? mark(
+                      "list the values of one column with in, as in 'state in NY,NJ', use --filter,")
+                  : mark("give --where once for each,"))
               + " or put the value in quotes");
     }
     return of(
@@ -87,7 +89,7 @@ public record Condition(
       String column, Operator operator, List<String> values, @Nullable String bareValue) {
     KeyColumn key = KeyColumn.parse(trim(column));
     if (key.descending()) {
-      throw new UsageException("--where has no use for :desc in '" + column.strip() + "'");
+      throw new UsageException(mark("--where has no use for :desc in '") + column.strip() + "'");
     }
     return new Condition(
         key, operator, values.stream().map(Condition::unquote).toList(), bareValue);
@@ -106,7 +108,9 @@ public record Condition(
 
   private static UsageException malformed(String text) {
     return new UsageException(
-        "--where '" + text + "' is not COLUMN OP VALUE, with one of =, !=, <, <=, >, >= and in");
+        mark("--where '")
+            + text
+            + "' is not COLUMN OP VALUE, with one of =, !=, <, <=, >, >= and in");
   }
 
   /**
@@ -120,7 +124,7 @@ public record Condition(
     int named = schema.find(bareValue).orElse(-1);
     if (named >= 0 && named != own) {
       throw new UsageException(
-          "--where compares %s with a value, but %s names a column; if it is text, quote it, as in \"%2$s\", and to compare two columns use --filter"
+          mark("--where compares %s with a value, but %s names a column; if it is text, quote it, as in \"%2$s\", and to compare two columns use --filter")
               .formatted(KeyColumn.of(column.column()), bareValue));
     }
   }

@@ -1,5 +1,7 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.bytes.ByteSink;
@@ -61,7 +63,7 @@ final class ConditionTree {
     if (operator.orders()) {
       if (wantsMissing) {
         throw new UsageException(
-            "--where cannot order '" + field.column().name() + "' against a missing value");
+            mark("--where cannot order '") + field.column().name() + "' against a missing value");
       }
       return bounded(texts.get(0));
     }
@@ -87,7 +89,7 @@ final class ConditionTree {
     ValueCategory category = ValueShape.categoryOf(bound);
     if (field.isUntyped() && category.isSpelled() && category.standIn == null) {
       throw new UsageException(
-          "--where: write %s as a plain number or as yyyy-MM-dd, or give %s a type, such as :text"
+          mark("--where: write %s as a plain number or as yyyy-MM-dd, or give %s a type, such as :text")
               .formatted(bound.quoted(), written()));
     }
     return comparison(List.of(bound));
@@ -148,14 +150,14 @@ final class ConditionTree {
     try {
       new RowKey(List.of(field), null).encoder().encodeValues(List.of(text), out);
     } catch (BadDataException e) {
-      throw new UsageException("--where: " + e.getMessage(), e);
+      throw new UsageException(mark("--where: ") + e.text(), e);
     }
     return out.toArray();
   }
 
   private UsageException misfit(Slice text) {
     return new UsageException(
-        "--where: " + text.quoted() + " does not fit the type of " + written());
+        mark("--where: ") + text.quoted() + " does not fit the type of " + written());
   }
 
   private KeyColumn written() {

@@ -1,5 +1,7 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Misfits;
 
@@ -28,6 +30,6 @@ final class NullWords {
 
   /** The option that makes a word a missing value. */
   static String option(String word) {
-    return "--null " + Slice.of(word).quoted();
+    return mark("--null ") + Slice.of(word).quoted();
   }
 }

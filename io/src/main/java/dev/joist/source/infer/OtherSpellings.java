@@ -1,5 +1,7 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -67,7 +69,7 @@ final class OtherSpellings {
     Slice number = soughtNumber(key);
     if (number != null) {
       throw new BadDataException(
-          "column '%s' holds %s, which equals %s as a number but not as text; in --where say %4$s:number or %4$s:text"
+          mark("column '%s' holds %s, which equals %s as a number but not as text; in --where say %4$s:number or %4$s:text")
               .formatted(
                   field.column().name(),
                   text.quoted(),
@@ -82,7 +84,7 @@ final class OtherSpellings {
     Slice meant = category.kind == Kind.DATE ? date : soughtAs(text);
     if (meant != null) {
       throw new BadDataException(
-          "column '%s' holds %s, which is not spelled as %s is; in --where say %4$s:%5$s or %4$s:text"
+          mark("column '%s' holds %s, which is not spelled as %s is; in --where say %4$s:%5$s or %4$s:text")
               .formatted(
                   field.column().name(),
                   text.quoted(),

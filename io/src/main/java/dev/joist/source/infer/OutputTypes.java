@@ -1,5 +1,6 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.core.batch.Batch;
@@ -80,7 +81,7 @@ final class OutputTypes {
                 tally ->
                     census.holdsNumbersAsText(tally.counts())
                         ? Optional.of(
-                            "column '%1$s' holds numbers that would not all print back as they are, so it is a string; to make it a number, give --types, as in %1$s:double or %1$s:decimal(18,2)"
+                            mark("column '%1$s' holds numbers that would not all print back as they are, so it is a string; to make it a number, give --types, as in %1$s:double or %1$s:decimal(18,2)")
                                 .formatted(schema.names().get(place)))
                         : Optional.empty()));
     guessed.forEach(
@@ -149,7 +150,7 @@ final class OutputTypes {
             || (canPlanAgain && !Objects.equals(shown.get(place), guessed.get(place)))) {
           ColumnType type = requireNonNull(shown.get(place));
           throw new PlanAgainException(
-              "column '%s' was taken for %s, but not all its values are; state its type, as in --types '%s:%s', or cast it"
+              mark("column '%s' was taken for %s, but not all its values are; state its type, as in --types '%s:%s', or cast it")
                   .formatted(
                       names.get(place),
                       guessed.get(place),

@@ -1,5 +1,6 @@
 package dev.joist.source.infer;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
@@ -127,7 +128,7 @@ record SpellingGuess(
     if (spelled.isPresent()) {
       throw new BadDataException(
           holds(
-              "%s among other kinds of value, so it would be compared with %s as text; leave the others out with --null or another --where, or say %s:text"
+              mark("%s among other kinds of value, so it would be compared with %s as text; leave the others out with --null or another --where, or say %s:text")
                   .formatted(
                       Slice.of(spelled.get().text()).quoted(),
                       Slice.of(bound).quoted(),
@@ -162,7 +163,7 @@ record SpellingGuess(
             && Verdict.onlyKind(census).isEmpty();
     return mixed
         ? Optional.of(
-            "column '%s' mixes other values with some that look like numbers or dates, which are compared as text; to order them by value, leave the others out with --null or --where"
+            mark("column '%s' mixes other values with some that look like numbers or dates, which are compared as text; to order them by value, leave the others out with --null or --where")
                 .formatted(field.column().name()))
         : Optional.empty();
   }

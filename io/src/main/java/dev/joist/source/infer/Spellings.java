@@ -105,7 +105,7 @@ final class Spellings {
           && guess.spelling() == null) {
         throw e;
       }
-      String problem = String.valueOf(e.getMessage());
+      String problem = e.text();
       guesses.check(
           tally -> {
             if (guess.wasRead(tally)) {

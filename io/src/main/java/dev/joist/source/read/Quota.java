@@ -1,5 +1,7 @@
 package dev.joist.source.read;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.core.block.Block;
 import dev.joist.core.planning.JoinRules;
 import dev.joist.core.planning.Statistics;
@@ -51,7 +53,8 @@ public record Quota(double bytes, double blocks, long storedBytes, int splits)
   /** The error for a partition that outgrows its quota. */
   public static PlanAgainException exceeded() {
     return new PlanAgainException(
-        "the join's rows turned out too large for its strategy to hold in memory; use --strategy tagged",
+        mark(
+            "the join's rows turned out too large for its strategy to hold in memory; use --strategy tagged"),
         PlanAgainException.Outgrown.HASH_TABLE);
   }
 

@@ -224,7 +224,7 @@ public final class TableScan implements RecordCursor {
       if (problem instanceof PlanAgainException) {
         throw problem;
       }
-      BadRowException fault = open.reader.fault(bad, String.valueOf(problem.getMessage()));
+      BadRowException fault = open.reader.fault(bad, problem.text());
       fault.blame(problem.step());
       return fault;
     } catch (BadDataException e) {

@@ -80,7 +80,7 @@ class HeadTest extends TextFixture {
     String text = "People,\nname,town\nAda,Bath\n";
     assertThatThrownBy(() -> csv(text))
         .isInstanceOf(BadDataException.class)
-        .hasMessageContainingAll("input0, line 1", "--skip-lines");
+        .hasMessageContainingAll("input0, line 1", "withSkipLines");
     assertThat(show(csv(text, wanting("town")))).isEqualTo("[name, town] [Ada, Bath]");
     assertThat(show(csv(text, stating(null, 1)))).isEqualTo("[name, town] [Ada, Bath]");
     assertThat(show(csv(text, stating(null, 0)))).isEqualTo("[People, ] [name, town] [Ada, Bath]");
@@ -89,9 +89,9 @@ class HeadTest extends TextFixture {
   @Test
   void aDoubtfulDelimiterIsSettledByANameOrByTheOption() throws IOException {
     String text = "item;price, EUR\ntea;1,5\n";
-    assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("semicolons", "--delimiter");
-    assertThatThrownBy(() -> csv("1,5;2,5\n", NO_HEADER)).hasMessageContaining("--delimiter");
-    assertThatThrownBy(() -> csv("tags\na;b\nc;d\n")).hasMessageContaining("--delimiter");
+    assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("semicolons", "withDelimiter");
+    assertThatThrownBy(() -> csv("1,5;2,5\n", NO_HEADER)).hasMessageContaining("withDelimiter");
+    assertThatThrownBy(() -> csv("tags\na;b\nc;d\n")).hasMessageContaining("withDelimiter");
     assertThat(show(csv(text, wanting("item")))).isEqualTo("[item, price, EUR] [tea, 1,5]");
     assertThat(show(csv(text, stating(',', null)))).isEqualTo("[item;price, EUR] [tea;1, 5]");
   }
@@ -113,7 +113,7 @@ class HeadTest extends TextFixture {
     assertThat(show(csv("x;y\n" + text, named(Header.PRESENT, "id", "v")))).isEqualTo(CLEAN);
     assertThatThrownBy(() -> csv("x,y,z\n", named(Header.PRESENT, "id", "v")))
         .isInstanceOf(UsageException.class)
-        .hasMessageContaining("--columns names 2");
+        .hasMessageContaining("withColumns names 2");
   }
 
   @Test
@@ -145,6 +145,7 @@ class HeadTest extends TextFixture {
     }
     assertThatThrownBy(() -> stating(null, -1)).isInstanceOf(UsageException.class);
     assertThatThrownBy(() -> encoded("no such")).isInstanceOf(UsageException.class);
-    assertThatThrownBy(() -> open("a", TextFormat.FIXED, DEFAULT)).hasMessageContaining("--layout");
+    assertThatThrownBy(() -> open("a", TextFormat.FIXED, DEFAULT))
+        .hasMessageContaining("withLayout");
   }
 }

@@ -78,16 +78,16 @@ class ReadingTest extends TextFixture {
     assertThat(show(csv(text, "UTF-8"))).isEqualTo("[id, v] <line 2> <line 3> [3, c]");
     assertThat(show(csv(text, "windows-1252"))).isEqualTo("[id, v] [1, €é] <line 3> [3, c]");
     assertThat(rows(csv(text, "bytes"))).hasSize(3);
-    assertThatThrownBy(() -> rows(csv(text, "UTF-8"))).hasMessageContaining("--encoding");
+    assertThatThrownBy(() -> rows(csv(text, "UTF-8"))).hasMessageContaining("withEncoding");
   }
 
   @Test
   void aHeaderInAnotherEncodingNamesTheOption() throws IOException {
     byte[] unmarked = "id,v\n1,a\n".getBytes(UTF_16LE);
     assertThatThrownBy(() -> csv(unmarked, "UTF-8"))
-        .hasMessageContainingAll("line 1", "--encoding");
+        .hasMessageContainingAll("line 1", "withEncoding");
     assertThatThrownBy(() -> csv("é,v\n".getBytes(ISO_8859_1), "UTF-8"))
-        .hasMessageContainingAll("line 1", "--encoding");
+        .hasMessageContainingAll("line 1", "withEncoding");
     assertThat(show(csv(unmarked, "UTF-16LE"))).isEqualTo("[id, v] [1, a]");
   }
 

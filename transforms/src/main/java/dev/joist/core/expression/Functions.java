@@ -1,5 +1,7 @@
 package dev.joist.core.expression;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.expression.Comparison.Operator;
 import dev.joist.core.expression.TextFunctions.Side;
@@ -130,7 +132,7 @@ final class Functions {
           throw new UsageException("an interval can only be added to a date, or taken from one");
       case "count", "sum", "min", "max", "avg", "median" ->
           throw new UsageException(
-              name + " works on many rows: name it in --agg, and use that name here");
+              name + mark(" works on many rows: name it in --agg, and use that name here"));
       default ->
           throw new UsageException(
               "there is no function '" + name + "'; docs/expressions.md lists them");

@@ -1,5 +1,7 @@
 package dev.joist.core.expression;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.NumberSyntax;
@@ -61,7 +63,7 @@ public final class Misfits {
   }
 
   static String nullAdvice(Slice text) {
-    return isNullWord(text) ? "; if it means no value, say --null " + text.quoted() : "";
+    return isNullWord(text) ? mark("; if it means no value, say --null ") + text.quoted() : "";
   }
 
   static BadDataException overflow(ColumnType type) {

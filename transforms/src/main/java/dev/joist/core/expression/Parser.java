@@ -346,7 +346,7 @@ final class Parser {
     try {
       return ColumnTypes.parse(span.text());
     } catch (UsageException e) {
-      throw span.mistake(e.getMessage());
+      throw span.mistake(e.text());
     }
   }
 

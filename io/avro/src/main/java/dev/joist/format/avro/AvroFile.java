@@ -1,5 +1,7 @@
 package dev.joist.format.avro;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.JoistException;
 import dev.joist.core.row.ColumnType;
@@ -66,7 +68,7 @@ final class AvroFile implements DataFile {
         int version = AvroFormat.versionOf(in.readNBytes(AvroFormat.MAGIC_BYTES));
         if (version < 0) {
           throw new BadDataException(
-              name + " does not start as an Avro file does; check --input-format");
+              name + mark(" does not start as an Avro file does; check --input-format"));
         }
         Header header =
             version == 0 ? new EarlyBlocks(storage.open(path), length).header() : Header.read(in);

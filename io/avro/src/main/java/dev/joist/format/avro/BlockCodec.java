@@ -1,5 +1,7 @@
 package dev.joist.format.avro;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.codec.Compressor;
@@ -67,7 +69,7 @@ enum BlockCodec {
         .orElseThrow(
             () ->
                 new UsageException(
-                    "Avro has no codec %s; its --codec is none, snappy, deflate, zstd or bzip2"
+                    mark("Avro has no codec %s; its --codec is none, snappy, deflate, zstd or bzip2")
                         .formatted(codec.word())));
   }
 

@@ -1,5 +1,7 @@
 package dev.joist.format.avro;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
@@ -41,7 +43,8 @@ final class OutputSchema {
     OutputSchema output = new OutputSchema();
     output.named.put(root.getFullName(), NULL);
     checkNames(
-        columns.stream().map(Column::name).toList(), "rename the column with --select new=old");
+        columns.stream().map(Column::name).toList(),
+        mark("rename the column with --select new=old"));
     return Declarations.record(
             root, root.getFullName(), columns.stream().map(output::field).toList())
         .toString();
@@ -150,7 +153,8 @@ final class OutputSchema {
       return new LogicalType(AvroTypes.MAP).addToSchema(Schema.createArray(nearest(entry)));
     }
     if (type instanceof ColumnType.Struct struct) {
-      checkNames(struct.names(), "keep the struct that has it as text with --types COLUMN:json");
+      checkNames(
+          struct.names(), mark("keep the struct that has it as text with --types COLUMN:json"));
       List<Schema> types = struct.types().stream().map(this::nearest).toList();
       return define(
           "Struct" + ++invented,

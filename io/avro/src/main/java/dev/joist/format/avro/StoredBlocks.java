@@ -1,5 +1,7 @@
 package dev.joist.format.avro;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.format.Range;
@@ -99,7 +101,7 @@ final class StoredBlocks implements Blocks {
       if (Arrays.equals(
           stored.array(), (int) at, (int) at + marker.length, marker, 0, marker.length)) {
         throw new IOException(
-            "a value holds the sync marker, so the file cannot be split; give --split-bytes "
+            mark("a value holds the sync marker, so the file cannot be split; give --split-bytes ")
                 + fileLength);
       }
     }

@@ -1,5 +1,6 @@
 package dev.joist.format.orc;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -114,7 +115,7 @@ final class OrcTypes {
       String name = names.get(i);
       if (name.isEmpty() || name.contains("`") || !seen.add(name)) {
         throw new UsageException(
-            "ORC cannot hold the name %s: a struct's names differ, are not empty and have no `; rename the column with --select new=old, or keep a struct as text with --types COLUMN:json"
+            mark("ORC cannot hold the name %s: a struct's names differ, are not empty and have no `; rename the column with --select new=old, or keep a struct as text with --types COLUMN:json")
                 .formatted(Slice.of(name).quoted()));
       }
       struct.addField(name, types.get(i));

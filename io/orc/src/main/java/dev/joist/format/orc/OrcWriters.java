@@ -1,5 +1,7 @@
 package dev.joist.format.orc;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.core.block.Memory;
@@ -59,7 +61,7 @@ record OrcWriters(String encodedSchema, CompressionKind compression) implements 
           case LZ4 -> CompressionKind.LZ4;
           default ->
               throw new UsageException(
-                  "ORC has no codec %s; its --codec is none, snappy, deflate, zstd or lz4"
+                  mark("ORC has no codec %s; its --codec is none, snappy, deflate, zstd or lz4")
                       .formatted(codec.word()));
         });
   }

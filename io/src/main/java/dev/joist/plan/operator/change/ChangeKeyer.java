@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
@@ -111,7 +112,8 @@ final class ChangeKeyer implements RowKeyer {
         && input > 0
         && shared.key().columns().stream().allMatch(aligned::isAbsent)) {
       throw new BadDataException(
-          "the change has no field of the key; leave such rows out with --where or --rejects");
+          mark(
+              "the change has no field of the key; leave such rows out with --where or --rejects"));
     }
     int keyLength = sortKey.size();
     HistoryColumns history = shared.history();
@@ -119,7 +121,8 @@ final class ChangeKeyer implements RowKeyer {
       writePeriod(row, position);
     } else if (!writeRank(rank, row, position, ChangeLayout.UNRANKED) && input > 0) {
       throw new BadDataException(
-          "the change has no value for --order; leave such rows out with --where or --rejects");
+          mark(
+              "the change has no value for --order; leave such rows out with --where or --rejects"));
     }
     sortKey.writeInt(input);
     sortKey.writeLong(position);

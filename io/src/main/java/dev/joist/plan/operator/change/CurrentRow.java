@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
@@ -105,7 +107,7 @@ final class CurrentRow {
     if (row != null && erases) {
       int column = BitSet.valueOf(erased).nextSetBit(0);
       throw new BadDataException(
-          "the change of the key '%s' in %s lacks the column '%s', in which that row has a value; say --absent keep or --absent null"
+          mark("the change of the key '%s' in %s lacks the column '%s', in which that row has a value; say --absent keep or --absent null")
               .formatted(
                   records.key().describe(row.key(view)),
                   records.inputs().get(layout.input(row)),

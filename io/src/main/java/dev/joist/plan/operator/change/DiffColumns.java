@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.schema.Column;
@@ -49,7 +51,7 @@ record DiffColumns(Schema common, BitSet compared, boolean withOld) implements S
       if (newer.find(name).isEmpty() && older.find(name).isPresent()) {
         lost.clear(older.indexOf(name));
       } else if (keyColumns.get(newer.indexOf(name))) {
-        throw new UsageException("--ignore names '" + name + "', which is in the key");
+        throw new UsageException(mark("--ignore names '") + name + "', which is in the key");
       } else {
         skipped.set(newer.indexOf(name));
       }

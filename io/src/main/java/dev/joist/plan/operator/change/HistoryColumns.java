@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.schema.EventTime;
 import dev.joist.schema.KeyColumn;
@@ -21,7 +23,8 @@ record HistoryColumns(int from, int to) implements Serializable {
       MergeRules.History names, Schema base, List<Schema> logs, RowKey key, List<KeyColumn> order) {
     if (order.size() != 1 || order.get(0).descending()) {
       throw new UsageException(
-          "--history needs an --order of one ascending column, which says when a change was made");
+          mark(
+              "--history needs an --order of one ascending column, which says when a change was made"));
     }
     HistoryColumns columns =
         new HistoryColumns(base.indexOf(names.from()), base.indexOf(names.to()));
@@ -29,14 +32,14 @@ record HistoryColumns(int from, int to) implements Serializable {
         || key.columns().get(columns.from)
         || key.columns().get(columns.to)) {
       throw new UsageException(
-          "--history needs two different columns, neither of which is in the key");
+          mark("--history needs two different columns, neither of which is in the key"));
     }
     for (Schema log : logs) {
       List<Integer> places = Alignment.places(base, log);
       for (int column : List.of(columns.from, columns.to)) {
         if (places.get(column) >= 0) {
           throw new UsageException(
-              "%s has the column '%s', which --history fills from --order; rename it, or leave it out"
+              mark("%s has the column '%s', which --history fills from --order; rename it, or leave it out")
                   .formatted(log.name(), base.names().get(column)));
         }
       }

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.format.Format;
@@ -77,7 +79,7 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
       if (node.operation() instanceof Scan scan
           && Formats.of(scan.schema()).has(Format.Trait.SPARSE)) {
         throw new UsageException(
-            "--absent keep cannot tell which fields %s lacks, since an earlier step makes nulls of them; merge those changes as they came, with --order for their order, or say --absent null"
+            mark("--absent keep cannot tell which fields %s lacks, since an earlier step makes nulls of them; merge those changes as they came, with --order for their order, or say --absent null")
                 .formatted(scan.schema().name()));
       }
     }

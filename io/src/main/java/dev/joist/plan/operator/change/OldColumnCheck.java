@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.expression.Missing;
 import dev.joist.core.row.Row;
@@ -53,7 +55,7 @@ record OldColumnCheck(Schema diff, BitSet made, BitSet doubted) implements RowSt
                 String name = names.get(places[i]);
                 if (isAdded ? !missing.get(i).test(row) : changed.contains(";" + name + ";")) {
                   throw new BadDataException(
-                      "'%s' is a new column of the table, but is named like one that diff --with-old makes; make the diff with --with-old, which tells them apart, or say --new-columns drop"
+                      mark("'%s' is a new column of the table, but is named like one that diff --with-old makes; make the diff with --with-old, which tells them apart, or say --new-columns drop")
                           .formatted(name));
                 }
               }

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.format.Partitioning;
@@ -55,7 +57,7 @@ final class BucketFinder {
       return nearMiss(side.name() + " is keyed by a type that is retired; sort or bucket it again");
     }
     return Buckets.ofDataset(side.table(), pass.planning().splitting())
-        .or(() -> nearMiss(side.name() + " was written with another --null for its key"));
+        .or(() -> nearMiss(side.name() + mark(" was written with another --null for its key")));
   }
 
   private Optional<Buckets> ofMapReduce(Side side) throws IOException {
@@ -95,7 +97,7 @@ final class BucketFinder {
             .toList();
     return places.contains(-1) || Set.copyOf(places).size() != wanted.size()
         ? nearMiss(
-            "%s is keyed by %s, which is not the key and type of --on"
+            mark("%s is keyed by %s, which is not the key and type of --on")
                 .formatted(side.name(), KeyColumn.describe(buckets.key().written())))
         : Optional.of(new BucketedSide(input, buckets, places));
   }

@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.joist.BadDataException;
@@ -113,10 +114,10 @@ final class JoinReport {
 
   private static String advice(
       Match match, ValueParser type, List<String> left, List<String> right) {
-    return "they would match with --on "
+    return mark("they would match with --on ")
         + match.withType(type.word())
         + misfit(type, left, right)
-            .map(value -> ", and --null for values such as " + Slice.of(value).quoted())
+            .map(value -> mark(", and --null for values such as ") + Slice.of(value).quoted())
             .orElse("");
   }
 

@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
@@ -21,13 +22,15 @@ public record Match(String left, String right, @Nullable KeyParser type) {
     KeyColumn right = sides.get(sides.size() - 1);
     if (sides.size() > 2) {
       throw new UsageException(
-          "--on '" + text + "' is not column or left=right; give one --on for each further input");
+          mark("--on '")
+              + text
+              + mark("' is not column or left=right; give one --on for each further input"));
     }
     if (left.type() != null
         && right.type() != null
         && !left.type().word().equals(right.type().word())) {
       throw new UsageException(
-          "--on '" + text + "' gives two types, but both sides must have the same");
+          mark("--on '") + text + "' gives two types, but both sides must have the same");
     }
     return new Match(
         left.column(), right.column(), right.type() != null ? right.type() : left.type());

@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -72,7 +73,7 @@ public sealed interface Nearness {
       return new InNetwork(column(parts.get(0)), column(parts.get(1)));
     }
     throw new UsageException(
-        "--range '"
+        mark("--range '")
             + text
             + "' is not VALUE between LOW and HIGH, LOW <= VALUE < HIGH or ADDRESS in NETWORK, with a column of the first input as VALUE or ADDRESS");
   }
@@ -92,7 +93,7 @@ public sealed interface Nearness {
       parts = parts.isEmpty() ? match("(.+?)\\s+(nearest)\\s+(.+)", text) : parts;
       if (parts.isEmpty()) {
         throw new UsageException(
-            "--asof '"
+            mark("--asof '")
                 + text
                 + "' is not LEFT >= RIGHT, with a column of each input and one of >=, >, <=, < and nearest");
       }
@@ -108,7 +109,7 @@ public sealed interface Nearness {
           column(parts.get(0)),
           order,
           column(parts.get(2)),
-          tolerance == null ? null : Distance.parse("--tolerance", tolerance));
+          tolerance == null ? null : Distance.parse(mark("--tolerance"), tolerance));
     }
 
     @Override

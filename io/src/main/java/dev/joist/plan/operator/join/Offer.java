@@ -1,12 +1,15 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.plan.physical.Job;
 import java.util.Optional;
 
 /** What a strategy says of a pass. */
 sealed interface Offer {
   /** The answer to {@code --partitions} of a strategy that leaves an input where it lies. */
-  Offer PARTS_FOLLOW_INPUT = new Refused("its parts follow from its input, not from --partitions");
+  Offer PARTS_FOLLOW_INPUT =
+      new Refused(mark("its parts follow from its input, not from --partitions"));
 
   /** The answers of the strategies that hold rows in a hash table. */
   Offer NEEDS_COMPARATOR =

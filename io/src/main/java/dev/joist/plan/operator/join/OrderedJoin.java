@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.UsageException;
@@ -52,7 +53,7 @@ public record OrderedJoin(
     Plan left, Plan right, List<Match> matches, Nearness nearness, JoinType type) implements Plan {
   public OrderedJoin {
     if (type != JoinType.INNER && type != JoinType.LEFT) {
-      throw new UsageException("--asof and --range take --type inner or left");
+      throw new UsageException(mark("--asof and --range take --type inner or left"));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.options.JoinStrategy;
@@ -31,7 +33,7 @@ final class StrategyChoice {
   private static Job insist(JoinStrategy strategy, Offer offer) {
     if (offer instanceof Offer.Refused refused) {
       throw new UsageException(
-          "--strategy %s cannot do this join, because %s; leave the choice to auto"
+          mark("--strategy %s cannot do this join, because %s; leave the choice to auto")
               .formatted(strategy.name().toLowerCase(Locale.ROOT), refused.reason()));
     }
     return ((Offer.Possible) offer).job();

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.pack;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.Limits;
 import dev.joist.storage.Storage;
@@ -61,7 +63,8 @@ record FolderWalk(Storage storage, Path root, boolean followLinks) {
     java.nio.file.Path real = link.toRealPath();
     if (!followLinks && !real.startsWith(root.toRealPath())) {
       throw new BadDataException(
-          link + " is a link that leads out of the folder; remove it, or give --follow-links");
+          link
+              + mark(" is a link that leads out of the folder; remove it, or give --follow-links"));
     }
     for (java.nio.file.Path above = link.getParent(); above != null; above = above.getParent()) {
       if (Files.isSameFile(above, real)) {

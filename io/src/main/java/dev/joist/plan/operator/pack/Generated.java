@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.pack;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.format.Formats;
 import dev.joist.plan.binding.Plan;
@@ -23,7 +25,7 @@ public record Generated(long rows, long seed) implements Plan.Leaf {
   public Generated {
     if (rows < 0 || rows > MAX_ROWS) {
       throw new UsageException(
-          String.format(Locale.ROOT, "--rows must be from 0 to %,d", MAX_ROWS));
+          String.format(Locale.ROOT, mark("--rows must be from 0 to %,d"), MAX_ROWS));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.pairs;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.Limits;
 import dev.joist.core.bytes.ByteSink;
@@ -51,7 +53,7 @@ final class Line {
       throw new BadDataException(
           "a word is longer than "
               + (MAX_WORD_BYTES >> 10)
-              + " kB; set such lines aside with --rejects");
+              + mark(" kB; set such lines aside with --rejects"));
     }
     if (2 * words == bounds.length) {
       bounds = Arrays.copyOf(bounds, 2 * bounds.length);

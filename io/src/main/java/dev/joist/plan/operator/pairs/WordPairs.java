@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.pairs;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.block.Memory;
@@ -45,7 +47,7 @@ public record WordPairs(Plan input, int maxWords) implements Plan.Unary {
         lines.schema().hasWritables() ? lines.schema().columns().get(1).stored() : null;
     if (values != null && !values.isPresent()) {
       throw new BadDataException(
-          "%s: the words of its values need the class %s; give its jar with --classpath"
+          mark("%s: the words of its values need the class %s; give its jar with --classpath")
               .formatted(lines.schema().name(), values.className()));
     }
     return lines.then(new Bound(lines.schema(), maxWords));
@@ -77,7 +79,8 @@ public record WordPairs(Plan input, int maxWords) implements Plan.Unary {
       boolean textPairs = sink.output().isHadoopOrder(key);
       if (sink.has(Format.Trait.SORTED) && !textPairs) {
         throw new UsageException(
-            "a MapFile of pairs is in TextPair's order; leave out --key-class, --value and --select");
+            mark(
+                "a MapFile of pairs is in TextPair's order; leave out --key-class, --value and --select"));
       }
       // As text, pairs are not quite in the order of any key type, so the manifest promises none.
       RowFormat format = sink.rows(key, textPairs ? Partitioning.RANGE : Partitioning.NONE);

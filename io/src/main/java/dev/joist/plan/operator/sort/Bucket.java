@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.sort;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.Limits;
@@ -48,7 +49,7 @@ public record Bucket(
     implements Plan.Unary {
   public Bucket {
     if (count != null && like != null) {
-      throw new UsageException("give --buckets or --like, not both");
+      throw new UsageException(mark("give --buckets or --like, not both"));
     }
     if (count != null) {
       Limits.checkPartitions("--buckets", count);
@@ -77,7 +78,9 @@ public record Bucket(
                 .orElseThrow(
                     () ->
                         new UsageException(
-                            "--like " + like + " is not a dataset that joist bucket wrote"));
+                            mark("--like ")
+                                + like
+                                + mark(" is not a dataset that joist bucket wrote")));
     List<KeyColumn> named = key.isEmpty() && model != null ? model.key().written() : key;
     // A member of a struct stays as a column, by which readers find its bucket.
     Node rows = Members.ofKey(binder.bind(input, KeyColumn.names(named, List.of())), named).rows();
@@ -165,7 +168,7 @@ public record Bucket(
           || !mine.encoding().equals(pattern.key().encoding())
           || !fitsFormat) {
         throw new UsageException(
-            "%s is bucketed by %s, which this key and format cannot match; give --buckets %d instead"
+            mark("%s is bucketed by %s, which this key and format cannot match; give --buckets %d instead")
                 .formatted(
                     like, KeyColumn.describe(pattern.key().written()), pattern.buckets().size()));
       }

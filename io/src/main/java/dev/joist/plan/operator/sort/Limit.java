@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.sort;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
@@ -12,7 +14,7 @@ import java.util.List;
 public record Limit(Plan input, long rows) implements Plan.Unary {
   public Limit {
     if (rows < 0) {
-      throw new UsageException("--limit must be 0 or more");
+      throw new UsageException(mark("--limit must be 0 or more"));
     }
   }
 

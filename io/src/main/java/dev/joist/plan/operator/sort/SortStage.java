@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.sort;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
@@ -89,7 +90,7 @@ public final class SortStage extends ArrangingStage implements TotalOrder {
   public boolean onlyArranges() {
     if (splitPoints != null) {
       throw new UsageException(
-          "--split-points is for files; an HBase table's regions decide for it");
+          mark("--split-points is for files; an HBase table's regions decide for it"));
     }
     return !picksRows();
   }
@@ -97,7 +98,8 @@ public final class SortStage extends ArrangingStage implements TotalOrder {
   @Override
   protected Job arrange(Planning planning, Source source, Sink sink) throws IOException {
     if (limit != null && planning.options().partitions() != null) {
-      throw new UsageException("--limit writes one part, so a sort with it takes no --partitions");
+      throw new UsageException(
+          mark("--limit writes one part, so a sort with it takes no --partitions"));
     }
     InputKeys typing = planning.keysOf(source.table());
     RowKey requested = typing.forSorting(keyIn(source, orDefault(key, schema())));
@@ -120,7 +122,7 @@ public final class SortStage extends ArrangingStage implements TotalOrder {
     int asked = requireNonNullElse(planning.options().partitions(), points.partitions());
     if (asked != points.partitions()) {
       throw new UsageException(
-          "%s makes %d partitions, not the %d of --partitions"
+          mark("%s makes %d partitions, not the %d of --partitions")
               .formatted(file, points.partitions(), asked));
     }
     return points;
