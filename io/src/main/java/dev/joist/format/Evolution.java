@@ -1,5 +1,6 @@
 package dev.joist.format;
 
+import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.schema.Column;
@@ -48,6 +49,26 @@ public record Evolution(
     return declared == null || !declared.isOfFormat()
         ? NONE
         : Formats.named(declared.format()).evolution(column);
+  }
+
+  /** Refuses to take one column's values for another's, where their files say that they differ. */
+  public static void checkSameMeaning(Column one, Column other) {
+    Evolution first = of(one);
+    Evolution second = of(other);
+    if (first.meaning != null && second.meaning != null && !first.meaning.equals(second.meaning)) {
+      throw new UsageException(
+          "column '%1$s' is %2$s in one table and %3$s in another; write them alike, or take the bare values with --types '%1$s:%4$s'"
+              .formatted(one.name(), first.meaning, second.meaning, one.type()));
+    }
+    if (one.type() instanceof ColumnType.Timestamp time
+        && other.type() instanceof ColumnType.Timestamp otherTime
+        && time.zoned() != otherTime.zoned()
+        && first.typing == Typing.FIRM
+        && second.typing == Typing.FIRM) {
+      throw new UsageException(
+          "column '%1$s' is an instant in one table and a local time in another; if the local times are in UTC, say --types '%1$s:instant'"
+              .formatted((time.zoned() ? other : one).name()));
+    }
   }
 
   /** What holds for a column once a later file has had its say. */

@@ -145,7 +145,9 @@ class DialectsTest extends InFolder {
         .containsExactlyInAnyOrderElementsOf(Files.readAllLines(dump));
     assertThat(Joist.run("get", set, "b", "--output-dialect", "postgres").ok().out())
         .isEqualTo("b\t\\N\n");
-    assertThat(set.resolve("_manifest.json")).content().contains("\"version\" : 2");
+    assertThat(set.resolve("_manifest.json"))
+        .content()
+        .contains("\"version\" : " + (output.contains("--output-dialect") ? 3 : 2));
   }
 
   @ParameterizedTest

@@ -114,8 +114,8 @@ class OrdinaryFilesTest extends InFolder {
     Path plain = file("plain.csv", "id,v\n7,a\n");
     assertThat(Joist.run("join", file("a.csv", "id,w\n007,b\n"), plain, "--on", "id").ok().err())
         .contains("'007'", "'7'", "id:int");
-    assertThat(Joist.run("join", file("b.csv", "id,w\n7.0,b\n"), plain, "--on", "id").ok().err())
-        .contains("'7.0'", "'7'", "id:int");
+    Joist.run("join", file("b.csv", "id,w\n7.0,b\n"), plain, "--on", "id")
+        .fails(1, "'7.0'", "'7'", "id:number");
     assertThat(
             Joist.run(
                     "join",

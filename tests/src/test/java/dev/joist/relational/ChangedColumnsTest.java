@@ -266,7 +266,9 @@ steps:
     template: merge
     parameters: {input: ["${here}/base.csv", {step: sorted}], key: id, absent: keep}
 """);
-    Joist.run("template", "run", job).fails(2, "--absent keep cannot tell", "log.jsonl");
+    Joist.Result result = Joist.run("template", "run", job);
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("--absent keep cannot tell", "log.jsonl");
   }
 
   @ParameterizedTest
@@ -281,5 +283,18 @@ steps:
 
     merge(older, plain, "--new-columns", "add").fails(1, "'old_v'", "--with-old");
     assertRows(merge(older, withOld, "--new-columns", "add"), "id,v,old_v / " + rows);
+  }
+
+  @Test
+  void numbersWithAndWithoutAPointNeedAType() throws IOException {
+    Path pointed = file("pointed.csv", "id,v / 7.0,a / 8.5,b");
+    Path bare = file("bare.csv", "id,v / 7,c");
+    Path buckets = folder.resolve("buckets");
+    Joist.run("bucket", pointed, "--key", "id", "--buckets", 2, "-o", buckets).ok();
+    for (Path base : List.of(pointed, buckets)) {
+      merge(base, bare).fails(1, "'7.0'", "'7'", "--key id:number");
+      diff(base, bare, "-o", folder.resolve("diff.csv")).fails(1, "--key id:number");
+      assertRows(Joist.run("merge", base, bare, "--key", "id:number"), "id,v / 7,c / 8.5,b");
+    }
   }
 }

@@ -283,4 +283,26 @@ class EngineFilesTest {
     Joist.run("cat", web, shapes("unknown.parquet", "null"))
         .fails(1, "EPSG:3857", "an unknown system");
   }
+
+  @Test
+  void valuesThatMeanDifferentThingsAreNotPaired() throws Exception {
+    Path seconds = inSeconds();
+    checkRefused(engine("arrow-duration.parquet"), seconds, "wait", "wait:int64");
+    checkRefused(engine("spark.parquet"), engine("spark.orc"), "t", "t:instant");
+  }
+
+  private void checkRefused(Path base, Path other, String column, String type) {
+    Path table = folder.resolve(column);
+    List<Object> into = List.of("--partition-by", "id", "-o", table, "--overwrite-partitions");
+    Joist.run("convert", base, into).ok();
+    for (List<?> call :
+        List.of(
+            List.of("join", base, other, "--on", column),
+            List.of("merge", base, other, "--key", "id"),
+            List.of("diff", base, other, "--key", "id"),
+            List.of("convert", other, into))) {
+      Joist.run(call).fails(2, "--types '" + type + "'");
+      Joist.run(call, "--types", type).ok();
+    }
+  }
 }

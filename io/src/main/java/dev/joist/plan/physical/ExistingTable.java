@@ -3,6 +3,7 @@ package dev.joist.plan.physical;
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.Dialect;
+import dev.joist.format.Evolution;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.format.Layout;
@@ -183,6 +184,7 @@ record ExistingTable(
     for (int i = 0; i < model.size(); i++) {
       Column own = given.columns().get(places.get(i));
       if (model.get(i).isTyped()) {
+        Evolution.checkSameMeaning(own, model.get(i));
         types.put(places.get(i), model.get(i).type());
       } else if (marksNullsOtherwise(own, model.get(i))) {
         types.put(

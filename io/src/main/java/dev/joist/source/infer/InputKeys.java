@@ -56,7 +56,7 @@ public final class InputKeys {
   public static List<RowKey> forJoining(
       List<InputKeys> sides, List<RowKey> keys, List<Boolean> untyped, String name)
       throws IOException {
-    TextKeys text = new TextKeys(sides.get(0).guesses, name, untyped);
+    TextKeys text = new TextKeys(sides.get(0).guesses, name, untyped, true);
     List<RowKey> typed = new ArrayList<>();
     for (InputKeys side : sides) {
       RowKey key = side.forMatching(keys.get(typed.size()));
@@ -113,5 +113,20 @@ public final class InputKeys {
       fields.add(guess.check().adopted());
     }
     return new RowKey(fields, key.writable());
+  }
+
+  /**
+   * Watches the keys by which a merge or a diff pairs rows, for numbers in forms that cannot match.
+   *
+   * @param keys that of each side
+   * @param asText for each place in the key, whether it is text to which the call gives no type
+   */
+  public static void watch(
+      List<InputKeys> sides, List<RowKey> keys, List<Boolean> asText, String name) {
+    TextKeys text = new TextKeys(sides.get(0).guesses, name, asText, false);
+    for (int i = 0; i < sides.size(); i++) {
+      InputKeys side = sides.get(i);
+      side.table = text.watching(side.table, keys.get(i));
+    }
   }
 }

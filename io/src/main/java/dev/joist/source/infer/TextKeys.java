@@ -11,13 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Watches the keys of one join that are matched as text, and fails the job where that is surely not
- * what was meant: words for null would join each other, or {@code 1.0} would miss {@code 1}.
+ * Watches the keys of one join, merge or diff that are matched as text, and fails the job where
+ * that is surely not what was meant: words for null would join each other, or {@code 1.0} would
+ * miss {@code 1}.
  */
 final class TextKeys {
   private final Guesses guesses;
   private final String name;
   private final List<Boolean> untyped;
+  private final boolean isJoin;
   private final List<Watched> watched = new ArrayList<>();
 
   private record Watched(int place, String table, KeyWatch watch) {}
@@ -25,8 +27,10 @@ final class TextKeys {
   /**
    * @param name tells this join's counts from those of others
    * @param untyped for each place in the key, whether the call gives it no type
+   * @param isJoin if not, missing keys are equal, so that words for null do no harm
    */
-  TextKeys(Guesses guesses, String name, List<Boolean> untyped) {
+  TextKeys(Guesses guesses, String name, List<Boolean> untyped, boolean isJoin) {
+    this.isJoin = isJoin;
     this.guesses = guesses;
     this.name = name;
     this.untyped = untyped;
@@ -37,7 +41,9 @@ final class TextKeys {
     FileTable table = side;
     for (int place = 0; place < key.fields().size(); place++) {
       RowKey.Field field = key.fields().get(place);
-      if (field.encoding() == ValueParser.TEXT || field.type() == ValueParser.NOCASE) {
+      if (isJoin
+          ? field.encoding() == ValueParser.TEXT || field.type() == ValueParser.NOCASE
+          : untyped.get(place)) {
         KeyWatch watch = new KeyWatch(name + "key-" + watched.size() + "-", field);
         Watched next = new Watched(place, side.schema().name(), watch);
         watched.stream()
@@ -51,9 +57,13 @@ final class TextKeys {
   }
 
   private void compare(Watched one, Watched other) {
-    guesses.check(noSharedNullWord(one.watch(), other.watch()));
+    if (isJoin) {
+      guesses.check(noSharedNullWord(one.watch(), other.watch()));
+    }
     if (untyped.get(one.place())) {
-      guesses.check(oneFormOfNumbers(one.table(), one.watch(), other.table(), other.watch()));
+      guesses.check(
+          oneFormOfNumbers(
+              isJoin ? "--on" : "--key", one.table(), one.watch(), other.table(), other.watch()));
     }
   }
 
@@ -70,7 +80,7 @@ final class TextKeys {
   }
 
   private static Guesses.Check oneFormOfNumbers(
-      String table, KeyWatch one, String otherTable, KeyWatch other) {
+      String option, String table, KeyWatch one, String otherTable, KeyWatch other) {
     return tally -> {
       Tally.Example first = one.wholeNumber(tally).orElse(null);
       Tally.Example second = other.wholeNumber(tally).orElse(null);
@@ -81,8 +91,8 @@ final class TextKeys {
             KeyColumn.of(one.column())
                 + (one.column().equals(other.column()) ? "" : "=" + KeyColumn.of(other.column()));
         throw new BadDataException(
-            "%s has keys such as '%s', and %s such as '%s', so none can match as text; say --on %s:number to match them by value, or else %5$s:text"
-                .formatted(table, first.text(), otherTable, second.text(), pair));
+            "%s has keys such as '%s', and %s such as '%s', so none can match as text; say %s %s:number to match them by value, or else %6$s:text"
+                .formatted(table, first.text(), otherTable, second.text(), option, pair));
       }
     };
   }

@@ -59,6 +59,7 @@ final class Alignment {
 
   /** The first column, with a type that holds the values of both. */
   static Column common(Column one, Column other) {
+    Evolution.checkSameMeaning(one, other);
     return commonIfAny(one, other)
         .orElseThrow(
             () ->
@@ -201,6 +202,20 @@ final class Alignment {
                         .orElse(keys.get(0).fields().get(i)))
             .toList(),
         null);
+  }
+
+  /** For each column of a key, whether it is text to which the call gives no type. */
+  static List<Boolean> untypedText(Schema schema, List<KeyColumn> key) {
+    List<RowKey.Field> fields = RowKey.of(schema, key).fields();
+    return IntStream.range(0, key.size())
+        .mapToObj(
+            i -> {
+              Column column = fields.get(i).column();
+              return key.get(i).type() == null
+                  && column.stored() == null
+                  && (!column.isTyped() || column.type() == ColumnType.Plain.STRING);
+            })
+        .toList();
   }
 
   /** The same buckets, read through the steps that their table has been given since. */

@@ -35,6 +35,7 @@ import dev.joist.source.step.RowStep;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -167,7 +168,7 @@ final class DiffStage implements Stage {
   @Override
   public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
     SortedMap<Integer, Buckets> sorted = sortedParts(planning.splitting());
-    List<Source> sources = new ArrayList<>();
+    List<InputKeys> sides = new ArrayList<>();
     List<RowKey> typed = new ArrayList<>();
     for (Source source : inputs) {
       FileTable table = source.table().narrowed(source.schema().all());
@@ -177,8 +178,17 @@ final class DiffStage implements Stage {
       }
       InputKeys typing = planning.keysOf(table.withSchema(common.named(source.schema().name())));
       typed.add(sorted.isEmpty() ? typing.forSorting(RowKey.of(common, key)) : RowKey.NONE);
-      sources.add(source.with(typing.table()));
+      sides.add(typing);
     }
+    InputKeys.watch(
+        sides,
+        Collections.nCopies(sides.size(), RowKey.of(common, key)),
+        Alignment.untypedText(common, key),
+        planning.uniqueName());
+    List<Source> sources =
+        IntStream.range(0, sides.size())
+            .mapToObj(i -> inputs.get(i).with(sides.get(i).table()))
+            .toList();
     RowKey records =
         sorted.isEmpty()
             ? Alignment.mostSpelled(typed)

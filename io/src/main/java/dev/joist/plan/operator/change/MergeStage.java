@@ -190,6 +190,7 @@ final class MergeStage implements Stage {
         sink.output().rows(key, layout.map(Buckets::partitioning).orElse(Partitioning.RANGE));
     ChangeKeyer.Shared shared = shared(sources, key, sink, format);
     List<List<ComparedColumn>> ranks = ranks(planning, typing);
+    watchKeys(planning, typing);
     List<KeyedInput> feeds = new ArrayList<>();
     for (int input = 0; input < inputs.size(); input++) {
       Schema own = inputs.get(input).schema();
@@ -220,6 +221,18 @@ final class MergeStage implements Stage {
             sources.stream().map(source -> source.table().storedBytes()).toList(),
             planning.workers().slots()),
         format);
+  }
+
+  private void watchKeys(Planning planning, List<InputKeys> typing) {
+    List<RowKey> keys =
+        IntStream.range(0, inputs.size())
+            .mapToObj(
+                i ->
+                    Scan.isBlank(inputs.get(i))
+                        ? RowKey.NONE
+                        : Alignment.like(key(), places(i), inputs.get(i).schema()))
+            .toList();
+    InputKeys.watch(typing, keys, Alignment.untypedText(schema, named), planning.uniqueName());
   }
 
   /** Whether a row of the result may be made of several records. */

@@ -4,6 +4,7 @@ import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.Moment;
+import dev.joist.format.Evolution;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
 import dev.joist.options.NewColumns;
@@ -45,6 +46,7 @@ final class MergedColumns {
           unknown.clear(places.get(i));
           Column given = log.columns().get(places.get(i));
           if (i < base.columns().size()) {
+            Evolution.checkSameMeaning(columns.get(i), given);
             checkKind(base, columns.get(i), log, given);
           }
           columns.set(

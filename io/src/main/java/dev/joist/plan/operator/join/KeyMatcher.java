@@ -3,6 +3,7 @@ package dev.joist.plan.operator.join;
 import dev.joist.UsageException;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
+import dev.joist.format.Evolution;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
@@ -73,6 +74,9 @@ final class KeyMatcher {
                     tables.get(side).name(),
                     describe(field),
                     match.withType(advice(all.get(first), field))));
+      }
+      if (first >= 0) {
+        Evolution.checkSameMeaning(all.get(first).column(), field.column());
       }
       if (field.own() == null) {
         fields.get(side).set(place, field.withType(type));
