@@ -95,14 +95,15 @@ class CommitFaultsTest {
     return commits().filter(each -> each.get()[0] == Place.DISK || each.get()[1] == Kind.FOLDERS);
   }
 
-  /** The property {@code places} may name only some of them. */
+  /** The property {@code commits} may pick some by a pattern, such as {@code HDFS-.*}. */
   static Stream<Arguments> commits() {
     return Stream.of(Place.values())
-        .filter(place -> System.getProperty("places", "DISK HDFS S3").contains(place.name()))
         .flatMap(
             place ->
                 Stream.of(Kind.values())
                     .filter(kind -> place != Place.S3 || kind != Kind.UNPACKED)
+                    .filter(
+                        kind -> (place + "-" + kind).matches(System.getProperty("commits", ".*")))
                     .map(kind -> Arguments.of(place, kind)));
   }
 

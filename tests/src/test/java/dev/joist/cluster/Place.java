@@ -32,8 +32,7 @@ enum Place {
   private static synchronized MiniDFSCluster hdfs() throws IOException {
     if (cluster == null) {
       Configuration settings = new Configuration();
-      // A client that closes a file before its block is reported waits 400 ms by default.
-      settings.setInt("dfs.namenode.file.close.num-committed-allowed", 1);
+      settings.setInt("dfs.blockreport.incremental.intervalMsec", 0);
       java.nio.file.Path home = Files.createTempDirectory("joist-test-hdfs");
       MiniDFSCluster started = new MiniDFSCluster.Builder(settings, home.toFile()).build();
       Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtil.fullyDelete(home.toFile())));
@@ -55,6 +54,9 @@ enum Place {
       case HDFS -> {
         settings.put("fs.hdfs.impl", TrippedHdfs.class.getName());
         settings.put("dfs.replication", "1");
+        // A client that closes a file before its block is reported would wait 400 ms.
+        settings.put("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "2");
+        settings.put("dfs.client.block.write.locateFollowingBlock.retries", "15");
       }
       case S3 -> {
         settings.putAll(LocalS3.settings());

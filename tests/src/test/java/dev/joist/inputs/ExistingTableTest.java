@@ -39,6 +39,14 @@ class ExistingTableTest extends InFolder {
   }
 
   @Test
+  void oneJobDoesNotSpellANumberTwice() throws IOException {
+    night("id,k\n1,5\n2,05\n").fails(2, "k=05 and k=5", "--types");
+    assertThat(path("t")).doesNotExist();
+    night("id,k\n1,5\n2,05\n", "--types", "k:text").ok();
+    assertThat(rows()).containsExactly("id,k", "1,5", "2,05");
+  }
+
+  @Test
   void timestampsAreMatchedByValueAndWrittenAsSparkDoes() throws IOException {
     file("t/k=2024-05-01 10%3A00%3A00/data.csv", "id,v\n1,10\n");
     file("t/k=2024-05-01T11%3A00%3A00/data.csv", "id,v\n2,20\n");
