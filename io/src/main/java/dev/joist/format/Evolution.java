@@ -1,5 +1,7 @@
 package dev.joist.format;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
@@ -57,7 +59,7 @@ public record Evolution(
     Evolution second = of(other);
     if (first.meaning != null && second.meaning != null && !first.meaning.equals(second.meaning)) {
       throw new UsageException(
-          "column '%1$s' is %2$s in one table and %3$s in another; write them alike, or take the bare values with --types '%1$s:%4$s'"
+          mark("column '%1$s' is %2$s in one table and %3$s in another; write them alike, or take the bare values with --types '%1$s:%4$s'")
               .formatted(one.name(), first.meaning, second.meaning, one.type()));
     }
     if (one.type() instanceof ColumnType.Timestamp time
@@ -66,7 +68,7 @@ public record Evolution(
         && first.typing == Typing.FIRM
         && second.typing == Typing.FIRM) {
       throw new UsageException(
-          "column '%1$s' is an instant in one table and a local time in another; if the local times are in UTC, say --types '%1$s:instant'"
+          mark("column '%1$s' is an instant in one table and a local time in another; if the local times are in UTC, say --types '%1$s:instant'")
               .formatted((time.zoned() ? other : one).name()));
     }
   }

@@ -58,6 +58,7 @@ public record Publication(Destination destination, Before before)
         tally.add(BYTES, file.bytes());
       }
     }
+    PartSizes.addTo(tally, receipts);
     before.run(tally);
     destination.commit(receipts.stream().filter(receipt -> receipt.partition() >= 0).toList());
     tally.counts().forEach(Counting::add);

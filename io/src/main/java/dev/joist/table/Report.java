@@ -43,6 +43,10 @@ public record Report(
    * @param step the name of its table, if that has {@linkplain Table#named one}
    * @param after the jobs whose results it read, by their numbers from 1
    * @param published whether its rows are an output that has been published
+   * @param plan what it does and why, a sentence an item
+   * @param parts the files, or the pieces of one file, that it wrote
+   * @param partBytes the size of each in order or, past 64 parts, of the largest among each run of
+   *     neighbours
    */
   public record Job(
       String title,
@@ -53,7 +57,14 @@ public record Report(
       long rowsIn,
       long rowsOut,
       long bytesOut,
-      double seconds) {}
+      double seconds,
+      List<String> plan,
+      int parts,
+      List<Long> partBytes) {
+    public boolean hasEnded() {
+      return seconds > 0;
+    }
+  }
 
   static Report of(Summary summary, List<String> notes, UnaryOperator<String> inUsersTerms) {
     List<JobRun> runs = summary.jobs();
@@ -81,7 +92,10 @@ public record Report(
                         run.counts().read(),
                         run.counts().written(),
                         run.counts().bytes(),
-                        run.counts().seconds()))
+                        run.counts().seconds(),
+                        run.outline().plan().stream().map(inUsersTerms).toList(),
+                        run.parts().count(),
+                        run.parts().bytes()))
             .toList());
   }
 

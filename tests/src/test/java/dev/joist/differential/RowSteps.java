@@ -3,6 +3,7 @@ package dev.joist.differential;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.differential.Field.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,6 +19,8 @@ final class RowSteps {
           RowSteps::select,
           RowSteps::sort,
           RowSteps::limit,
+          RowSteps::union,
+          RowSteps::distinct,
           (draft, in) -> unique(draft, in, draft.fields(in.fields(), Kind.ONE_SPELLING, 1, 2)));
 
   private RowSteps() {}
@@ -137,6 +140,44 @@ final class RowSteps {
         "%s.limit(%d)".formatted(in, rows),
         "from %s order by pos limit %d".formatted(in, rows),
         in.fields(),
+        true);
+  }
+
+  /**
+   * Some rows, then those of another input or of a step on the same one, with the columns in
+   * another order.
+   */
+  private static Query union(Draft draft, Query input) {
+    Query first = draft.oneIn(2) ? input : filter(draft, input);
+    Query other = draft.oneIn(2) ? draft.query(draft.random.nextInt(2)) : input;
+    other =
+        draft
+            .pick(List.<Draft.Step>of(RowSteps::filter, RowSteps::limit, RowSteps::sort))
+            .apply(draft, other);
+    List<Field> shared = new ArrayList<>(first.fields());
+    shared.retainAll(other.fields());
+    List<Field> fields = draft.fields(shared, Kind.EXACT, 1, 6);
+    List<Field> shuffled = draft.fields(fields, Kind.EXACT, fields.size(), fields.size());
+    Query one = select(draft, first, fields, fields);
+    Query two = select(draft, other, shuffled, shuffled);
+    return draft.step(
+        one.table().union(two.table()),
+        "%s.union(%s)".formatted(one, two),
+        "select %s, row_number() over (order by part, pos) pos from (select *, 1 part from %s union all by name select *, 2 part from %s)"
+            .formatted(one.names(), one, two),
+        fields,
+        one.ordered() && two.ordered());
+  }
+
+  private static Query distinct(Draft draft, Query input) {
+    List<Field> fields = draft.fields(input.fields(), Kind.EXACT, 1, 3);
+    Query in = select(draft, input, fields, fields);
+    return draft.step(
+        in.table().distinct(),
+        in + ".distinct()",
+        "select *, row_number() over (order by %1$s) pos from (select distinct %1$s from %2$s)"
+            .formatted(in.names(), in),
+        fields,
         true);
   }
 

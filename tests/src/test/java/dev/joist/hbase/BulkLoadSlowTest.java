@@ -111,7 +111,7 @@ class BulkLoadSlowTest {
 
       assertThatThrownBy(() -> load.commit(receipts))
           .isInstanceOf(BadDataException.class)
-          .hasMessageContainingAll("some regions may have the new rows", "--append");
+          .hasMessageContainingAll("some regions may have the new rows", "withAppend(true)");
       load.abort();
       admin.enableTable(TableName.valueOf("paused"));
     }

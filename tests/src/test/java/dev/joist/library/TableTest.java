@@ -228,7 +228,7 @@ class TableTest {
     pipeline.apply(Table.read(input.toString()).write(folder.resolve("out.parquet").toString()));
 
     assertThatThrownBy(() -> pipeline.run().waitUntilFinish())
-        .hasMessageContaining("--types 'n:text'");
+        .hasMessageContaining("ReadOptions.withTypes(List.of(\"n:text\"))");
     assertThat(folder.resolve("out.parquet")).doesNotExist();
   }
 

@@ -172,7 +172,7 @@ class JsonTest {
     String input = file("a.jsonl", many() + "{\"late\":1}\n").toString();
     Path output = folder.resolve("out.jsonl");
     assertThatThrownBy(() -> run(Table.read(input).write(output.toString())))
-        .hasMessageContainingAll("a.jsonl", "'late'", "--types");
+        .hasMessageContainingAll("a.jsonl", "'late'", "withTypes");
     run(
         Table.read(ReadOptions.DEFAULT.withTypes(List.of("late:int")), input)
             .write(output.toString()));

@@ -55,7 +55,7 @@ record LoadTarget(String table, @Nullable String family, Mode mode, long timesta
     describe(hbase, families);
     if (mode == Mode.FRESH && hbase.exists(table) && hbase.hasRows(table)) {
       throw new UsageException(
-          mark("%s has rows; add to them with --append, or remove it with joist hbase drop %s")
+          mark("%s has rows; add to them with --append, or remove it with joist hbase drop %s --yes")
               .formatted(name(), table));
     }
   }

@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -80,18 +82,27 @@ public final class PlanBinder {
   private Node bindStep(Plan plan) throws IOException {
     try {
       return plan.bind(this);
-    } catch (UnknownColumnException e) {
-      String kept = joinedKeys.get(Schema.normal(e.column()));
-      if (kept == null
-          || e.columns().stream().map(Schema::normal).noneMatch(Schema.normal(kept)::equals)) {
-        throw e;
-      }
-      throw new UsageException(
-              "there is no column '%s' after the join, which keeps its key once, under the left side's name; write '%s'"
-                  .formatted(e.column(), kept),
-              e)
-          .blame(e.step());
+    } catch (UsageException e) {
+      Optional<String> advice =
+          Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
+              .filter(UnknownColumnException.class::isInstance)
+              .findFirst()
+              .flatMap(unknown -> nameAfterJoin((UnknownColumnException) unknown));
+      throw advice.isEmpty() ? e : new UsageException(advice.get()).blame(e.step());
     }
+  }
+
+  private Optional<String> nameAfterJoin(UnknownColumnException unknown) {
+    return Optional.ofNullable(joinedKeys.get(Schema.normal(unknown.column())))
+        .filter(
+            kept ->
+                unknown.columns().stream()
+                    .map(Schema::normal)
+                    .anyMatch(Schema.normal(kept)::equals))
+        .map(
+            kept ->
+                "there is no column '%s' after the join, which keeps its key once, under the left side's name; write '%s'"
+                    .formatted(unknown.column(), kept));
   }
 
   /** Says that a join keeps a key column of its right side under the name of the left side's. */

@@ -9,6 +9,7 @@ import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.OutputJob;
 import dev.joist.plan.physical.ResultEncoder;
 import dev.joist.plan.physical.Source;
+import dev.joist.sink.PartSizes;
 import dev.joist.sink.Publication;
 import dev.joist.source.read.Reading;
 import dev.joist.source.step.KeepRows;
@@ -64,6 +65,7 @@ public final class JobRun {
   private final List<String> notes = new ArrayList<>();
   private final long start = System.nanoTime();
   private Counts counts = Counts.NONE;
+  private PartSizes parts = PartSizes.NONE;
   private @Nullable Counters merged;
 
   JobRun(Outline outline, String runner) {
@@ -91,6 +93,10 @@ public final class JobRun {
 
   public Counts counts() {
     return counts;
+  }
+
+  public PartSizes parts() {
+    return parts;
   }
 
   /** Its counters, if it has merged. */
@@ -132,6 +138,7 @@ public final class JobRun {
       filtered += left;
       fromInputs += input.kind() == Source.Kind.INPUT ? own : 0;
     }
+    parts = PartSizes.of(counters);
     counts =
         new Counts(
             read,

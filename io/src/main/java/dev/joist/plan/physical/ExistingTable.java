@@ -1,5 +1,7 @@
 package dev.joist.plan.physical;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.Dialect;
@@ -101,7 +103,8 @@ record ExistingTable(
     } catch (UsageException e) {
       throw new UsageException(
           Storage.display(leaf)
-              + " does not show how its files are written; say so with --format, --output-dialect or --output-delimiter",
+              + mark(
+                  " does not show how its files are written; say so with --format, --output-dialect or --output-delimiter"),
           e);
     }
   }
@@ -177,7 +180,7 @@ record ExistingTable(
               .formatted(
                   schema.describeColumns(),
                   given.describeColumns(),
-                  hasAll && named ? "; say --new-columns add or drop" : ""));
+                  hasAll && named ? mark("; say --new-columns add or drop") : ""));
     }
     List<Integer> places = given.indexesOf(modelNames);
     Map<Integer, ColumnType> types = new HashMap<>();
@@ -280,7 +283,7 @@ record ExistingTable(
 
   private UsageException unlike(String difference) {
     return new UsageException(
-        "%s %s; write rows like its own, or replace all of it with --overwrite"
+        mark("%s %s; write rows like its own, or replace all of it with --overwrite")
             .formatted(name, difference));
   }
 }

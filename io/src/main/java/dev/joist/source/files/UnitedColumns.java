@@ -1,5 +1,7 @@
 package dev.joist.source.files;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
@@ -150,7 +152,7 @@ final class UnitedColumns {
     }
     if (!known.nulls().equals(found.nulls())) {
       throw new BadDataException(
-          "%s marks a missing '%s' with %s, but %s with %s; read together, they could not be told apart; give the same --null for both"
+          mark("%s marks a missing '%s' with %s, but %s with %s; read together, they could not be told apart; give the same --null for both")
               .formatted(file.name(), found.name(), found.nulls(), owner, known.nulls()));
     }
     if (known.equals(found)) {
@@ -258,7 +260,7 @@ final class UnitedColumns {
           && !common(united, own).equals(Optional.of(united.type()))) {
         problems.put(
             place,
-            "column '%s' is of the type %s in %s, but %s in %s; give it one type with --types"
+            mark("column '%s' is of the type %s in %s, but %s in %s; give it one type with --types")
                 .formatted(
                     own.name(), own.type(), file.name(), united.type(), owners.get(place).name()));
         continue;
@@ -294,7 +296,7 @@ final class UnitedColumns {
     return meaning == null || meaning.equals(first)
         ? Optional.empty()
         : Optional.of(
-            "column '%1$s' is %2$s in %3$s, but %4$s in an earlier file; write the files alike, or take the bare values with --types '%1$s:%5$s'"
+            mark("column '%1$s' is %2$s in %3$s, but %4$s in an earlier file; write the files alike, or take the bare values with --types '%1$s:%5$s'")
                 .formatted(own.name(), meaning, file.name(), first, own.type()));
   }
 
@@ -318,7 +320,7 @@ final class UnitedColumns {
                 .orElseThrow(
                     () ->
                         new BadDataException(
-                            "%s lacks the column '%s', whose default %s does not fit the type %s; give it another with --types"
+                            mark("%s lacks the column '%s', whose default %s does not fit the type %s; give it another with --types")
                                 .formatted(
                                     file.name(),
                                     column.name(),
@@ -331,7 +333,8 @@ final class UnitedColumns {
                 owner.name(),
                 name ->
                     differs(file, owner)
-                        + "; say --union to read those that a file lacks as missing (if they have no header, say --no-header)"));
+                        + mark(
+                            "; say --union to read those that a file lacks as missing (if they have no header, say --no-header)")));
       }
     }
     return fallbacks;

@@ -21,6 +21,8 @@ import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -33,6 +35,16 @@ import org.jspecify.annotations.Nullable;
  * What all values of one column come to: its type, its missing values, its bounds and its variety.
  */
 public final class ColumnProfile {
+  /**
+   * What orders text that no type would print back as it is, if all of it can be read as one of
+   * them.
+   */
+  private static final List<ColumnType> ORDERS =
+      List.of(
+          ColumnType.Plain.NUMBER,
+          new ColumnType.Timestamp(9, true),
+          new ColumnType.Timestamp(9, false));
+
   private final Column column;
   private final int place;
   private final Types types;
@@ -94,10 +106,13 @@ public final class ColumnProfile {
     List<Missing> missing =
         IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).missingAt(i)).toList();
     Tally seen = new Tally();
+    BitSet misfits = new BitSet();
     Parallel.each(
         open.length == 0 ? List.of() : splits(table),
         split -> {
           List<TypeCensus.Counter> counters = census.stream().map(TypeCensus::counter).toList();
+          List<List<ValueCaster>> casters = columns.stream().map(ColumnProfile::casters).toList();
+          BitSet own = new BitSet();
           read(
               storage,
               split,
@@ -105,21 +120,41 @@ public final class ColumnProfile {
                 for (int i : open) {
                   if (!missing.get(i).test(row)) {
                     counters.get(i).see(row.value(i));
+                    noteMisfits(row.value(i), casters.get(i), own, i * ORDERS.size());
                   }
                 }
               });
           synchronized (seen) {
             counters.forEach(counter -> counter.report(seen));
+            misfits.or(own);
           }
         });
-    return census.stream()
-        .map(
-            each -> {
-              ColumnType type = each.verdict(seen.counts());
-              return new Types(
-                  type, each.holdsNumbersAsText(seen.counts()) ? ColumnType.Plain.NUMBER : type);
-            })
-        .toList();
+    List<Types> types = new ArrayList<>();
+    for (TypeCensus each : census) {
+      ColumnType type = each.verdict(seen.counts());
+      int start = types.size() * ORDERS.size();
+      int fit = misfits.nextClearBit(start) - start;
+      types.add(
+          new Types(
+              type,
+              type == ColumnType.Plain.UNTYPED && fit < ORDERS.size() ? ORDERS.get(fit) : type));
+    }
+    return types;
+  }
+
+  private static List<ValueCaster> casters(Column column) {
+    return column.isTyped()
+        ? List.of()
+        : ORDERS.stream().map(type -> new ValueCaster(column, type)).toList();
+  }
+
+  private static void noteMisfits(
+      Slice value, List<ValueCaster> casters, BitSet misfits, int start) {
+    for (int i = 0; i < casters.size(); i++) {
+      if (!misfits.get(start + i) && casters.get(i).tryCast(value) == null) {
+        misfits.set(start + i);
+      }
+    }
   }
 
   /** Text is read from its start, so that no reader has to guess where a row begins. */
@@ -158,10 +193,7 @@ public final class ColumnProfile {
   }
 
   private boolean isOrdered() {
-    return !(types.order() instanceof ColumnType.ListOf
-        || types.order() instanceof ColumnType.MapOf
-        || types.order() instanceof ColumnType.Struct
-        || types.order() == ColumnType.Plain.JSON);
+    return !(ColumnType.isNested(types.order()) || types.order() == ColumnType.Plain.JSON);
   }
 
   private boolean isOutside(Slice value) {

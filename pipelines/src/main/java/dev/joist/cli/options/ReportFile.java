@@ -16,7 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON that {@code --report} writes on the local disk, for a scheduler to read. */
+/**
+ * What {@code --report} writes on the local disk: JSON for a scheduler, or a web page for a person.
+ */
 final class ReportFile {
   private static final String START = "{\n  \"status\"";
 
@@ -59,8 +61,8 @@ final class ReportFile {
       return false;
     }
     try (InputStream in = Files.newInputStream(file)) {
-      String start = new String(in.readNBytes(START.length()), UTF_8);
-      return start.isEmpty() || start.equals(START);
+      String start = new String(in.readNBytes(ReportPage.START.length()), UTF_8);
+      return start.isEmpty() || start.startsWith(START) || start.equals(ReportPage.START);
     }
   }
 
@@ -71,7 +73,7 @@ final class ReportFile {
   void writeFailure(Session session, Throwable failure, double seconds) throws IOException {
     write(
         session.report(),
-        session.inUsersTerms(Failures.describe(failure)),
+        session.inUsersTerms(Failures.text(failure)),
         JoistException.behind(failure).map(JoistException::step).orElse(null),
         seconds);
   }
@@ -80,6 +82,15 @@ final class ReportFile {
       throws IOException {
     // The job may have put its output there.
     checkPlace();
+    boolean isPage = file.toString().matches("(?is).*\\.html?");
+    Files.writeString(
+        file,
+        isPage ? ReportPage.of(report, error, step, seconds) : json(report, error, step, seconds));
+  }
+
+  private static String json(
+      Report report, @Nullable String error, @Nullable String step, double seconds)
+      throws IOException {
     ObjectMapper mapper = new ObjectMapper();
     ObjectNode json =
         mapper
@@ -108,11 +119,12 @@ final class ReportFile {
           .put("rowsIn", job.rowsIn())
           .put("rowsOut", job.rowsOut())
           .put("bytesOut", job.bytesOut())
-          .put("seconds", rounded(job.seconds()));
+          .put("seconds", rounded(job.seconds()))
+          .put("parts", job.parts());
+      job.partBytes().forEach(own.putArray("partBytes")::add);
     }
     json.put("seconds", rounded(seconds));
-    Files.writeString(
-        file, mapper.writerWithDefaultPrettyPrinter().writeValueAsString(json) + "\n");
+    return mapper.writerWithDefaultPrettyPrinter().writeValueAsString(json) + "\n";
   }
 
   private static double rounded(double seconds) {

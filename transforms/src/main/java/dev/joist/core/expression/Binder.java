@@ -59,7 +59,7 @@ final class Binder {
       return part instanceof Syntax.Literal literal ? literal(literal) : name((Syntax.Name) part);
     } catch (UsageException | BadDataException e) {
       // Only constants are computed here, and one that fails would fail for every row.
-      throw part.span().mistake(e.text());
+      throw new UsageException(part.span().mistake(e.text()).text(), e);
     }
   }
 

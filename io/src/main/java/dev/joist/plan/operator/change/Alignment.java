@@ -1,5 +1,6 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -64,7 +65,7 @@ final class Alignment {
         .orElseThrow(
             () ->
                 new UsageException(
-                    "column '%s' is %s in one input and %s in another; give both one type with --types"
+                    mark("column '%s' is %s in one input and %s in another; give both one type with --types")
                         .formatted(one.name(), other.type(), one.type())));
   }
 
@@ -245,7 +246,7 @@ final class Alignment {
   /** The error for a table that must have each key once. */
   static BadDataException repeated(String table, RowKey key, KeyedRecord record) {
     return new BadDataException(
-        "%s has the key '%s' more than once; choose a --key that tells its rows apart, or keep one with joist sort --unique"
+        mark("%s has the key '%s' more than once; choose a --key that tells its rows apart, or keep one with joist sort --unique")
             .formatted(table, key.describe(record.key(new Slice()))));
   }
 }

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.change;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
@@ -98,7 +100,7 @@ final class MergedColumns {
         && !own.hasDefaultType()
         && becomesString(given.type(), own.type())) {
       throw new UsageException(
-          "column '%1$s' is %2$s in %3$s but %4$s in %5$s; give both one type with --types, or keep each value as it is with --types '%1$s:json'"
+          mark("column '%1$s' is %2$s in %3$s but %4$s in %5$s; give both one type with --types, or keep each value as it is with --types '%1$s:json'")
               .formatted(own.name(), own.type(), base.name(), given.type(), log.name()));
     }
   }
@@ -131,10 +133,10 @@ final class MergedColumns {
                 base.name());
     if (base.hasWritables()) {
       throw new BadDataException(
-          problem + " and, as keys and values, cannot gain; say --new-columns drop");
+          problem + mark(" and, as keys and values, cannot gain; say --new-columns drop"));
     }
     if (rules.newColumns() == null) {
-      throw new BadDataException(problem + "; say --new-columns add or --new-columns drop");
+      throw new BadDataException(problem + mark("; say --new-columns add or --new-columns drop"));
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.group;
 
+import dev.joist.core.key.ValueParser;
+import dev.joist.core.row.ValueKeys;
 import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
 import dev.joist.plan.logical.Node;
@@ -9,7 +11,9 @@ import dev.joist.schema.Schema;
 import java.io.IOException;
 import java.util.List;
 
-/** Each different row once: the groups of all columns. */
+/**
+ * Each different row once: the groups of all columns. Values that have no order go by their text.
+ */
 public record Distinct(Plan input) implements Plan.Unary {
   @Override
   public Node bind(PlanBinder binder) throws IOException {
@@ -18,7 +22,12 @@ public record Distinct(Plan input) implements Plan.Unary {
     List<KeyColumn> all =
         schema.columns().stream()
             .filter(column -> !EventTime.isHidden(column))
-            .map(column -> KeyColumn.of(column.name()))
+            .map(
+                column ->
+                    new KeyColumn(
+                        column.name(),
+                        ValueKeys.parserOf(column.type()) == null ? ValueParser.TEXT : null,
+                        false))
             .toList();
     return all.isEmpty()
         ? rows

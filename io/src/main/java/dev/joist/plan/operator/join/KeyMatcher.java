@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.join;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
@@ -67,7 +69,7 @@ final class KeyMatcher {
       RowKey.Field field = all.get(side);
       if (hasType(field) ? !agree(field, all.get(first)) : type == null) {
         throw new UsageException(
-            "the keys cannot match: %s has %s and %s has %s; give a type for both, as in --on %s"
+            mark("the keys cannot match: %s has %s and %s has %s; give a type for both, as in --on %s")
                 .formatted(
                     tables.get(first).name(),
                     describe(all.get(first)),

@@ -51,10 +51,14 @@ public record Elements<T>(PCollection<T> collection) implements Plan.Leaf {
     }
   }
 
-  @SuppressWarnings("unchecked") // A collection's descriptor is that of its elements.
+  @SuppressWarnings("unchecked") // Both descriptors are those of its elements.
   private static <T> Class<T> classOf(PCollection<T> collection) {
     TypeDescriptor<T> type = collection.getTypeDescriptor();
-    return (Class<T>) (type == null ? Object.class : type.getRawType());
+    return (Class<T>)
+        (type != null && type.getRawType().isRecord()
+                ? type
+                : collection.getCoder().getEncodedTypeDescriptor())
+            .getRawType();
   }
 
   /** The elements of a collection. One of records that has no coder is given their schema. */
@@ -63,9 +67,7 @@ public record Elements<T>(PCollection<T> collection) implements Plan.Leaf {
     try {
       collection.getCoder();
     } catch (IllegalStateException noCoder) {
-      if (!type.isRecord()) {
-        throw noCoder;
-      }
+
       RecordType.withSchema(collection, type);
     }
     return new Elements<>(collection);

@@ -1,0 +1,126 @@
+package dev.joist.inputs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.joist.options.JobOptions;
+import dev.joist.table.Table;
+import dev.joist.testing.Joist;
+import dev.joist.testing.Manual;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AssertionsTest {
+  @TempDir Path folder;
+  private Path in;
+  private Path out;
+
+  @BeforeEach
+  void write() throws IOException {
+    in = Files.writeString(folder.resolve("in.csv"), "k,v\n1,5\n1,-1\n2,\n3,x\n4,1\n5,1\n6,1\n");
+    out = folder.resolve("out.csv");
+  }
+
+  @Test
+  void tooManyRowsFailTheJobAndTheFirstAreShown() throws IOException {
+    Files.writeString(out, "k\nold\n");
+
+    Joist.run("convert", in, "--max-rows", 6, "-o", out, "--overwrite")
+        .fails(
+            1,
+            "7 rows, more than --max-rows 6",
+            ": (k='1', v='5'), (k='1', v='-1'), (k='2', v=",
+            "(k='4', v='1'), ...");
+    assertThat(out).hasContent("k\nold\n");
+    assertThat(Joist.run("convert", in, "--max-rows", 7).ok().lines()).hasSize(8);
+  }
+
+  @Test
+  void aCheckFailsForFalseMissingAndUnreadableValuesEvenWithRejects() {
+    Joist.run(
+            "sort",
+            in,
+            "--key",
+            "k",
+            "--check",
+            "k > 0",
+            "--check",
+            "v > 0",
+            "-o",
+            out,
+            "--rejects",
+            folder.resolve("bad.csv"))
+        .fails(
+            1, "--check 'v > 0' is not true of 3 rows of 7", "(k='1', v='-1')", "(k='3', v='x')");
+    assertThat(out).doesNotExist();
+    Joist.run("convert", in, "--select", "k", "--check", "v > 0").fails(2, "no column 'v'");
+  }
+
+  @Test
+  void onlyRowsOfTheResultAreChecked() throws IOException {
+    assertThat(
+            Joist.run("sort", in, "--key", "k", "--limit", 1, "--check", "v = '5'", "--max-rows", 1)
+                .ok()
+                .lines())
+        .containsExactly("k,v", "1,5");
+    assertThat(
+            Joist.run("group", in, "--by", "k", "--first", 1, "--check", "coalesce(v, '') <> '-1'")
+                .ok()
+                .lines())
+        .hasSize(7);
+    Path unique = folder.resolve("unique");
+    Joist.run(
+            "sort",
+            in,
+            "--key",
+            "k",
+            "--unique",
+            "--check",
+            "coalesce(v, '') <> '-1'",
+            "-o",
+            unique)
+        .ok();
+    assertThat(Joist.run("get", unique, "1").ok().lines()).containsExactly("k,v", "1,5");
+  }
+
+  @Test
+  void aPipelineChecksBeforeItPublishes() {
+    Pipeline pipeline =
+        Pipeline.create(PipelineOptionsFactory.fromArgs("--runner=DirectRunner").create());
+    pipeline.apply(
+        Table.read(in.toString())
+            .groupBy("k")
+            .aggregate("count")
+            .write(out.toString())
+            .with(JobOptions.DEFAULT.withChecks(List.of("count = 1"))));
+
+    assertThatThrownBy(() -> pipeline.run().waitUntilFinish())
+        .hasMessageContainingAll("withChecks(List.of(\"count = 1\"))", "(k='1', count='2')");
+    assertThat(out).doesNotExist();
+  }
+
+  @Test
+  void theRecipePublishesNothingIfAKeyRepeatsOrHasNoMatch() throws IOException {
+    Path recipe = Joist.root().resolve("examples/assertions.yaml");
+    String stores = Files.readString(recipe.resolveSibling("stores.csv"));
+    Path bad = folder.resolve("stores.csv");
+
+    Files.writeString(bad, stores + "2,Again,north,2020-01-01\n");
+    Joist.run("template", "run", recipe, "-q", "--set", "stores=" + bad, "--set", "out=" + out)
+        .fails(1, "step repeated:", "(store_id='2', count='2')");
+    Files.writeString(bad, stores.replaceAll("(?m)^6,.*\n", ""));
+    Joist.run("template", "run", recipe, "-q", "--set", "stores=" + bad, "--set", "out=" + out)
+        .fails(1, "step unmatched:", "store_id='6'");
+    assertThat(out).doesNotExist();
+
+    new Manual("docs/recipes.md", folder).run("Assertions");
+    assertThat(Files.readAllLines(folder.resolve("checked.csv"))).hasSize(41);
+  }
+}
