@@ -1,6 +1,6 @@
 package dev.joist.format;
 
-import dev.joist.core.block.RecordSink;
+import dev.joist.core.batch.ColumnSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.storage.Storage;
 import java.io.Closeable;
@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 /** How payloads become stored files. */
 public interface FileWriters extends Serializable {
   /** One file under way. A record's value is its payload. */
-  interface Writer extends RecordSink, Closeable {
+  interface Writer extends ColumnSink, Closeable {
     /** Completes the file. Closing the writer without this abandons it. */
     Written finish() throws IOException;
   }

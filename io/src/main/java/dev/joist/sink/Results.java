@@ -1,9 +1,10 @@
 package dev.joist.sink;
 
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.ColumnSink;
 import dev.joist.core.block.Block;
 import dev.joist.core.block.BlockBuilder;
 import dev.joist.core.block.KeyedRecord;
-import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
@@ -22,7 +23,7 @@ import org.apache.beam.sdk.values.KV;
  */
 public interface Results<T> extends Serializable {
   /** One attempt at one partition. A record's value is its payload. */
-  interface Partition extends RecordSink, Closeable {
+  interface Partition extends ColumnSink, Closeable {
     /** Completes the partition, and sends the tally with it. */
     void finish(Tally tally) throws IOException;
   }
@@ -43,6 +44,11 @@ public interface Results<T> extends Serializable {
         @Override
         public void add(KeyedRecord record) throws IOException {
           part.add(record);
+        }
+
+        @Override
+        public boolean offer(Batch batch, int[] columns) throws IOException {
+          return part.offer(batch, columns);
         }
 
         @Override

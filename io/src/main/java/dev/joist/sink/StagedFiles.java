@@ -1,6 +1,7 @@
 package dev.joist.sink;
 
 import dev.joist.UsageException;
+import dev.joist.core.batch.Batch;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.format.FileWriters;
 import dev.joist.format.RowFormat;
@@ -93,6 +94,15 @@ abstract class StagedFiles implements Destination {
     }
 
     @Override
+    public boolean offer(Batch batch, int[] columns) throws IOException {
+      try {
+        return part.offer(batch, columns);
+      } catch (IOException e) {
+        throw staging.explain(e);
+      }
+    }
+
+    @Override
     public Receipt finish() throws IOException {
       try {
         return part.finish();
@@ -145,6 +155,11 @@ abstract class StagedFiles implements Destination {
       @Override
       public void add(KeyedRecord record) throws IOException {
         file.add(record);
+      }
+
+      @Override
+      public boolean offer(Batch batch, int[] columns) throws IOException {
+        return file.offer(batch, columns);
       }
 
       @Override

@@ -4,6 +4,7 @@ import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.row.Row;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /** Turns rows into records: the step of the data path that differs from one command to the next. */
 public interface RowKeyer {
@@ -14,6 +15,11 @@ public interface RowKeyer {
    * @throws BadDataException for a bad row; the message is only the problem
    */
   KeyedRecord record(Row row, long position);
+
+  /** See {@link dev.joist.core.row.RowEncoder#packedColumns}; null if its records have keys. */
+  default int @Nullable [] packedColumns() {
+    return null;
+  }
 
   /** Hands over what it has counted. */
   default void report(Tally counts) {}

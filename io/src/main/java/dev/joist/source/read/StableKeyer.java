@@ -6,12 +6,14 @@ import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
+import org.jspecify.annotations.Nullable;
 
 /** Records whose order is a second key, if any, and then the row's position: a stable sort. */
 public final class StableKeyer implements RowKeyer {
   private final RowKeyEncoder key;
   private final RowKeyEncoder order;
   private final RowEncoder payload;
+  private final boolean keyless;
   private final ByteSink sortKey = new ByteSink();
   private final KeyedRecord record = new KeyedRecord();
 
@@ -19,6 +21,7 @@ public final class StableKeyer implements RowKeyer {
     this.key = key.encoder();
     this.order = order.encoder();
     this.payload = payload;
+    this.keyless = key.fields().isEmpty() && order.fields().isEmpty();
   }
 
   public static Factory of(RowKey key, RowKey order, RowEncoder.Factory payloads) {
@@ -33,5 +36,10 @@ public final class StableKeyer implements RowKeyer {
     order.encode(row, sortKey);
     sortKey.writeLong(position);
     return record.setKey(sortKey, keyLength).setValue(payload.encode(row));
+  }
+
+  @Override
+  public int @Nullable [] packedColumns() {
+    return keyless ? payload.packedColumns() : null;
   }
 }

@@ -102,6 +102,11 @@ public record TableFile(
     public boolean mayHold(Slice least, Slice most) {
       return bound.mayHold(least, most);
     }
+
+    @Override
+    public @Nullable List<Slice> values() {
+      return bound.values();
+    }
   }
 
   /** Refuses a file that is no longer the one that the job was planned for. */

@@ -123,6 +123,14 @@ public record KeepRows(
               });
     }
 
+    @Override
+    public @Nullable List<Slice> values() {
+      Comparison.Operator operator = comparison.operator();
+      return operator == Comparison.Operator.EQUAL || operator == Comparison.Operator.IN
+          ? comparison.constants().stream().map(Slice::of).toList()
+          : null;
+    }
+
     private int compare(Slice one, Slice other) {
       return ColumnType.isText(type) || type == ColumnType.Plain.BYTES
           ? one.compare(other)

@@ -34,11 +34,23 @@ public final class PackedRow implements Row {
 
   /** Some columns of any row, packed. */
   public static RowEncoder encoder(int[] columns) {
-    ByteSink out = new ByteSink();
-    boolean oneRun =
-        columns.length > 0
-            && IntStream.range(0, columns.length).allMatch(i -> columns[i] == columns[0] + i);
-    return row -> {
+    return new Encoder(columns);
+  }
+
+  private static final class Encoder implements RowEncoder {
+    private final int[] columns;
+    private final boolean oneRun;
+    private final ByteSink out = new ByteSink();
+
+    Encoder(int[] columns) {
+      this.columns = columns;
+      this.oneRun =
+          columns.length > 0
+              && IntStream.range(0, columns.length).allMatch(i -> columns[i] == columns[0] + i);
+    }
+
+    @Override
+    public Slice encode(Row row) {
       if (oneRun && row instanceof PackedRow packed) {
         return packed.fields(columns[0], columns[0] + columns.length);
       }
@@ -55,7 +67,12 @@ public final class PackedRow implements Row {
         }
       }
       return out.slice();
-    };
+    }
+
+    @Override
+    public int[] packedColumns() {
+      return columns;
+    }
   }
 
   /** The fields from one up to another, with their headers. */

@@ -2,6 +2,7 @@ package dev.joist.core.row;
 
 import dev.joist.core.bytes.Slice;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a row into its payload: the bytes that cross the shuffle, and that a format stores. */
 public interface RowEncoder {
@@ -12,6 +13,11 @@ public interface RowEncoder {
    *     problem: the caller adds the file and line.
    */
   Slice encode(Row row);
+
+  /** The columns whose {@link Packed} fields are the payload, if it does no more than pack them. */
+  default int @Nullable [] packedColumns() {
+    return null;
+  }
 
   /** Makes an encoder for each thread that needs one. */
   @FunctionalInterface

@@ -67,6 +67,8 @@ final class ChunkWriter {
   private List<PageLocation> locations = new ArrayList<>();
   private ChunkStatistics summary;
   private boolean usesDictionary;
+  private boolean grown;
+  private int dictionaryNumber;
   private int dictionaryPages;
   private long entries;
   private long rows;
@@ -125,28 +127,65 @@ final class ChunkWriter {
 
   /** Adds the entries of so many rows. Their values are packed, and are used up. */
   void add(Entries batch, int batchRows) throws IOException {
-    Values added = batch.values;
+    values.encode(batch.values);
+    addStored(batch, batchRows);
+  }
+
+  /** The same for values that are as they will be stored. */
+  void addStored(Entries batch, int batchRows) throws IOException {
+    addLevels(batch, batchRows);
+    if (usesDictionary) {
+      learn(batch.values, ids);
+    } else {
+      int start = plain.size();
+      addPlain(batch.values);
+      values.checkText(batch.values, plain, start);
+    }
+    endBatch();
+  }
+
+  /** Whether the next values go into a dictionary, so that {@link #addIds} may be called. */
+  boolean usesDictionary() {
+    return usesDictionary;
+  }
+
+  /** It changes whenever the ids that were learnt cease to hold. */
+  int dictionaryNumber() {
+    return dictionaryNumber;
+  }
+
+  /** Appends the ids of stored values. */
+  void learn(Values stored, IntList into) {
+    int known = dictionary.values.count;
+    dictionary.encode(stored, into);
+    values.checkText(dictionary.values, known);
+    grown |= dictionary.values.count > known;
+  }
+
+  /** As {@link #add}, for entries that have the ids of their values. */
+  void addIds(Entries batch, int batchRows) throws IOException {
+    addLevels(batch, batchRows);
+    ids.addAll(batch.ids);
+    endBatch();
+  }
+
+  private void addLevels(Entries batch, int batchRows) {
     int count = batch.count();
-    if (added.count < count || definitions.size > 0) {
+    if (batch.values.count < count || definitions.size > 0) {
       definitions.padTo(pageEntries, leaf.definition());
       definitions.addAll(batch.definitions);
       definitions.padTo(pageEntries + count, leaf.definition());
     }
     repetitions.addAll(batch.repetitions);
     pageEntries += count;
-    pageValues += added.count;
+    pageValues += batch.values.count;
     pageRows += batchRows;
-    values.encode(added);
-    if (usesDictionary) {
-      int known = dictionary.values.count;
-      dictionary.encode(added, ids);
-      if (dictionary.values.count > known) {
-        grew(known);
-      }
-    } else {
-      int start = plain.size();
-      addPlain(added);
-      values.checkText(added, plain, start);
+  }
+
+  private void endBatch() throws IOException {
+    if (grown) {
+      grown = false;
+      limitDictionary();
     }
     if (pageEntries >= PAGE_ENTRIES || plain.size() >= PAGE_BYTES) {
       endPage();
@@ -158,8 +197,7 @@ final class ChunkWriter {
     PlainValuesEncoder.write(leaf, added, plain);
   }
 
-  private void grew(int known) throws IOException {
-    values.checkText(dictionary.values, known);
+  private void limitDictionary() throws IOException {
     if (dictionary.plainBytes() >= dictionaryLimit) {
       endPage();
       usesDictionary = false;
@@ -184,6 +222,7 @@ final class ChunkWriter {
       dictionary = new DictionaryEncoder(leaf);
     }
     dictionary.clear();
+    dictionaryNumber++;
   }
 
   private int idWidth() {

@@ -7,6 +7,7 @@ import java.util.Arrays;
 final class DictionaryEncoder {
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int FIRST_SLOTS = 16;
+  private static final int STRIDE = 256;
 
   /** The values, by id. */
   final Values values = new Values();
@@ -215,16 +216,22 @@ final class DictionaryEncoder {
   /** The values that these ids name, each once. */
   Values distinct(IntList ids, Values into) {
     seen = seen.length < values.count ? new int[prints.length] : seen;
-    into.array = values.array;
-    into.count = 0;
+    long[] known = values.words;
+    long[] found = into.reserve(values.count + 1);
+    int[] met = seen;
     int call = ++calls;
-    for (int i = 0; i < ids.size && into.count < values.count; i++) {
-      int id = ids.array[i];
-      if (seen[id] != call) {
-        seen[id] = call;
-        into.add(values.words[id]);
+    int count = 0;
+    // Whether an id is new cannot be predicted, so the inner loop has no branch.
+    for (int from = 0; from < ids.size && count < values.count; from += STRIDE) {
+      for (int i = from, to = Math.min(ids.size, from + STRIDE); i < to; i++) {
+        int id = ids.array[i];
+        found[count] = known[id];
+        count += (met[id] - call) >>> 31;
+        met[id] = call;
       }
     }
+    into.array = values.array;
+    into.count = count;
     return into;
   }
 }

@@ -2,6 +2,10 @@ package dev.joist.format.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.joist.Limits;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.FieldPacker;
+import dev.joist.core.batch.Vector;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -9,17 +13,24 @@ import dev.joist.format.FileWriters;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.format.RowGroup;
 
 /**
- * Writes packed rows to one file, a batch at a time. Each row group is a chunk of the file's {@link
- * PartIndex}, and the page indexes and the footer are its trailer.
+ * Writes packed rows and vectors to one file, a batch at a time. Each row group is a chunk of the
+ * file's {@link PartIndex}, and the page indexes and the footer are its trailer.
  */
 final class ParquetWriter implements FileWriters.Writer {
   private static final int BATCH_ROWS = 512;
   private static final int BATCH_BYTES = 128 << 10;
+
+  /** Fewer rows than this are not worth a pass for each column. */
+  private static final int LEAST_OFFER = 8;
+
+  /** About what a packed field takes besides the bytes of a value that is no number. */
+  private static final int FIELD_BYTES = 3;
 
   private final String name;
   private final ParquetWriters plan;
@@ -37,6 +48,7 @@ final class ParquetWriter implements FileWriters.Writer {
   private final ByteSink groupKey = new ByteSink();
   private final ByteSink lastKey = new ByteSink();
   private final boolean keyed;
+  private long[] sizes = new long[0];
   private int batchRows;
   private int groupRows;
   private long groupBytes;
@@ -56,9 +68,10 @@ final class ParquetWriter implements FileWriters.Writer {
     schema
         .leaves()
         .forEach(leaf -> chunks.add(new ChunkWriter(leaf, encoder, buffers, spill, share)));
-    Entries shared = new Entries();
+    VectorShredder.Scratch shared = new VectorShredder.Scratch();
     for (int i = 0; i < plan.columns().size(); i++) {
-      columns.add(new Shredder(plan.columns().get(i), schema.nodes().get(i), chunks, shared));
+      columns.add(
+          new Shredder(plan.columns().get(i), schema.nodes().get(i), chunks, shared, share / 8));
     }
     out.write(ParquetFormat.MAGIC.getBytes(UTF_8));
     out.endEntry(0, new Slice());
@@ -80,15 +93,65 @@ final class ParquetWriter implements FileWriters.Writer {
     }
   }
 
+  @Override
+  public boolean offer(Batch offered, int[] sources) throws IOException {
+    int[] rows = offered.selection().rows();
+    int count = offered.selection().count();
+    if (keyed
+        || count < LEAST_OFFER
+        || !offered.columns().isColumnar()
+        || !measure(offered, sources)) {
+      return false;
+    }
+    if (batchRows > 0) {
+      endBatch();
+    }
+    for (int from = 0, to = 0; from < count; from = to) {
+      long bytes = 0;
+      while (to < count && bytes < BATCH_BYTES) {
+        bytes += sizes[to++];
+      }
+      for (int i = 0; i < sources.length; i++) {
+        columns.get(i).write(offered.column(sources[i]), rows, from, to);
+      }
+      added(to - from, bytes);
+    }
+    return true;
+  }
+
+  /** Finds the sizes of the selected rows. False if one is too large, or may have a bad value. */
+  private boolean measure(Batch offered, int[] sources) {
+    int count = offered.selection().count();
+    sizes = sizes.length < count ? new long[count] : sizes;
+    Arrays.fill(sizes, 0, count, (long) FIELD_BYTES * sources.length);
+    for (int source : sources) {
+      Vector vector = offered.column(source);
+      if (!vector.holdsValues()) {
+        return false;
+      }
+      FieldPacker.measure(vector, offered.selection().rows(), 0, count, sizes);
+    }
+    long largest = 0;
+    for (int i = 0; i < count; i++) {
+      largest = Math.max(largest, sizes[i]);
+    }
+    return largest <= Limits.RECORD_BYTES;
+  }
+
   private void endBatch() throws IOException {
     byte[] rows = batch.reserve(LittleEndian.SLACK);
     for (Shredder column : columns) {
       column.write(rows, starts, batchRows);
     }
-    groupRows += batchRows;
-    groupBytes += batch.size();
+    added(batchRows, batch.size());
     batchRows = 0;
     batch.clear();
+  }
+
+  private void added(int rows, long packedBytes) throws IOException {
+    groupRows += rows;
+    groupBytes += packedBytes;
+
     long held = 0;
     long inPages = 0;
     for (ChunkWriter chunk : chunks) {

@@ -1,14 +1,19 @@
 package dev.joist.format.parquet;
 
 import dev.joist.BadDataException;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.Packed;
 import dev.joist.schema.Column;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one column out of a batch of packed rows, and gives each of its leaves their entries. */
+/**
+ * Takes one column, of a batch of packed rows or as a vector, and gives its leaves their entries.
+ */
 final class Shredder {
   private static final long NULL = -1;
 
@@ -19,21 +24,50 @@ final class Shredder {
   /** Which texts stand for null, in a column that has no type. */
   private final @Nullable Predicate<Slice> missing;
 
+  private final @Nullable VectorShredder vectors;
   private final Slice view = new Slice();
   private byte[] rows = new byte[0];
 
   /**
-   * Flat columns take turns with the {@code shared} entries, which so stay in the processor's
-   * cache.
+   * Flat columns take turns with what is {@code shared}. Each may keep so many bytes of its own.
    */
-  Shredder(Column column, SchemaNode node, List<ChunkWriter> allChunks, Entries shared) {
+  Shredder(
+      Column column,
+      SchemaNode node,
+      List<ChunkWriter> allChunks,
+      VectorShredder.Scratch shared,
+      long bytes) {
     this.node = node;
     this.chunks = node.leaves().stream().map(leaf -> allChunks.get(leaf.ordinal())).toList();
     this.entries =
         node.leaves().stream()
-            .map(leaf -> node.isLeaf() ? shared : new Entries())
+            .map(leaf -> node.isLeaf() ? shared.entries : new Entries())
             .toArray(Entries[]::new);
     this.missing = column.isTyped() ? null : column.missingText();
+    this.vectors =
+        node.isLeaf() && missing == null
+            ? new VectorShredder(node, chunks.get(0), shared, bytes)
+            : null;
+  }
+
+  /** Writes the rows from one place up to another, of a vector that holds its values. */
+  void write(Vector vector, int[] selected, int from, int to) throws IOException {
+    if (vectors != null) {
+      vectors.write(vector, selected, from, to);
+      return;
+    }
+    ByteSink fields = new ByteSink();
+    int[] starts = new int[to - from];
+    for (int i = from; i < to; i++) {
+      starts[i - from] = fields.size();
+      if (vector.isNull(selected[i])) {
+        Packed.writeNull(fields);
+      } else {
+        Packed.writeField(vector.value(selected[i]), fields);
+      }
+    }
+    write(fields.reserve(LittleEndian.SLACK), starts, starts.length);
+    rows = new byte[0];
   }
 
   /** Writes the fields that start at {@code starts}, and moves those on to the next column. */
@@ -140,7 +174,7 @@ final class Shredder {
     return entries[leaf.ordinal() - node.first().ordinal()];
   }
 
-  private static void checkOptional(SchemaNode part) {
+  static void checkOptional(SchemaNode part) {
     if (!part.optional()) {
       throw new BadDataException(
           "column "
