@@ -9,7 +9,6 @@ import dev.joist.core.block.BlockCursor;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.KeyHash;
-import dev.joist.core.operator.RecordStage;
 import dev.joist.core.partition.HashPartitioner;
 import dev.joist.core.partition.Partitioner;
 import dev.joist.format.DataFile;
@@ -22,6 +21,7 @@ import dev.joist.sink.DatasetOutput;
 import dev.joist.sink.Receipt;
 import dev.joist.sink.WriteBlocks;
 import dev.joist.source.read.BadRows;
+import dev.joist.source.read.Combiner;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.Quota;
 import dev.joist.source.read.ReadBlocks;
@@ -148,8 +148,7 @@ public final class SequenceFiles {
               BadRows.FAIL);
       List<Split> splits = table.splits(splitting);
       long taskBytes = splits.isEmpty() ? 1 : splitting.splitBytes(splits.get(0).file());
-      Shuffling blocks =
-          new Shuffling(reading, RecordStage.NONE, new HashPartitioner(1), Quota.NONE);
+      Shuffling blocks = new Shuffling(reading, Combiner.NONE, new HashPartitioner(1), Quota.NONE);
       return begin
           .apply(
               "Blocks",

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joist.core.block.Block;
 import dev.joist.core.block.BlockBuilder;
-import dev.joist.core.block.RecordSink;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.partition.HashPartitioner;
 import dev.joist.core.partition.Routing;
@@ -14,6 +13,7 @@ import dev.joist.core.sort.RecordOrder;
 import dev.joist.core.step.BundleFn;
 import dev.joist.format.Formats;
 import dev.joist.source.read.BlockFile;
+import dev.joist.source.read.Combiner;
 import dev.joist.source.read.Quota;
 import dev.joist.source.read.ReadBlocks;
 import dev.joist.source.read.Reading;
@@ -40,7 +40,7 @@ public final class KeyedInput {
   private final Planning planning;
   private final Source source;
   private final Reading reading;
-  private final RecordStage combiner;
+  private final Combiner combiner;
   private final List<Split> splits;
   private final Sampler sampler;
 
@@ -49,7 +49,16 @@ public final class KeyedInput {
       Source source,
       RowKeyer.Factory keyers,
       RecordOrder order,
-      RecordStage combiner) {
+      RecordStage stage) {
+    this(planning, source, keyers, order, new Combiner.OfRecords(stage));
+  }
+
+  public KeyedInput(
+      Planning planning,
+      Source source,
+      RowKeyer.Factory keyers,
+      RecordOrder order,
+      Combiner combiner) {
     this.planning = planning;
     this.source = source;
     this.reading = planning.reading(source, keyers);
@@ -79,9 +88,7 @@ public final class KeyedInput {
   public List<Task> tasks(int partitions) {
     return planning.tasks(
         splits,
-        RecordStage.NONE.equals(combiner)
-            ? 2L * Block.FULL_SIZE * partitions
-            : COMBINED_TASK_BYTES);
+        Combiner.NONE.equals(combiner) ? 2L * Block.FULL_SIZE * partitions : COMBINED_TASK_BYTES);
   }
 
   /** Applies the reading of a stored source into the blocks of each partition. */
@@ -129,23 +136,23 @@ public final class KeyedInput {
     return "Read input " + (source.number() + 1);
   }
 
-  private static BundleFn<Block, Block> keying(
-      Reading reading, TableFile file, RecordStage combiner) {
+  private static BundleFn<Block, Block> keying(Reading reading, TableFile file, Combiner combiner) {
     return new BundleFn<>(
         (context, out) ->
             new BundleFn.Worker<Block>() {
               private final TableScan scan = reading.scan(List.of());
-              private final RecordSink records =
-                  combiner.before(new BlockBuilder(Block.FULL_SIZE, out::accept));
+              private final Combiner.Intake intake =
+                  combiner.start(scan, new BlockBuilder(Block.FULL_SIZE, out::accept));
 
               @Override
               public void add(Block block) throws IOException {
-                BlockFile.feed(file, block, scan, records);
+                BlockFile.append(file, block, scan);
+                intake.drain();
               }
 
               @Override
               public void flush() throws IOException {
-                records.flush();
+                intake.flush();
                 out.accept(Block.carrying(scan.tally()));
               }
             });

@@ -5,15 +5,18 @@ import dev.joist.core.block.Block;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
 import dev.joist.core.join.BroadcastJoin;
+import dev.joist.core.join.JoinTable;
 import dev.joist.core.key.KeyHash;
 import dev.joist.core.step.Step;
 import dev.joist.sink.Results;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.Reading;
+import dev.joist.source.read.RunTimeFilter;
 import dev.joist.source.read.TableFile;
 import dev.joist.source.read.TableScan;
 import dev.joist.source.read.Task;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +28,23 @@ import org.jspecify.annotations.Nullable;
 public final class MapOnly {
   private final KeyedInput feed;
   private final List<Task> tasks;
+  private @Nullable Filters filters;
+
+  /** Makes the filter that some held rows give a scan. */
+  @FunctionalInterface
+  public interface Filters extends Serializable {
+    RunTimeFilter of(JoinTable held);
+  }
 
   /** Tasks are of about {@code bytes}, if that leaves no slot idle. */
   public MapOnly(Planning planning, KeyedInput feed, long bytes) {
     this.feed = feed;
     this.tasks = planning.tasks(feed.splits(), bytes);
+  }
+
+  /** Lets the held rows of a broadcast join filter its tasks. */
+  public void filterBy(Filters byHeldRows) {
+    filters = byHeldRows;
   }
 
   /** Null for blocks, which are counted by nobody: their results can only flow on. */
@@ -45,7 +60,8 @@ public final class MapOnly {
   public <T> PCollection<T> apply(Assembly assembly, Use<T> use) {
     return feed.source().isStored()
         ? use.apply(
-            assembly.pipeline().apply("Tasks", Task.deal(tasks)), new OfTask(feed.reading()))
+            assembly.pipeline().apply("Tasks", Task.deal(tasks)),
+            new OfTask(feed.reading(), filters))
         : use.apply(
             feed.flow(assembly), new OfBlock(feed.reading(), feed.source().table().files().get(0)));
   }
@@ -72,7 +88,8 @@ public final class MapOnly {
     };
   }
 
-  private record OfTask(Reading reading) implements BroadcastJoin.Feed<Task> {
+  private record OfTask(Reading reading, @Nullable Filters filters)
+      implements BroadcastJoin.Feed<Task> {
     @Override
     public int partition(Task task) {
       return task.number();
@@ -81,6 +98,16 @@ public final class MapOnly {
     @Override
     public Tally feed(Task task, RecordSink out) throws IOException {
       try (TableScan scan = reading.scan(task.splits())) {
+        return scan.drainTo(out);
+      }
+    }
+
+    @Override
+    public Tally feed(Task task, JoinTable held, RecordSink out) throws IOException {
+      try (TableScan scan = reading.scan(task.splits())) {
+        if (filters != null) {
+          scan.filterBy(filters.of(held));
+        }
         return scan.drainTo(out);
       }
     }
@@ -95,8 +122,8 @@ public final class MapOnly {
     @Override
     public Tally feed(Block block, RecordSink out) throws IOException {
       try (TableScan scan = reading.scan(List.of())) {
-        BlockFile.feed(file, block, scan, out);
-        return scan.tally();
+        BlockFile.append(file, block, scan);
+        return scan.drainTo(out);
       }
     }
   }

@@ -21,6 +21,7 @@ import dev.joist.sink.Results;
 import dev.joist.sink.WritePartition;
 import dev.joist.source.bucket.BucketPlan;
 import dev.joist.source.bucket.NotBucketedException;
+import dev.joist.source.read.Combiner;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
@@ -66,7 +67,18 @@ public final class Shuffle {
       Source source,
       RowKeyer.Factory keyers,
       RecordOrder order,
-      RecordStage combiner) {
+      RecordStage stage) {
+    return of(planning, title, source, keyers, order, new Combiner.OfRecords(stage));
+  }
+
+  /** The same, with a combiner that may take the rows before they are records. */
+  public static Shuffle of(
+      Planning planning,
+      String title,
+      Source source,
+      RowKeyer.Factory keyers,
+      RecordOrder order,
+      Combiner combiner) {
     return new Shuffle(
         planning, title, List.of(new KeyedInput(planning, source, keyers, order, combiner)), order);
   }

@@ -14,6 +14,7 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.sink.Publication;
 import dev.joist.sink.WritePartition;
+import dev.joist.source.read.Combiner;
 import dev.joist.source.read.Reading;
 import dev.joist.source.read.StableKeyer;
 import dev.joist.writable.WritableType;
@@ -63,7 +64,7 @@ public final class SortedWrite {
     plan.add("only the first row of each key is kept");
   }
 
-  private Shuffle shuffle(RecordStage combiner, RecordStage after) {
+  private Shuffle shuffle(Combiner combiner, RecordStage after) {
     Shuffle shuffle =
         Shuffle.of(
             planning,
@@ -81,7 +82,7 @@ public final class SortedWrite {
     RecordStage first = reducer;
     boolean early = key.order().isBytes() && RecordStage.NONE.equals(first);
     return shuffle(
-            early ? TopRows.early(count) : RecordStage.NONE,
+            early ? TopFilter.combiner(key, count) : Combiner.NONE,
             out -> first.before(TopRows.exact(count).before(out)))
         .explain(
             early
@@ -107,7 +108,7 @@ public final class SortedWrite {
 
   /** The job, with split points from a sample. Hadoop can use only those that fall between keys. */
   public Job job() throws IOException {
-    Shuffle shuffle = shuffle(RecordStage.NONE, reducer);
+    Shuffle shuffle = shuffle(Combiner.NONE, reducer);
     if (!shuffle.isStored()) {
       return shuffle.ranges(cuts, format).with(epilogue);
     }
@@ -119,7 +120,7 @@ public final class SortedWrite {
   }
 
   public Job job(SplitPoints points) throws IOException {
-    return job(shuffle(RecordStage.NONE, reducer), points);
+    return job(shuffle(Combiner.NONE, reducer), points);
   }
 
   private Job job(Shuffle shuffle, SplitPoints points) throws IOException {

@@ -11,6 +11,7 @@ import dev.joist.core.row.Row;
 import dev.joist.core.row.ValueText;
 import dev.joist.format.Format;
 import dev.joist.format.Formats;
+import dev.joist.format.Needs;
 import dev.joist.format.manifest.FolderName;
 import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
@@ -117,6 +118,13 @@ public record FolderColumns(int width, List<Constant> constants) implements RowS
   @Override
   public int sourceOf(int column) {
     return constants.stream().anyMatch(constant -> constant.place() == column) ? -1 : column;
+  }
+
+  @Override
+  public boolean rulesOut(Needs.Bound bound) {
+    return constants.stream()
+        .filter(constant -> constant.place() == bound.column() && !constant.text().isEmpty())
+        .anyMatch(constant -> !bound.mayHold(constant.value(), constant.value()));
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.core.block.Block;
 import dev.joist.core.block.RecordCursor;
-import dev.joist.core.block.RecordSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.Row;
 import dev.joist.format.BadRowException;
@@ -37,18 +36,14 @@ public record BlockFile(Schema schema, @Nullable Block block) implements DataFil
     return FileTable.of(schema, List.of(new BlockFile(schema, null)), TableFile.Access.PLAIN);
   }
 
-  /** Reads a block of such a table, with the steps that its file has gathered. */
-  public static void feed(TableFile file, Block block, TableScan scan, RecordSink out)
-      throws IOException {
+  /** Gives a scan a block of such a table, with the steps that its file has gathered. */
+  public static void append(TableFile file, Block block, TableScan scan) {
     Optional.ofNullable(block.tally()).ifPresent(scan::carry);
     scan.append(
         new Split(
             0,
             file.withData(new BlockFile(((BlockFile) file.data()).schema, block)),
             new Range(0, 0)));
-    while (scan.next()) {
-      out.add(scan.record());
-    }
   }
 
   @Override

@@ -35,6 +35,18 @@ public record Reading(
     return REJECTED + (input + 1);
   }
 
+  /** The counter of an input's rows that a filter made at run time let the reader pass over. */
+  public static String skipped(int input) {
+    return "rows-skipped-" + (input + 1);
+  }
+
+  /**
+   * The counter of the splits that such a filter kept from being opened, whose rows nobody knows.
+   */
+  public static String unopened(int input) {
+    return "splits-skipped-" + (input + 1);
+  }
+
   /** The counter of an input's empty rows that were passed over. */
   public static String empty(int input) {
     return "rows-empty-" + (input + 1);
@@ -45,7 +57,10 @@ public record Reading(
   }
 
   public TableScan scan(List<Split> splits) {
-    return new TableScan(this, splits, split -> split.file().data().read(storage, split.range()));
+    TableScan scan =
+        new TableScan(this, splits, split -> split.file().data().read(storage, split.range()));
+    // Bad rows that are to be set aside must all be seen.
+    return badRows.equals(BadRows.FAIL) ? scan.skipping() : scan;
   }
 
   public Reading with(BadRows policy) {

@@ -1,9 +1,6 @@
 package dev.joist.source.read;
 
 import dev.joist.core.block.Block;
-import dev.joist.core.block.KeyedRecord;
-import dev.joist.core.block.RecordSink;
-import dev.joist.core.operator.RecordStage;
 import dev.joist.core.partition.Router;
 import dev.joist.core.partition.Routing;
 import java.io.Closeable;
@@ -18,12 +15,8 @@ import org.apache.beam.sdk.values.KV;
  * @param combiner what may cut the records down before they are routed
  * @param quota what a task may send to one partition
  */
-public record Shuffling(Reading reading, RecordStage combiner, Routing routing, Quota quota)
+public record Shuffling(Reading reading, Combiner combiner, Routing routing, Quota quota)
     implements Serializable {
-  private static final int RECORDS_PER_STEP = 1 << 10;
-
-  private static final int BYTES_PER_STEP = 1 << 20;
-
   /** Does a whole task. */
   void run(Task task, Consumer<KV<Integer, Block>> out) throws IOException {
     try (Run run = new Run(task, out)) {
@@ -39,14 +32,14 @@ public record Shuffling(Reading reading, RecordStage combiner, Routing routing, 
     private final TableScan scan;
     private final Consumer<KV<Integer, Block>> out;
     private final Router router;
-    private final RecordSink sink;
+    private final Combiner.Intake intake;
 
     Run(Task task, Consumer<KV<Integer, Block>> out) {
       this.scan = reading.scan(task.splits());
       this.router =
           new Router(routing.partitions(), quota.guarding(task, routing.partitions(), out));
       this.out = out;
-      this.sink = combiner.before(routing.into(router));
+      this.intake = combiner.start(scan, routing.into(router));
       if (task.number() == 0) {
         router.seed();
       }
@@ -54,18 +47,13 @@ public record Shuffling(Reading reading, RecordStage combiner, Routing routing, 
 
     /** Moves some records, and says whether there may be more. */
     boolean step() throws IOException {
-      for (int i = 0, bytes = 0; i < RECORDS_PER_STEP && bytes < BYTES_PER_STEP; i++) {
-        if (!scan.next()) {
-          sink.flush();
-          router.flush();
-          out.accept(KV.of(0, Block.carrying(scan.tally())));
-          return false;
-        }
-        KeyedRecord record = scan.record();
-        bytes += record.size();
-        sink.add(record);
+      if (intake.step()) {
+        return true;
       }
-      return true;
+      intake.flush();
+      router.flush();
+      out.accept(KV.of(0, Block.carrying(scan.tally())));
+      return false;
     }
 
     @Override

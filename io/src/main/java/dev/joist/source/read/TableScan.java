@@ -14,6 +14,7 @@ import dev.joist.engine.PlanAgainException;
 import dev.joist.format.BadRowException;
 import dev.joist.format.BatchReader;
 import dev.joist.format.LiveProgress;
+import dev.joist.format.Needs;
 import dev.joist.format.RowReader;
 import dev.joist.source.step.RowStep;
 import dev.joist.source.step.StepSequence;
@@ -26,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,8 @@ public final class TableScan implements RecordCursor {
   private final Deque<Split> splits;
   private final Parallel.Work<Split, RowReader> opener;
   private final Tally noticed = new Tally();
+  private boolean maySkip;
+  private @Nullable RunTimeFilter filter;
   private @Nullable Open current;
   private KeyedRecord record = new KeyedRecord();
 
@@ -86,6 +90,17 @@ public final class TableScan implements RecordCursor {
     this.opener = opener;
   }
 
+  /** Lets it pass over rows for what the job finds as it runs. */
+  TableScan skipping() {
+    maySkip = true;
+    return this;
+  }
+
+  /** Sets a filter, if it may pass over rows. Those that the filter drops still count as read. */
+  public void filterBy(RunTimeFilter last) {
+    filter = maySkip ? last : null;
+  }
+
   @Override
   public boolean next() throws IOException {
     while (true) {
@@ -118,22 +133,20 @@ public final class TableScan implements RecordCursor {
     return true;
   }
 
-  /**
-   * Hands each batch that has selected rows to {@code sink} in place of the keyer, and returns the
-   * tally.
-   */
-  public Tally drainBatchesTo(BatchSink sink) throws IOException {
-    while (load()) {
-      Batch loaded = requireNonNull(batch);
-      int failures = loaded.failureCount();
-      try {
-        sink.add(loaded);
-      } catch (UnreadableColumnException e) {
-        throw unreadable(e);
-      }
-      rows -= loaded.failureCount() - failures;
+  /** Hands the next batch with selected rows, if there is one, to a sink in place of the keyer. */
+  public boolean nextBatchTo(BatchSink sink) throws IOException {
+    if (!load()) {
+      return false;
     }
-    return tally();
+    Batch loaded = requireNonNull(batch);
+    int failures = loaded.failureCount();
+    try {
+      sink.add(loaded);
+    } catch (UnreadableColumnException e) {
+      throw unreadable(e);
+    }
+    rows -= loaded.failureCount() - failures;
+    return true;
   }
 
   /** Moves to the next batch that has selected rows, if there is one. */
@@ -191,7 +204,12 @@ public final class TableScan implements RecordCursor {
     int selected = next.selection().count();
     rows += selected;
     filtered += next.size() - selected - next.failureCount();
-    return selected > 0;
+    if (filter != null && selected > 0) {
+      int failures = next.failureCount();
+      filter.apply(next);
+      rows -= next.failureCount() - failures;
+    }
+    return next.selection().count() > 0;
   }
 
   private @Nullable Batch read(Open open) throws IOException {
@@ -254,29 +272,46 @@ public final class TableScan implements RecordCursor {
   }
 
   private boolean openNext() throws IOException {
-    if (splits.isEmpty()) {
-      return false;
+    while (current == null && !splits.isEmpty()) {
+      open(splits.remove());
     }
-    Split split = splits.remove();
+    return current != null;
+  }
+
+  private void open(Split split) throws IOException {
     try {
+      Optional<List<Needs.Bound>> bounds =
+          maySkip
+              ? RunTimeBounds.onFile(
+                  split.file().steps(), filter == null ? List.of() : filter.bounds())
+              : Optional.of(List.of());
+      if (bounds.isEmpty()) {
+        noticed.add(Reading.unopened(reading.input()), 1);
+        LiveProgress.BYTES_READ.add(split.range().length());
+        return;
+      }
+      BatchReader reader = opener.apply(split).batches();
       current =
           new Open(
               split,
-              opener.apply(split).batches(),
+              reader,
               reading.badRows().open(BadRows.piece(reading.input(), split.number())));
+      reader.skipUnless(bounds.get());
     } catch (BadDataException e) {
       blame(split);
       throw e;
     } catch (IOException e) {
       throw naming(split, e);
     }
-    return true;
   }
 
   private void finish(Open open) throws IOException {
     decodedBytes += open.reader.offset(0);
     filtered += open.reader.ruledOutRows();
     noticed.add(Reading.empty(reading.input()), open.reader.emptyRows());
+    if (open.reader.skippedRows() > 0) {
+      noticed.add(Reading.skipped(reading.input()), open.reader.skippedRows());
+    }
     open.split.file().checkUnchanged(reading.storage());
     open.steps.report(noticed);
     open.progress(open.split.range().end());
@@ -332,6 +367,9 @@ public final class TableScan implements RecordCursor {
     noticed.add(Reading.filtered(reading.input()), filtered);
     noticed.add(Reading.rejected(reading.input()), rejected);
     keyer.report(noticed);
+    if (filter != null) {
+      filter.report(noticed);
+    }
     return noticed;
   }
 

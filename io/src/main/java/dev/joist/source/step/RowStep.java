@@ -61,6 +61,18 @@ public interface RowStep extends Serializable {
     return List.of();
   }
 
+  /**
+   * The like that is known only once the job runs. A scan counts the rows that it skips for them.
+   */
+  default List<Needs.Bound> runTimeBounds() {
+    return List.of();
+  }
+
+  /** Whether it gives all rows of its file one value that fails a bound on a column after it. */
+  default boolean rulesOut(Needs.Bound bound) {
+    return false;
+  }
+
   /** The columns that some steps read in all. */
   static BitSet needs(List<RowStep> steps, BitSet wanted) {
     BitSet needed = wanted;

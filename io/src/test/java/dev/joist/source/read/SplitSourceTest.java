@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joist.block.BlockCompression;
 import dev.joist.core.block.BlockCoder;
-import dev.joist.core.operator.RecordStage;
 import dev.joist.core.partition.HashPartitioner;
 import dev.joist.options.Input;
 import dev.joist.schema.RowKey;
@@ -33,7 +32,7 @@ class SplitSourceTest {
               0,
               StableKeyer.of(RowKey.NONE, RowKey.NONE, () -> row -> row.text(0)),
               BadRows.FAIL),
-          RecordStage.NONE,
+          Combiner.NONE,
           new HashPartitioner(1),
           Quota.NONE);
 

@@ -53,6 +53,11 @@ public final class BroadcastJoin<InT, OutT>
 
     /** Hands over the records, and returns what was counted on the way. */
     Tally feed(InT piece, RecordSink out) throws IOException;
+
+    /** The same, where it may instead count the records that cannot match the held rows. */
+    default Tally feed(InT piece, JoinTable held, RecordSink out) throws IOException {
+      return feed(piece, out);
+    }
   }
 
   private final transient PCollection<Block> held;
@@ -194,7 +199,9 @@ public final class BroadcastJoin<InT, OutT>
               feed.open().partition(context.element()),
               rows -> {
                 HashJoin join = new HashJoin(held, met, rows);
-                consumer.open().carry(feed.open().feed(context.element(), join), context::output);
+                consumer
+                    .open()
+                    .carry(feed.open().feed(context.element(), held, join), context::output);
                 return join.counts();
               },
               context::output);

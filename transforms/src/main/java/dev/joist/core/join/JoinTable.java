@@ -5,9 +5,11 @@ import static dev.joist.core.join.RowIndex.NONE;
 import dev.joist.core.block.Block;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
+import dev.joist.core.bytes.Slice;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * built it never changes, so threads can share it. The same blocks in the same order give the same
  * key numbers.
  */
-final class JoinTable {
+public final class JoinTable {
   /** The memory that the table takes for each row, beside the row. */
   static final int BYTES_PER_ROW = 48;
 
@@ -29,7 +31,10 @@ final class JoinTable {
   /** By input and key number: the first row, which is the last in the blocks. */
   private final int[][] firsts;
 
-  JoinTable(JoinShape shape, List<Block> held, int threads) {
+  private @Nullable HeldKeys keys;
+
+  /** Builds it on so many threads at most. */
+  public JoinTable(JoinShape shape, List<Block> held, int threads) {
     this.shape = shape;
     held.stream().map(Block::tally).filter(Objects::nonNull).forEach(tally::addAll);
     this.index = new RowIndex(held, threads);
@@ -58,6 +63,36 @@ final class JoinTable {
 
   RowIndex index() {
     return index;
+  }
+
+  /** Its keys, which are worked out when they are first asked for. */
+  public synchronized HeldKeys keys() {
+    if (keys == null) {
+      keys = new HeldKeys(index);
+    }
+    return keys;
+  }
+
+  /** Whether no two rows have one key. */
+  public boolean isUnique() {
+    return IntStream.rangeClosed(1, index.lastRow()).allMatch(row -> index.keyOf(row) == row);
+  }
+
+  /** One thread's means of finding many keys at once. */
+  public final class Lookup {
+    private final RowIndex.Search search = index.new Search();
+    private final KeyedRecord record = new KeyedRecord();
+    private final Slice view = new Slice();
+
+    /** Gives each key its number, from 1, or else 0. Key {@code i} runs up to {@code ends[i]}. */
+    public void find(byte[] wanted, int[] ends, int count, int[] numbers) {
+      search.find(wanted, ends, count, numbers);
+    }
+
+    /** The value of a key's first row. */
+    public Slice value(int key) {
+      return index.load(key, record).value(view);
+    }
   }
 
   /** One thread's view of an input's rows for one key. */

@@ -98,7 +98,7 @@ final class RowIndex {
       int row = batch[i];
       int slot = nextCandidate(hashes[row], table, home(hashes[row], table));
       if (table[slot] != 0) {
-        slot = search.slotOf(load(row, search.inserted), hashes[row], table);
+        slot = search.slotOf(load(row, search.sought), hashes[row], table);
       }
       if (table[slot] == 0) {
         table[slot] = (long) hashes[row] << 32 | row;
@@ -137,7 +137,8 @@ final class RowIndex {
   /** One thread's means of finding keys. */
   final class Search {
     private final KeyedRecord held = new KeyedRecord();
-    private final KeyedRecord inserted = new KeyedRecord();
+    private final KeyedRecord sought = new KeyedRecord();
+    private int[] hashes = new int[0];
 
     /** Keeps the compiler from dropping loads that only warm the cache. */
     long loaded;
@@ -147,6 +148,38 @@ final class RowIndex {
       int hash = hashOf(wanted);
       long[] table = slots[shardOf(hash)];
       return (int) table[slotOf(wanted, hash, table)];
+    }
+
+    /** The same for keys that lie end to end, whose cache misses then overlap. */
+    void find(byte[] keys, int[] ends, int count, int[] numbers) {
+      for (int i = 0, start = 0; i < count; start = ends[i++]) {
+        numbers[i] = (int) KeyHash.of(keys, start, ends[i] - start);
+      }
+      long sum = 0;
+      for (int i = 0; i < count; i++) {
+        long[] table = slots[shardOf(numbers[i])];
+        sum += table[home(numbers[i], table)];
+      }
+      if (hashes.length < count) {
+        hashes = new int[2 * count];
+      }
+      for (int i = 0; i < count; i++) {
+        hashes[i] = numbers[i];
+        long[] table = slots[shardOf(hashes[i])];
+        numbers[i] = (int) table[nextCandidate(hashes[i], table, home(hashes[i], table))];
+      }
+      for (int i = 0; i < count; i++) {
+        long address = addresses[numbers[i]];
+        sum += numbers[i] == NONE ? 0 : blocks[(int) (address >>> 32)][(int) address];
+      }
+      loaded = sum;
+      for (int i = 0, start = 0; i < count; start = ends[i++]) {
+        if (numbers[i] != NONE) {
+          long[] table = slots[shardOf(hashes[i])];
+          sought.setKey(keys, start, ends[i] - start, ends[i] - start);
+          numbers[i] = (int) table[slotOf(sought, hashes[i], table)];
+        }
+      }
     }
 
     private int slotOf(KeyedRecord wanted, int hash, long[] table) {

@@ -25,7 +25,7 @@ import java.util.List;
  * size.
  *
  * <pre>
- * a group's states   key |                                  | states | a value for each ordered aggregate
+ * a group's states   key |                                  | states
  * a distinct value   key | the aggregate's place | the value | how often it occurs
  * </pre>
  *
@@ -47,11 +47,6 @@ public record Aggregates(
     }
   }
 
-  /** The stage before the shuffle, for records of states that have no order. */
-  public RecordSink combiner(long budget, RecordSink out) {
-    return ordered.isEmpty() ? new HashTotals(totals, budget, out) : new Spreader(budget / 2, out);
-  }
-
   @Override
   public RecordSink into(Output out) {
     return new Reducer(out);
@@ -66,44 +61,31 @@ public record Aggregates(
     };
   }
 
-  private final class Spreader implements RecordSink {
-    private final RecordSink states;
-    private final RecordSink values;
-    private final Packed.Fields fields = new Packed.Fields();
+  /** Before the shuffle: counts the values of the ordered aggregates, and makes their records. */
+  public static final class DistinctValues {
+    private final RecordSink counts;
     private final ByteSink sortKey = new ByteSink();
     private final ByteSink once = new ByteSink();
     private final KeyedRecord occurrence = new KeyedRecord();
-    private final Slice view = new Slice();
 
-    Spreader(long budgetEach, RecordSink out) {
-      this.states = new HashTotals(totals, budgetEach, out);
-      this.values = new HashTotals(List.of(Total.Count.INSTANCE), budgetEach, out);
+    public DistinctValues(long budget, RecordSink out) {
+      this.counts = new HashTotals(List.of(Total.Count.INSTANCE), budget, out);
       Packed.writeField(1, once);
     }
 
-    @Override
-    public void add(KeyedRecord record) throws IOException {
-      states.add(record);
-      fields.reset(record.value(view));
-      for (int i = 0; i < totals.size(); i++) {
-        fields.next();
-      }
-      for (int i = 0; i < ordered.size(); i++) {
-        Slice value = fields.next();
-        if (value != null) {
-          sortKey.clear();
-          sortKey.write(record.key(view));
-          sortKey.writeInt(i);
-          sortKey.write(value);
-          values.add(occurrence.setKey(sortKey, record.keyLength()).setValue(once.slice()));
-        }
-      }
+    /**
+     * Takes a value of one group for an aggregate, which is given by its place among the ordered.
+     */
+    public void add(Slice key, int aggregate, Slice value) throws IOException {
+      sortKey.clear();
+      sortKey.write(key);
+      sortKey.writeInt(aggregate);
+      sortKey.write(value);
+      counts.add(occurrence.setKey(sortKey, key.length()).setValue(once.slice()));
     }
 
-    @Override
     public void flush() throws IOException {
-      states.flush();
-      values.flush();
+      counts.flush();
     }
   }
 

@@ -58,32 +58,65 @@ public record ExactSum(Result result, ColumnType type) implements Total {
     cells[at] = (cells[at] + (head & (-1L << COUNT_SHIFT))) | (head & NON_FINITE_MASK);
     Slice digits =
         state.set(state.array(), state.start() + Long.BYTES, state.length() - Long.BYTES);
-    int own = (int) cells[at] & SCALE_MASK;
-    if (scale > own) {
-      if (scale - own <= ExactNumber.LONG_DIGITS
-          && ExactNumber.productFits(cells[at + 1], ExactNumber.tenTo(scale - own))) {
-        cells[at + 1] *= ExactNumber.tenTo(scale - own);
-      } else {
-        addToRest(totals, at, BigDecimal.valueOf(cells[at + 1], own));
-        cells[at + 1] = 0;
-      }
-      cells[at] += scale - own;
-      own = scale;
-    }
-    if (!Packed.isLong(digits)
-        || own - scale > ExactNumber.LONG_DIGITS
-        || !addShort(cells, at + 1, Packed.getLong(digits), ExactNumber.tenTo(own - scale))) {
+    if (Packed.isLong(digits)) {
+      addDigits(totals, at, Packed.getLong(digits), scale);
+    } else {
+      widen(totals, at, scale);
       addToRest(totals, at, new BigDecimal(Packed.getBig(digits), scale));
     }
   }
 
-  private static boolean addShort(long[] cells, int at, long digits, long power) {
-    long term = digits * power;
-    long sum = cells[at] + term;
-    boolean fits =
-        ExactNumber.productFits(digits, power) && ((cells[at] ^ sum) & (term ^ sum)) >= 0;
-    cells[at] = fits ? sum : cells[at];
-    return fits;
+  /** Takes one term into the group whose cells start at {@code at}. */
+  static void addTerm(Totals totals, int at, long digits, int scale) {
+    long[] cells = totals.cells;
+    long head = cells[at];
+    long before = cells[at + 1];
+    long sum = before + digits;
+    cells[at] = head + (1L << COUNT_SHIFT);
+    if (((int) head & SCALE_MASK) == scale && !overflows(before, digits, sum)) {
+      cells[at + 1] = sum;
+    } else {
+      addDigits(totals, at, digits, scale);
+    }
+  }
+
+  private static boolean overflows(long one, long other, long sum) {
+    return ((one ^ sum) & (other ^ sum)) < 0;
+  }
+
+  private static void addDigits(Totals totals, int at, long digits, int scale) {
+    int own = widen(totals, at, scale);
+    if (own - scale > ExactNumber.LONG_DIGITS
+        || !ExactNumber.productFits(digits, ExactNumber.tenTo(own - scale))) {
+      addToRest(totals, at, BigDecimal.valueOf(digits, scale));
+      return;
+    }
+    long term = digits * ExactNumber.tenTo(own - scale);
+    long before = totals.cells[at + 1];
+    if (overflows(before, term, before + term)) {
+      // The long is emptied, so that the next terms fit it again.
+      addToRest(totals, at, BigDecimal.valueOf(before, own));
+      before = 0;
+    }
+    totals.cells[at + 1] = before + term;
+  }
+
+  /** Gives a sum at least so many decimals, and returns how many it has. */
+  private static int widen(Totals totals, int at, int scale) {
+    long[] cells = totals.cells;
+    int own = (int) cells[at] & SCALE_MASK;
+    if (scale <= own) {
+      return own;
+    }
+    if (scale - own <= ExactNumber.LONG_DIGITS
+        && ExactNumber.productFits(cells[at + 1], ExactNumber.tenTo(scale - own))) {
+      cells[at + 1] *= ExactNumber.tenTo(scale - own);
+    } else {
+      addToRest(totals, at, BigDecimal.valueOf(cells[at + 1], own));
+      cells[at + 1] = 0;
+    }
+    cells[at] += scale - own;
+    return scale;
   }
 
   private static void addToRest(Totals totals, int at, BigDecimal term) {

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The combiner: merges the records of each sort key in a hash table, and passes them on whenever
+ * A combiner of records: merges those of each sort key in a hash table, and passes them on whenever
  * that is full.
  *
  * <p>A record costs two cache misses, for its slot and for its cells. So records wait in a batch,
@@ -102,7 +102,7 @@ public final class HashTotals implements RecordSink {
     ByteSink states = new ByteSink();
     for (int group = 0; group < keys.size(); group++) {
       states.clear();
-      totals.writeStates(group, states);
+      totals.takeStates(group, states);
       Slice key = keys.key(group, view);
       out.add(
           record

@@ -5,6 +5,7 @@ import dev.joist.core.block.Memory;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.sort.FirstRows;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the first records of all, whatever their keys. */
 public final class TopRows {
@@ -14,28 +15,32 @@ public final class TopRows {
    * Before the shuffle: drops records that so many better ones have passed. Their keys must be
    * bytes that sort.
    */
-  public static RecordStage early(long count) {
-    return count == 0 || count > Integer.MAX_VALUE
-        ? RecordStage.NONE
-        : out ->
-            new RecordSink() {
-              private final KeyedRecord keyless = new KeyedRecord();
-              private KeyedRecord whole = keyless;
-              private final RecordSink best =
-                  new FirstRows((int) count, Memory.bufferBytes(), unused -> out.add(whole));
+  public static final class Early implements RecordSink {
+    private final KeyedRecord keyless = new KeyedRecord();
+    private final RecordSink out;
+    private final FirstRows best;
+    private KeyedRecord whole = keyless;
 
-              @Override
-              public void add(KeyedRecord record) throws IOException {
-                whole = record;
-                best.add(
-                    keyless.setKey(record.keyArray(), record.keyStart(), 0, record.sortLength()));
-              }
+    public Early(int count, RecordSink out) {
+      this.out = out;
+      this.best = new FirstRows(count, Memory.bufferBytes(), unused -> out.add(whole));
+    }
 
-              @Override
-              public void flush() throws IOException {
-                out.flush();
-              }
-            };
+    @Override
+    public void add(KeyedRecord record) throws IOException {
+      whole = record;
+      best.add(keyless.setKey(record.keyArray(), record.keyStart(), 0, record.sortLength()));
+    }
+
+    /** The sort key that a record must beat; null while any will do. */
+    public byte @Nullable [] cutoff() {
+      return best.cutoff(0);
+    }
+
+    @Override
+    public void flush() throws IOException {
+      out.flush();
+    }
   }
 
   /** After the sort, which must have one partition. */

@@ -1,5 +1,6 @@
 package dev.joist.core.operator;
 
+import dev.joist.core.batch.Selection;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ExactNumber;
@@ -22,6 +23,7 @@ public final class Totals {
   private final Packed.Fields fields = new Packed.Fields();
   private @Nullable Object[] objects = new Object[0];
   private long objectBytes;
+  private int capacity = 1;
 
   // What the aggregates work in, since they have no state of their own.
   long[] cells;
@@ -42,21 +44,53 @@ public final class Totals {
     this.cells = new long[width];
   }
 
-  /**
-   * Takes a state for each aggregate into a group, which is at most the next new one. Further
-   * fields are passed over.
-   */
+  /** Takes a state for each aggregate into a group. Further fields are passed over. */
   public void merge(int group, Slice states) {
-    int at = group * width;
-    if (at == cells.length) {
-      cells = Arrays.copyOf(cells, 2 * at);
-    }
+    reserve(group + 1);
     fields.reset(states);
     for (int i = 0; i < totals.length; i++) {
       Slice state = fields.next();
       if (state != null) {
-        totals[i].merge(this, at + offsets[i], state);
+        merge(group, i, state);
       }
+    }
+  }
+
+  /** Takes one aggregate's state into a group for which there is room. */
+  public void merge(int group, int aggregate, Slice state) {
+    totals[aggregate].merge(this, group * width + offsets[aggregate], state);
+  }
+
+  /** Makes room for so many groups. */
+  public void reserve(int groups) {
+    if (groups > capacity) {
+      capacity = groups + groups / 2;
+      cells = Arrays.copyOf(cells, Math.multiplyExact(capacity, width));
+    }
+  }
+
+  /** The groups that it has room for. */
+  public int capacity() {
+    return capacity;
+  }
+
+  /** Counts some rows in a {@link Total.Count}. Their groups are given by row. */
+  public void addCounts(int aggregate, Selection selection, int[] groups) {
+    int[] rows = selection.rows();
+    int offset = offsets[aggregate];
+    for (int i = 0, count = selection.count(); i < count; i++) {
+      cells[groups[rows[i]] * width + offset]++;
+    }
+  }
+
+  /** Takes a term from each of some rows into an {@link ExactSum}. The arrays are by row. */
+  public void addTerms(
+      int aggregate, Selection selection, int[] groups, long[] digits, int[] scales) {
+    int[] rows = selection.rows();
+    int offset = offsets[aggregate];
+    for (int i = 0, count = selection.count(); i < count; i++) {
+      int row = rows[i];
+      ExactSum.addTerm(this, groups[row] * width + offset, digits[row], scales[row]);
     }
   }
 
@@ -66,9 +100,14 @@ public final class Totals {
     return at < cells.length ? cells[at] + cells[at + width - 1] : 0;
   }
 
-  public void writeStates(int group, ByteSink out) {
+  /** Appends a group's states, and lets go of the group. */
+  public void takeStates(int group, ByteSink out) {
+    int at = group * width;
     for (int i = 0; i < totals.length; i++) {
-      totals[i].writeState(this, group * width + offsets[i], out);
+      totals[i].writeState(this, at + offsets[i], out);
+    }
+    if (at < objects.length) {
+      Arrays.fill(objects, at, at + width, null);
     }
   }
 
@@ -84,7 +123,8 @@ public final class Totals {
 
   /** Forgets all groups. */
   public void clear() {
-    if (cells.length > width) {
+    if (capacity > 1) {
+      capacity = 1;
       cells = new long[width];
       objects = new Object[0];
     } else {
@@ -95,7 +135,7 @@ public final class Totals {
   }
 
   /** About how much memory it takes. */
-  long bytes() {
+  public long bytes() {
     return (long) Long.BYTES * (cells.length + objects.length) + objectBytes;
   }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Before the shuffle, drops records that cannot be among the first few of their key, because that
@@ -80,6 +81,11 @@ public final class FirstRows implements RecordSink {
       bars[key] = ~Words.getPadded(worst, 0, worst.length);
     }
     return true;
+  }
+
+  /** The worst order that a key keeps, by the key's number; null while it has room for more. */
+  public byte @Nullable [] cutoff(int key) {
+    return key < best.size() && best.get(key).size() == count ? best.get(key).element() : null;
   }
 
   @Override

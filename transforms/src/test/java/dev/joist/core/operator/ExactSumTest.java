@@ -44,7 +44,7 @@ class ExactSumTest {
       Totals all = new Totals(SUM);
       for (Totals share : shares) {
         ByteSink states = new ByteSink();
-        share.writeStates(0, states);
+        share.takeStates(0, states);
         all.merge(0, states.slice());
       }
       ByteSink result = new ByteSink();

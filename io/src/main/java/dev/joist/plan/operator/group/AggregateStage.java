@@ -1,6 +1,5 @@
 package dev.joist.plan.operator.group;
 
-import dev.joist.core.block.Memory;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.operator.Aggregates;
 import dev.joist.core.operator.Operator;
@@ -133,7 +132,7 @@ final class AggregateStage implements Stage {
             source.with(typing.table()).narrowed(wanted),
             keyers,
             key,
-            out -> aggregates.combiner(Memory.bufferBytes(), out));
+            new PartialAggregation.Spec(key, typed.within(), all, settled(source, typed)));
     if (keys.first() == null) {
       shuffle.explain("groups are summed up before the shuffle, and again after it");
     }
@@ -143,6 +142,13 @@ final class AggregateStage implements Stage {
                 .finisher(schema, schema.all(), sink, result.format())
                 .after(out -> first.before(totals.into(out)))),
         result.format());
+  }
+
+  /** The group's own columns need no look at a second row if none can come before the first. */
+  private static int settled(Source source, GroupKeys keys) {
+    List<RowKey.Field> own = keys.groups().fields();
+    boolean inOrder = source.isStored() && keys.within().fields().isEmpty();
+    return inOrder || own.stream().allMatch(ResultKey::isExact) ? own.size() : 0;
   }
 
   private Aggregates aggregates(RecordOrder order) {

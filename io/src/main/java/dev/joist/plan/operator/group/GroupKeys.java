@@ -20,6 +20,7 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.source.infer.InputKeys;
+import dev.joist.source.read.Combiner;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
 import java.util.BitSet;
@@ -73,9 +74,15 @@ record GroupKeys(RowKey groups, RowKey within, @Nullable Integer first) {
     return new GroupKeys(typing.forSorting(groups), typing.forSorting(within), first);
   }
 
-  /** The combiner is used unless only the first rows are kept. The records have {@code key}. */
+  /** The shuffle of records that have {@code key}. */
   Shuffle shuffle(
-      Planning planning, Source source, RowKeyer.Factory keyers, RowKey key, RecordStage combiner) {
+      Planning planning, Source source, RowKeyer.Factory keyers, RowKey key, RecordStage stage) {
+    return shuffle(planning, source, keyers, key, new Combiner.OfRecords(stage));
+  }
+
+  /** The combiner is used unless only the first rows are kept. */
+  Shuffle shuffle(
+      Planning planning, Source source, RowKeyer.Factory keyers, RowKey key, Combiner combiner) {
     Integer count = first;
     Shuffle shuffle =
         Shuffle.of(
@@ -84,7 +91,9 @@ record GroupKeys(RowKey groups, RowKey within, @Nullable Integer first) {
             source,
             keyers,
             key.order(),
-            count == null ? combiner : out -> new FirstRows(count, Memory.bufferBytes(), out));
+            count == null
+                ? combiner
+                : new Combiner.OfRecords(out -> new FirstRows(count, Memory.bufferBytes(), out)));
     shuffle.explain(
         "secondary sort: %s, rows by %s"
             .formatted(

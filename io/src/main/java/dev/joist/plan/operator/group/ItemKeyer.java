@@ -10,7 +10,6 @@ import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
 import dev.joist.source.read.RowKeyer;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each row into a record whose value is packed fields: what it gives each item. */
@@ -24,7 +23,7 @@ final class ItemKeyer implements RowKeyer {
   private final RowKeyEncoder key;
   private final RowKeyEncoder within;
   private final ItemEncoder[] items;
-  private final ItemEncoder[] ordered;
+
   private final @Nullable RowEncoder whole;
   private final Order order;
   private final ByteSink sortKey = new ByteSink();
@@ -39,11 +38,6 @@ final class ItemKeyer implements RowKeyer {
     this.whole = whole;
     this.order = order;
     this.items = all.stream().map(ItemEncoder::new).toArray(ItemEncoder[]::new);
-    this.ordered =
-        IntStream.range(0, items.length)
-            .filter(i -> all.get(i).function().isOrdered())
-            .mapToObj(i -> items[i])
-            .toArray(ItemEncoder[]::new);
   }
 
   /** Records as {@link Aggregates} wants them. */
@@ -72,9 +66,7 @@ final class ItemKeyer implements RowKeyer {
     for (ItemEncoder item : items) {
       item.write(row, place, fields);
     }
-    for (ItemEncoder item : ordered) {
-      item.writeKey(fields);
-    }
+
     return record
         .setKey(sortKey.array(), 0, keyLength, order == Order.KEPT ? sortKey.size() : keyLength)
         .setValue(fields.slice());

@@ -18,6 +18,7 @@ import dev.joist.plan.physical.Assembly;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.KeyedInput;
 import dev.joist.plan.physical.MapOnly;
+import dev.joist.schema.RowKey;
 import dev.joist.sink.Results;
 import dev.joist.source.read.Quota;
 import dev.joist.source.read.Split;
@@ -84,11 +85,16 @@ final class BroadcastStrategy {
     List<Quota> quotas =
         guard.quotas(Quota.forEachTask((double) limit, Double.POSITIVE_INFINITY), held, samples);
     MapOnly pieces = new MapOnly(pass.planning(), streamed, PART_BYTES);
+    int input = shape.streamed();
+    RowKey key = pass.sides().get(input).key();
+    if (!shape.type().keepsUnmatched(input) && !key.fields().isEmpty()) {
+      pieces.filterBy(table -> new PartnerFilter(input, key, table));
+    }
     Integer tasks = pieces.count();
     // Held rows that match nothing are known only at the end, and then get a part of their own.
     boolean lastPart =
         IntStream.range(0, shape.inputs())
-                .anyMatch(input -> input != shape.streamed() && shape.type().keepsUnmatched(input))
+                .anyMatch(other -> other != input && shape.type().keepsUnmatched(other))
             || (shape.type().filters() && shape.streamed() != 0);
     Job job =
         pass.job(

@@ -1,0 +1,172 @@
+package dev.joist.plan.operator.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.core.batch.ArrayVector;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.DictionaryVector;
+import dev.joist.core.batch.LongVector;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.bytes.Words;
+import dev.joist.core.key.KeyTable;
+import dev.joist.core.key.WordTable;
+import dev.joist.core.row.Packed;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the groups of a batch's rows without encoding their keys. It goes by the columns' values
+ * as they are, so two spellings of one key get two numbers, which the reducer puts together.
+ *
+ * <pre>
+ * a column's word   an integer           itself, unless it is below LEAST_PLAIN
+ *                   up to seven bytes    80 | their number, in the top byte, and then the bytes
+ *                   more bytes           88, and their number in a table
+ *                   null                 89
+ * </pre>
+ */
+final class GroupNumbers {
+  private static final long SHORT = 0x80L << 56;
+  private static final long LISTED = 0x88L << 56;
+  private static final long NULL = 0x89L << 56;
+  private static final long LEAST_PLAIN = 0x8AL << 56;
+
+  private final KeyColumnWords[] columns;
+  private final WordTable groups;
+  private final KeyTable longValues = new KeyTable(1 << 4);
+  private long[] words = new long[0];
+  private int[] numbers = new int[0];
+
+  GroupNumbers(RowKey key) {
+    this.columns = new KeyColumnWords[key.fields().size()];
+    Arrays.setAll(columns, place -> new KeyColumnWords(key.fields().get(place), place));
+    this.groups = new WordTable(Math.max(1, columns.length));
+  }
+
+  /** How many numbers it has given. */
+  int size() {
+    return groups.size();
+  }
+
+  long bytes() {
+    return groups.bytes() + longValues.bytes();
+  }
+
+  /** The number of each selected row, by row. One with a bad value fails. */
+  int[] of(Batch batch) {
+    if (numbers.length < batch.size()) {
+      numbers = new int[batch.size()];
+      words = new long[batch.size() * Math.max(1, columns.length)];
+    }
+    for (KeyColumnWords column : columns) {
+      column.write(batch);
+    }
+    groups.add(words, batch.selection().rows(), batch.selection().count(), numbers);
+    return numbers;
+  }
+
+  private long wordOf(Slice value) {
+    return value.length() < Long.BYTES
+        ? SHORT
+            | (long) value.length() << 56
+            | Words.getPadded(value.array(), value.start(), value.length()) >>> Byte.SIZE
+        : LISTED | longValues.add(value.array(), value.start(), value.length());
+  }
+
+  /** Writes one column's word of each row. */
+  private final class KeyColumnWords {
+    private final int index;
+    private final int place;
+    private final boolean isInteger;
+
+    /** For a Writable, whose text may not tell all. */
+    private final @Nullable RowKeyEncoder encoder;
+
+    private final ByteSink encoded = new ByteSink(0);
+    private @Nullable ArrayVector dictionary;
+
+    /** By entry of that dictionary; zero until it is met. */
+    private long[] entryWords = new long[0];
+
+    KeyColumnWords(RowKey.Field field, int place) {
+      this.index = field.index();
+      this.place = place;
+      this.isInteger = LongVector.suits(field.column().type());
+      this.encoder = field.own() == null ? null : new RowKey(List.of(field), null).encoder();
+    }
+
+    void write(Batch batch) {
+      RowKeyEncoder writable = encoder;
+      if (writable != null) {
+        batch.retain(
+            row -> {
+              encoded.clear();
+              writable.encode(batch.row(row), encoded);
+              return set(row, wordOf(encoded.slice()));
+            });
+        return;
+      }
+      Vector values = batch.column(index);
+      Selection selection = batch.selection();
+      if (values instanceof LongVector longs) {
+        writeLongs(longs, selection);
+      } else if (!(values instanceof DictionaryVector coded)) {
+        batch.retain(row -> set(row, word(values, row)));
+      } else if (coded.entries() instanceof LongVector) {
+        writeLongs(requireNonNull(coded.longs(selection)), selection);
+      } else {
+        writeCodes(coded, selection);
+      }
+    }
+
+    private boolean set(int row, long word) {
+      words[row * columns.length + place] = word;
+      return true;
+    }
+
+    private long word(Vector values, int row) {
+      if (values.isNull(row)) {
+        return NULL;
+      }
+      Slice value = values.value(row);
+      return isInteger && Packed.isLong(value) && Packed.getLong(value) >= LEAST_PLAIN
+          ? Packed.getLong(value)
+          : wordOf(value);
+    }
+
+    private void writeLongs(LongVector longs, Selection selection) {
+      long[] values = longs.values();
+      int[] rows = selection.rows();
+      boolean nulls = longs.hasNulls();
+      for (int i = 0, count = selection.count(); i < count; i++) {
+        int row = rows[i];
+        long value = values[row];
+        set(row, value < LEAST_PLAIN || (nulls && longs.isNull(row)) ? word(longs, row) : value);
+      }
+    }
+
+    private void writeCodes(DictionaryVector coded, Selection selection) {
+      ArrayVector entries = coded.entries();
+      if (dictionary != entries) {
+        dictionary = entries;
+        entryWords = new long[entries.size()];
+      }
+      long[] known = entryWords;
+      int[] codes = coded.codes();
+      int[] rows = selection.rows();
+      for (int i = 0, count = selection.count(); i < count; i++) {
+        int code = codes[rows[i]];
+        if (known[code] == 0) {
+          known[code] = word(entries, code);
+        }
+        set(rows[i], known[code]);
+      }
+    }
+  }
+}

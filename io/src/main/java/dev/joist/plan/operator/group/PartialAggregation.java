@@ -1,0 +1,282 @@
+package dev.joist.plan.operator.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.block.KeyedRecord;
+import dev.joist.core.block.Memory;
+import dev.joist.core.block.RecordSink;
+import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.operator.Aggregates;
+import dev.joist.core.operator.Totals;
+import dev.joist.core.row.Packed;
+import dev.joist.core.row.Row;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
+import dev.joist.source.read.Combiner;
+import dev.joist.source.read.TableScan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The combiner of an aggregate: totals batches of rows in a hash table, and passes on a record for
+ * each group whenever that is full. An item with a {@link TotalLoop} takes a batch at a time, and
+ * the others take the states of one row after another.
+ */
+final class PartialAggregation implements Combiner.Intake {
+  /**
+   * What it totals.
+   *
+   * @param items the groups' own columns, then the aggregates
+   * @param settled how many of the items the first row that is read of a group decides
+   */
+  record Spec(RowKey key, RowKey within, List<BoundItem> items, int settled) implements Combiner {
+    @Override
+    public Intake start(TableScan scan, RecordSink out) {
+      return new PartialAggregation(this, scan, Memory.bufferBytes(), out);
+    }
+  }
+
+  private final Spec spec;
+  private final TableScan scan;
+  private final long budget;
+  private final RecordSink out;
+  private final RowKeyEncoder key;
+  private final RowKeyEncoder within;
+  private final ItemEncoder[] items;
+
+  /** The encoders of the aggregates that need their values in order. */
+  private final ItemEncoder[] ordered;
+
+  private final Aggregates.DistinctValues distinct;
+  private final ByteSink scratch = new ByteSink();
+  private final ByteSink order = new ByteSink();
+  private final ByteSink states = new ByteSink();
+  private final Packed.Fields fields = new Packed.Fields();
+  private Table table;
+
+  PartialAggregation(Spec spec, TableScan scan, long budget, RecordSink out) {
+    List<BoundItem> all = spec.items();
+    this.spec = spec;
+    this.scan = scan;
+    this.out = out;
+    this.key = spec.key().encoder();
+    this.within = spec.within().encoder();
+    this.items = all.stream().map(ItemEncoder::new).toArray(ItemEncoder[]::new);
+    this.ordered =
+        IntStream.range(0, items.length)
+            .filter(i -> all.get(i).function().isOrdered())
+            .mapToObj(i -> items[i])
+            .toArray(ItemEncoder[]::new);
+    this.budget = ordered.length == 0 ? budget : budget / 2;
+    this.distinct = new Aggregates.DistinctValues(budget / 2, out);
+    this.table = new Table(spec);
+  }
+
+  @Override
+  public boolean step() throws IOException {
+    return scan.nextBatchTo(this::add);
+  }
+
+  private void add(Batch batch) throws IOException {
+    int[] groups = table.numbers.of(batch);
+    table.reserve();
+    List<TotalLoop> loaded = new ArrayList<>();
+    BitSet byRow = new BitSet();
+    for (int aggregate = 0; aggregate < table.loops.length; aggregate++) {
+      TotalLoop loop = table.loops[aggregate];
+      if (loop != null && loop.load(batch)) {
+        loaded.add(loop);
+      } else {
+        byRow.set(aggregate);
+      }
+    }
+    boolean everyRow = !byRow.isEmpty() || !spec.within().fields().isEmpty();
+    if (everyRow || table.lacksHeads()) {
+      takeRows(batch, groups, byRow.stream().toArray(), everyRow);
+    }
+    for (TotalLoop loop : loaded) {
+      loop.add(batch.selection(), groups, table.totals);
+    }
+    if (table.bytes() > budget) {
+      passOn();
+    }
+  }
+
+  /** Deals with all rows, or only those that start a group. Bad ones leave the selection. */
+  private void takeRows(Batch batch, int[] groups, int[] aggregates, boolean everyRow)
+      throws IOException {
+    Selection selection = batch.selection();
+    int[] rows = selection.rows();
+    int[] kept = selection.spare(selection.count());
+    int count = 0;
+    for (int i = 0; i < selection.count(); i++) {
+      int row = rows[i];
+      boolean first = table.lacksHead(groups[row]);
+      if (first || everyRow) {
+        try {
+          encode(batch.row(row), batch.position(row), first, aggregates);
+        } catch (BadDataException e) {
+          batch.fail(row, e);
+          continue;
+        }
+        merge(groups[row], first, aggregates);
+      }
+      kept[count++] = row;
+    }
+    selection.swap(count);
+  }
+
+  /** All that can fail for a row. It changes no group. */
+  private void encode(Row row, long position, boolean first, int[] aggregates) {
+    states.clear();
+    if (first) {
+      scratch.clear();
+      key.encode(row, scratch);
+      Packed.writeField(scratch.slice(), states);
+    }
+    order.clear();
+    within.encode(row, order);
+    order.writeLong(position);
+    if (first) {
+      scratch.clear();
+      for (int item = 0; item < spec.settled(); item++) {
+        items[item].write(row, order.slice(), scratch);
+      }
+      Packed.writeField(scratch.slice(), states);
+    }
+    for (int aggregate : aggregates) {
+      items[spec.settled() + aggregate].write(row, order.slice(), states);
+    }
+    for (ItemEncoder item : ordered) {
+      item.writeKey(states);
+    }
+  }
+
+  private void merge(int group, boolean first, int[] aggregates) throws IOException {
+    fields.reset(states.slice());
+    if (first) {
+      fields.next();
+      fields.next();
+      table.setHead(group, states.array(), fields.position());
+    }
+    for (int aggregate : aggregates) {
+      Slice state = fields.next();
+      if (state != null) {
+        table.totals.merge(group, aggregate, state);
+      }
+    }
+    for (int aggregate = 0; aggregate < ordered.length; aggregate++) {
+      Slice value = fields.next();
+      if (value != null) {
+        distinct.add(requireNonNull(table.head(group).next()), aggregate, value);
+      }
+    }
+  }
+
+  private void passOn() throws IOException {
+    KeyedRecord record = new KeyedRecord();
+    for (int group = 0; group < table.numbers.size(); group++) {
+      if (table.lacksHead(group)) {
+        continue;
+      }
+      for (TotalLoop loop : table.loops) {
+        if (loop != null) {
+          loop.finish(group, table.totals);
+        }
+      }
+      Packed.Fields head = table.head(group);
+      Slice bytes = requireNonNull(head.next());
+      record.setKey(bytes.array(), bytes.start(), bytes.length(), bytes.length());
+      states.clear();
+      states.write(requireNonNull(head.next()));
+      table.totals.takeStates(group, states);
+      out.add(record.setValue(states.slice()));
+    }
+    table = new Table(spec);
+  }
+
+  @Override
+  public void flush() throws IOException {
+    passOn();
+    distinct.flush();
+    out.flush();
+  }
+
+  /**
+   * The groups so far. A group's head is two packed fields: its key, and the states of the settled
+   * items. A group whose rows were all bad has none, and is not passed on.
+   */
+  private static final class Table {
+    final GroupNumbers numbers;
+    final Totals totals;
+    final @Nullable TotalLoop[] loops;
+    private final ByteSink heads = new ByteSink();
+    private final Packed.Fields fields = new Packed.Fields();
+    private final Slice view = new Slice();
+
+    /** By group: where its head starts, plus one; or else zero. */
+    private int[] starts = new int[0];
+
+    /** All groups before this one have heads, which spares most rows a look at theirs. */
+    private int complete;
+
+    Table(Spec spec) {
+      List<BoundItem> running = spec.items().subList(spec.settled(), spec.items().size());
+      this.numbers = new GroupNumbers(spec.key());
+      this.totals = new Totals(running.stream().map(BoundItem::total).toList());
+      this.loops = new TotalLoop[running.size()];
+      for (int aggregate = 0; aggregate < loops.length; aggregate++) {
+        loops[aggregate] = TotalLoop.of(running.get(aggregate), aggregate);
+      }
+    }
+
+    void reserve() {
+      totals.reserve(numbers.size());
+      if (starts.length < totals.capacity()) {
+        starts = Arrays.copyOf(starts, totals.capacity());
+      }
+    }
+
+    boolean lacksHeads() {
+      return complete < numbers.size();
+    }
+
+    boolean lacksHead(int group) {
+      return group >= complete && starts[group] == 0;
+    }
+
+    void setHead(int group, byte[] head, int length) {
+      starts[group] = heads.size() + 1;
+      heads.write(head, 0, length);
+      while (complete < numbers.size() && starts[complete] != 0) {
+        complete++;
+      }
+    }
+
+    Packed.Fields head(int group) {
+      int start = starts[group] - 1;
+      return fields.reset(view.set(heads.array(), start, heads.size() - start));
+    }
+
+    long bytes() {
+      long bytes =
+          numbers.bytes()
+              + totals.bytes()
+              + heads.array().length
+              + (long) Integer.BYTES * starts.length;
+      for (TotalLoop loop : loops) {
+        bytes += loop == null ? 0 : loop.bytes();
+      }
+      return bytes;
+    }
+  }
+}

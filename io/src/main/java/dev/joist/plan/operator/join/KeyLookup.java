@@ -1,0 +1,191 @@
+package dev.joist.plan.operator.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.DictionaryVector;
+import dev.joist.core.batch.LongVector;
+import dev.joist.core.batch.Selection;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.join.JoinTable;
+import dev.joist.core.key.KeyEncoding;
+import dev.joist.core.key.KeyReader;
+import dev.joist.core.key.ValueParser;
+import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.Packed;
+import dev.joist.core.row.Row;
+import dev.joist.format.Needs;
+import dev.joist.schema.OrderedValues;
+import dev.joist.schema.RowKey;
+import dev.joist.schema.RowKeyEncoder;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the keys of a batch's rows in a {@link JoinTable}. It belongs to one thread. */
+final class KeyLookup {
+  /** What is found for a key that the table lacks. */
+  static final int ABSENT = 0;
+
+  /** What is found for a key with a missing field. */
+  static final int MISSING = -1;
+
+  /** In place of a number while the batch is looked up: the key of the row before. */
+  private static final int REPEATED = -2;
+
+  /** Keys wait to be looked up together until they take this much. */
+  private static final int MAX_BYTES = 64 << 10;
+
+  private final RowKey key;
+  private final RowKeyEncoder encoder;
+  private final JoinTable.Lookup table;
+
+  /** Whether the key is one column of integers, which is encoded without a row. */
+  private final boolean isInteger;
+
+  private final ByteSink keys = new ByteSink();
+  private int[] numbers = new int[0];
+  private int[] pendingRows = new int[0];
+  private int[] ends = new int[0];
+  private int[] found = new int[0];
+  private int pending;
+
+  KeyLookup(RowKey key, JoinTable table) {
+    RowKey.Field first = key.fields().get(0);
+    this.key = key;
+    this.encoder = key.encoder();
+    this.table = table.new Lookup();
+    this.isInteger =
+        key.fields().size() == 1
+            && key.writable() == null
+            && !first.descending()
+            && first.column().type() instanceof ColumnType.Int
+            && OrderedValues.of(first).isPresent();
+  }
+
+  /** What a table asks of the rows that are to match it by a key. */
+  static List<Needs.Bound> bounds(RowKey key, JoinTable table) {
+    RowKey.Field first = key.fields().get(0);
+    return OrderedValues.of(first).stream()
+        .filter(
+            values ->
+                key.writable() == null
+                    && !first.descending()
+                    && !ColumnType.isFloating(first.column().type()))
+        .<Needs.Bound>map(values -> new AmongKeys(first, values, table))
+        .toList();
+  }
+
+  private record AmongKeys(RowKey.Field field, OrderedValues order, JoinTable table)
+      implements Needs.Bound {
+    /** A file's Bloom filter would let one of any more values through by chance. */
+    private static final int MOST_VALUES = 128;
+
+    @Override
+    public int column() {
+      return field.index();
+    }
+
+    @Override
+    public boolean mayHold(Slice least, Slice most) {
+      return table.keys().mayHold(order.encode(least).toArray(), order.encode(most).toArray());
+    }
+
+    @Override
+    public @Nullable List<Slice> values() {
+      List<byte[]> keys = table.keys().listed(MOST_VALUES);
+      return keys == null || (field.type() != ValueParser.INT && field.type() != ValueParser.TEXT)
+          ? null
+          : keys.stream().map(this::firstValue).toList();
+    }
+
+    private Slice firstValue(byte[] key) {
+      KeyReader reader = new KeyReader().reset(Slice.of(key));
+      ByteSink value = new ByteSink();
+      if (field.type() == ValueParser.TEXT) {
+        value.write(reader.readBytes());
+      } else {
+        Packed.putBig(new BigDecimal(reader.readText(ValueParser.INT)).toBigInteger(), value);
+      }
+      return value.slice();
+    }
+  }
+
+  /** The number of each selected row's key, by row. A row with a bad key fails. */
+  int[] find(Batch batch) {
+    if (numbers.length < batch.size()) {
+      numbers = new int[batch.size()];
+      pendingRows = new int[batch.size()];
+      ends = new int[batch.size()];
+      found = new int[batch.size()];
+    }
+    Vector column = isInteger ? batch.column(key.fields().get(0).index()) : null;
+    Vector stored = column instanceof DictionaryVector coded ? coded.entries() : column;
+    if (stored instanceof LongVector) {
+      findIntegers(
+          requireNonNull(requireNonNull(column).longs(batch.selection())), batch.selection());
+    } else {
+      batch.retain(row -> encode(batch.row(row), row));
+      lookUp();
+    }
+    return numbers;
+  }
+
+  /** Rows with one key often come together, and then only the first is looked up. */
+  private void findIntegers(LongVector column, Selection selection) {
+    long[] values = column.values();
+    int[] rows = selection.rows();
+    int count = selection.count();
+    int last = -1;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      if (column.isNull(row)) {
+        numbers[row] = MISSING;
+        last = -1;
+      } else if (last >= 0 && values[last] == values[row]) {
+        numbers[row] = REPEATED;
+      } else {
+        KeyEncoding.integer(values[row], keys);
+        await(row);
+        last = row;
+      }
+    }
+    lookUp();
+    for (int i = 1; i < count; i++) {
+      int own = numbers[rows[i]];
+      numbers[rows[i]] = own == REPEATED ? numbers[rows[i - 1]] : own;
+    }
+  }
+
+  private boolean encode(Row values, int row) {
+    int start = pending == 0 ? 0 : ends[pending - 1];
+    // A bad key may have left a part of itself.
+    keys.setSize(start);
+    encoder.encodeIfComplete(values, keys);
+    if (keys.size() == start) {
+      numbers[row] = MISSING;
+    } else {
+      await(row);
+    }
+    if (keys.size() > MAX_BYTES) {
+      lookUp();
+    }
+    return true;
+  }
+
+  private void await(int row) {
+    pendingRows[pending] = row;
+    ends[pending++] = keys.size();
+  }
+
+  private void lookUp() {
+    table.find(keys.array(), ends, pending, found);
+    for (int i = 0; i < pending; i++) {
+      numbers[pendingRows[i]] = found[i];
+    }
+    pending = 0;
+    keys.clear();
+  }
+}
