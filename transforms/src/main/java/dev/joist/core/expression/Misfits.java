@@ -10,13 +10,17 @@ import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ExactNumber;
 import dev.joist.core.row.IsoReader;
 import dev.joist.core.row.Moment;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** The errors for a value that is not what its use demands. */
 public final class Misfits {
-  private static final Set<String> NULL_WORDS =
-      Set.of("na", "n/a", "#n/a", "nan", "\\n", "null", "none", "nil");
+  private static final long[] NULL_WORDS =
+      Stream.of("na", "n/a", "#n/a", "nan", "\\n", "null", "none", "nil")
+          .map(Slice::of)
+          .mapToLong(Misfits::folded)
+          .sorted()
+          .toArray();
   private static final int LONGEST_NULL_WORD = 4;
 
   /** What to do about $5 and its like, whose meaning only all rows of a column can tell. */
@@ -27,8 +31,20 @@ public final class Misfits {
 
   /** Whether text is a usual word for null, such as {@code NA}, in any letter case. */
   public static boolean isNullWord(Slice text) {
-    return text.length() <= LONGEST_NULL_WORD
-        && NULL_WORDS.contains(text.toString().toLowerCase(Locale.ROOT));
+    return text.length() <= LONGEST_NULL_WORD && Arrays.binarySearch(NULL_WORDS, folded(text)) >= 0;
+  }
+
+  /**
+   * A short word in lower case, as one number. A census asks this of every row, so it makes no
+   * string.
+   */
+  private static long folded(Slice word) {
+    long all = 1;
+    for (int at = word.start(); at < word.end(); at++) {
+      int next = word.array()[at] & 0xFF;
+      all = all << Byte.SIZE | (next >= 'A' && next <= 'Z' ? Character.toLowerCase(next) : next);
+    }
+    return all;
   }
 
   static BadDataException of(Slice text, String column, ColumnType type) {
