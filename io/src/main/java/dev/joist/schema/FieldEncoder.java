@@ -9,6 +9,7 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.key.KeyEncoding;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
+import dev.joist.core.row.ColumnarRow;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.ValueKeys;
 import dev.joist.writable.WritableRow;
@@ -44,6 +45,12 @@ final class FieldEncoder {
 
   /** Appends the field, and says whether the row has a value for it. */
   boolean encode(Row row, ByteSink out) {
+    if (shortcut != null && row instanceof ColumnarRow columnar && columnar.holdsLong(index)) {
+      int start = out.size();
+      shortcut.write(columnar.longValue(index), out);
+      invert(out, start);
+      return true;
+    }
     if (hasNull && row.isNull(index)) {
       KeyEncoding.missing(out);
       return false;

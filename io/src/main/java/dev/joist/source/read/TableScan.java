@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.joist.BadDataException;
 import dev.joist.core.batch.Batch;
 import dev.joist.core.batch.BatchSink;
+import dev.joist.core.batch.ColumnSink;
 import dev.joist.core.batch.UnreadableColumnException;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordCursor;
@@ -373,12 +374,32 @@ public final class TableScan implements RecordCursor {
     return noticed;
   }
 
-  /** Hands all records to {@code sink}, and returns the tally. */
+  /** Hands all records to {@code sink}, as columns where it takes those, and returns the tally. */
   public Tally drainTo(RecordSink sink) throws IOException {
-    while (next()) {
-      sink.add(record);
+    int[] packed = keyer.packedColumns();
+    if (packed != null && sink instanceof ColumnSink columns) {
+      while (load()) {
+        handOver(requireNonNull(batch), packed, columns);
+      }
+    } else {
+      while (next()) {
+        sink.add(record);
+      }
     }
     return tally();
+  }
+
+  private void handOver(Batch loaded, int[] packed, ColumnSink sink) throws IOException {
+    try {
+      taken = sink.offer(loaded, packed) ? loaded.selection().count() : 0;
+    } catch (UnreadableColumnException e) {
+      throw unreadable(e);
+    }
+    while (taken < loaded.selection().count()) {
+      if (take(loaded)) {
+        sink.add(record);
+      }
+    }
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a batch whose columns are vectors. */
-final class BatchRow implements ColumnarRow {
+final class BatchRow extends ColumnarRow {
   private final Batch batch;
   private final List<BatchPacker> packers = new ArrayList<>();
   private @Nullable Vector[] vectors = new Vector[0];
@@ -66,6 +66,22 @@ final class BatchRow implements ColumnarRow {
   @Override
   public Slice text(int column) {
     return vector(column).text(row);
+  }
+
+  @Override
+  public boolean holdsLong(int column) {
+    Vector vector = vector(column);
+    return vector instanceof DictionaryVector coded
+        ? coded.entries() instanceof LongVector entries && !entries.isNull(coded.codes()[row])
+        : vector instanceof LongVector longs && !longs.isNull(row);
+  }
+
+  @Override
+  public long longValue(int column) {
+    Vector vector = vector(column);
+    return vector instanceof DictionaryVector coded
+        ? ((LongVector) coded.entries()).values()[coded.codes()[row]]
+        : ((LongVector) vector).values()[row];
   }
 
   @Override

@@ -3,11 +3,20 @@ package dev.joist.core.row;
 import dev.joist.core.bytes.Slice;
 import org.jspecify.annotations.Nullable;
 
-/** A row among others that lie in columns, so that they are best packed together. */
-public interface ColumnarRow extends Row {
+/**
+ * A row among others that lie in columns, which has quicker ways to its values than their bytes. It
+ * is a class because every row is tested for it, and such a test is slow for an interface.
+ */
+public abstract class ColumnarRow implements Row {
+  /** Whether a column has a value, and has it as a long. */
+  public abstract boolean holdsLong(int column);
+
+  /** The value of a column that {@link #holdsLong}. */
+  public abstract long longValue(int column);
+
   /**
    * Some of its columns as {@link Packed} fields, valid until the next call; null if it has no
    * quicker way than field by field. Pass the same array for each row.
    */
-  @Nullable Slice packed(int[] columns);
+  public abstract @Nullable Slice packed(int[] columns);
 }

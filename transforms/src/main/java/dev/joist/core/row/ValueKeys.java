@@ -20,6 +20,66 @@ public final class ValueKeys {
   @FunctionalInterface
   public interface Writer {
     void write(Slice value, ByteSink out);
+
+    /** The same for a value that is an integer, as {@link ColumnType} describes it. */
+    default void write(long value, ByteSink out) {
+      ByteSink packed = new ByteSink(Long.BYTES);
+      Packed.putLong(value, packed);
+      write(packed.slice(), out);
+    }
+  }
+
+  /** Integers, and decimals of one scale. */
+  private record Numbers(int scale) implements Writer {
+    @Override
+    public void write(Slice unscaled, ByteSink out) {
+      if (Packed.isLong(unscaled)) {
+        write(Packed.getLong(unscaled), out);
+      } else {
+        KeyEncoding.decimal(new BigDecimal(Packed.getBig(unscaled), scale), out);
+      }
+    }
+
+    @Override
+    public void write(long digits, ByteSink out) {
+      long toPairs = scale % 2 == 0 ? 1 : 10;
+      if (scale == 0) {
+        KeyEncoding.integer(digits, out);
+      } else if (scale > 0
+          && scale <= MAX_SHIFTED_SCALE
+          && ExactNumber.productFits(digits, toPairs)) {
+        // A key has digits in base 100 after a byte for the exponent, so only that byte moves the
+        // point.
+        int start = out.size();
+        KeyEncoding.integer(digits * toPairs, out);
+        out.array()[start] -= (byte) (Long.signum(digits) * ((scale + 1) / 2));
+      } else {
+        KeyEncoding.decimal(BigDecimal.valueOf(digits, scale), out);
+      }
+    }
+  }
+
+  /** Dates, times and timestamps, which count units of so many nanoseconds. */
+  private record Moments(long unit) implements Writer {
+    @Override
+    public void write(Slice value, ByteSink out) {
+      if (Packed.isLong(value)) {
+        write(Packed.getLong(value), out);
+      } else {
+        KeyEncoding.time(Moment.dayOf(value, unit), Moment.nanoOf(value, unit), out);
+      }
+    }
+
+    @Override
+    public void write(long units, ByteSink out) {
+      if (unit == Moment.NANOS_PER_DAY) {
+        KeyEncoding.time(units, 0, out);
+      } else {
+        long perDay = Moment.NANOS_PER_DAY / unit;
+        long day = Math.floorDiv(units, perDay);
+        KeyEncoding.time(day, (units - day * perDay) * unit, out);
+      }
+    }
   }
 
   /** Up to this scale, the exponent of a key fits its first byte. */
@@ -96,39 +156,21 @@ public final class ValueKeys {
   public static @Nullable Writer shortcut(ColumnType type, KeyParser parser) {
     if (type instanceof ColumnType.Int
         && (parser == ValueParser.INT || parser == ValueParser.NUMBER)) {
-      return (value, out) -> number(value, 0, out);
+      return new Numbers(0);
     }
     if (type instanceof ColumnType.Decimal decimal && parser == ValueParser.NUMBER) {
-      return (value, out) -> number(value, decimal.scale(), out);
+      return new Numbers(decimal.scale());
     }
     if (type == Plain.DOUBLE && parser == ValueParser.DOUBLE) {
       return (value, out) -> KeyEncoding.float64(Packed.getDouble(value), out);
     }
     if (type == Plain.DATE && parser.word().equals("date")) {
-      return (value, out) -> KeyEncoding.time(Packed.getLong(value), 0, out);
+      return new Moments(Moment.NANOS_PER_DAY);
     }
     if ((type instanceof ColumnType.Timestamp && parser.word().equals("date"))
         || (type instanceof ColumnType.Time && parser == ValueParser.TIME)) {
-      long unit = Moment.nanosPerUnit(type);
-      return (value, out) ->
-          KeyEncoding.time(Moment.dayOf(value, unit), Moment.nanoOf(value, unit), out);
+      return new Moments(Moment.nanosPerUnit(type));
     }
     return null;
-  }
-
-  private static void number(Slice unscaled, int scale, ByteSink out) {
-    if (Packed.isLong(unscaled) && scale >= 0 && scale <= MAX_SHIFTED_SCALE) {
-      long digits = Packed.getLong(unscaled);
-      long toPairs = scale % 2 == 0 ? 1 : 10;
-      if (ExactNumber.productFits(digits, toPairs)) {
-        // A key has digits in base 100 after a byte for the exponent, so only that byte moves the
-        // point.
-        int start = out.size();
-        KeyEncoding.integer(digits * toPairs, out);
-        out.array()[start] -= (byte) (Long.signum(digits) * ((scale + 1) / 2));
-        return;
-      }
-    }
-    KeyEncoding.decimal(new BigDecimal(Packed.getBig(unscaled), scale), out);
   }
 }
