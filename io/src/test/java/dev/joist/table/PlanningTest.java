@@ -68,7 +68,7 @@ class PlanningTest {
   }
 
   @Test
-  void filtersAndSelectionsShrinkASideUnlessTheJoinCouldGiveItNulls() throws IOException {
+  void filtersAndSelectionsShrinkASideUnlessTheNullsOfAnOuterJoinWouldPass() throws IOException {
     Table large = table("e", 60_000, n -> n);
     Table small = table("f", 20_000, n -> n);
     On broadcast = On.on("id").by(JoinStrategy.BROADCAST);
@@ -76,8 +76,9 @@ class PlanningTest {
     String rare = "f_n like '%00'";
     assertThat(plan(joined.filter(rare), SMALL)).contains("strategy broadcast");
     assertThat(plan(joined.select("e_pad,f_n"), SMALL)).contains("strategy broadcast");
-    for (Table tooLarge :
-        List.of(joined, large.join(small, broadcast.as(On.Type.LEFT)).filter(rare))) {
+    Table left = large.join(small, broadcast.as(On.Type.LEFT));
+    assertThat(plan(left.filter(rare), SMALL)).contains("strategy broadcast");
+    for (Table tooLarge : List.of(joined, left.filter(rare + " or f_n is null"))) {
       assertThatThrownBy(() -> plan(tooLarge, SMALL)).hasMessageContaining("would take more than");
     }
   }
