@@ -10,6 +10,9 @@ public final class Limits {
   /** Bytes in one encoded key. */
   public static final int KEY_BYTES = 1 << 20;
 
+  /** Bytes in the list or text that an aggregate collects for one group. */
+  public static final int COLLECTED_BYTES = 16 << 20;
+
   /** Columns in one table. */
   public static final int COLUMNS = 100_000;
 

@@ -39,7 +39,8 @@ public final class Grouping {
 
   /**
    * One row for each group: its key, then items such as {@code count, revenue = sum(price *
-   * quantity)}. With no items, it is the key alone.
+   * quantity), late = count(*) filter (where shipped > due) / count(*)}. With no items, it is the
+   * key alone.
    */
   public Table aggregate(String... items) {
     return with(
@@ -48,8 +49,8 @@ public final class Grouping {
   }
 
   /**
-   * Every row, with items such as {@code n = row_number(), lag(price), session(time, 30m)} added to
-   * it.
+   * Every row, with items such as {@code n = row_number(), lag(price), session(time, 30m), share =
+   * amount / sum(amount) over ()} added to it.
    */
   public Table window(String... items) {
     return items.length == 0

@@ -1,11 +1,13 @@
 package dev.joist.differential;
 
+import static dev.joist.differential.Field.Kind.DAY;
 import static dev.joist.differential.Field.Kind.DECIMAL;
 import static dev.joist.differential.Field.Kind.EXACT;
 import static dev.joist.differential.Field.Kind.INEXACT;
 import static dev.joist.differential.Field.Kind.INTEGER;
 import static dev.joist.differential.Field.Kind.NUMBERS;
 import static dev.joist.differential.Field.Kind.ONE_SPELLING;
+import static dev.joist.differential.Field.Kind.WORD;
 import static dev.joist.differential.Formula.each;
 import static dev.joist.differential.Formula.of;
 
@@ -21,6 +23,8 @@ final class GroupSteps {
           GroupSteps::aggregate,
           GroupSteps::aggregate,
           GroupSteps::window,
+          GroupSteps::frames,
+          GroupSteps::frames,
           GroupSteps::session,
           GroupSteps::first);
 
@@ -28,6 +32,12 @@ final class GroupSteps {
       all(
           Stream.of(
               of(INTEGER, "count(*)"),
+              of(INTEGER, "count(*) filter (where %s > 2)", DECIMAL),
+              of(DECIMAL, "sum(%s) filter (where %s like '%%a%%')", DECIMAL, WORD),
+              of(INTEGER, "count(distinct %s) filter (where %s <> 1)", WORD, INTEGER),
+              of(DAY, "max(%s) filter (where %s is not null)", DAY, INTEGER),
+              of(INEXACT, "sum(%s) / nullif(count(*), 0)", INTEGER),
+              of(INTEGER, "coalesce(max(%1$s) - min(%1$s), -1)", INTEGER),
               of(DECIMAL, "sum(%s * %s - 1)", DECIMAL, INTEGER).inSql("sum(%s * %s::bigint - 1)")),
           each(EXACT, "count(%s)", "count(%s)").map(count -> count.giving(INTEGER)),
           each(ONE_SPELLING, "count(distinct %s)", "count(distinct %s)")
@@ -35,6 +45,9 @@ final class GroupSteps {
           each(NUMBERS, "sum(%s)", "sum(%s)"),
           each(NUMBERS, "avg(%s)", "avg(%s)").map(mean -> mean.giving(INEXACT)),
           each(NUMBERS, "median(%s)", "median(%s::double)").map(mean -> mean.giving(INEXACT)),
+          each(NUMBERS, "quantile_cont(%s, 0.875)", "quantile_cont(%s::double, 0.875)")
+              .map(quantile -> quantile.giving(INEXACT)),
+          each(NUMBERS, "stddev(%s)", "stddev(%s)").map(deviation -> deviation.giving(INEXACT)),
           each(EXACT, "min(%s)", "min(%s)"),
           each(EXACT, "max(%s)", "max(%s)"));
 
@@ -42,6 +55,23 @@ final class GroupSteps {
   private static final List<Formula> ORDERED_AGGREGATES =
       all(
           AGGREGATES.stream(),
+          Stream.of(
+              of(WORD, "string_agg(%s, '; ')", WORD).inSql("string_agg(%s, '; ' order by pos)"),
+              of(WORD, "string_agg(%s, '') filter (where %s > 1)", DAY, INTEGER)
+                  .inSql("string_agg(%s, '' order by pos) filter (where %s > 1)"),
+              of(WORD, "list(%s)::string", WORD).inSql("to_json(list(%s order by pos))::varchar"),
+              of(WORD, "(list(%s) filter (where %s > 3))::string", DAY, INTEGER)
+                  .inSql("to_json(list(%s order by pos) filter (where %s > 3))::varchar")),
+          EXACT.stream()
+              .flatMap(
+                  by ->
+                      Stream.of(
+                          of(WORD, "max_by(%s, %s)", WORD, by)
+                              .inSql(
+                                  "first(%1$s order by %2$s desc, pos) filter (%1$s is not null and %2$s is not null)"),
+                          of(DECIMAL, "min_by(%s, %s)", DECIMAL, by)
+                              .inSql(
+                                  "first(%1$s order by %2$s, pos) filter (%1$s is not null and %2$s is not null)"))),
           each(EXACT, "first(%s)", "arg_min(%s, pos)"),
           each(EXACT, "last(%s)", "arg_max(%s, pos)"));
 
@@ -55,6 +85,11 @@ final class GroupSteps {
               of(INTEGER, "count").inSql("count(*) over w"),
               of(INTEGER, "count(%s)", DECIMAL).inSql("count(%s) over w"),
               of(INTEGER, "lag(%s * 2, 2)", INTEGER).inSql("lag(%s::bigint * 2, 2) over w"),
+              of(INTEGER, "lag(%s, 2, -1)", INTEGER).inSql("lag(%s, 2, -1) over w"),
+              of(WORD, "lead(%s, 1, upper(%s))", WORD, WORD).inSql("lead(%s, 1, upper(%s)) over w"),
+              of(INTEGER, "%1$s - lag(%1$s)", INTEGER).inSql("%1$s - lag(%1$s) over w"),
+              of(INEXACT, "%1$s / nullif(sum(%1$s) over (), 0)", INTEGER)
+                  .inSql("%1$s / nullif(sum(%1$s) over whole, 0)"),
               of(INEXACT, "avg(%s)", INTEGER).inSql("avg(%s) over w")),
           each(NUMBERS, "sum(%s)", "sum(%s) over w"),
           each(EXACT, "lag(%s)", "lag(%s) over w"),
@@ -62,6 +97,18 @@ final class GroupSteps {
           each(EXACT, "fill(%s)", "last_value(%s ignore nulls) over w"),
           each(EXACT, "min(%s)", "min(%s) over w"),
           each(EXACT, "max(%s)", "max(%s) over w"));
+
+  /** The aggregates that take a frame. */
+  private static final List<Formula> FRAMED =
+      all(
+          Stream.of(
+              of(INTEGER, "count(*)"),
+              of(INTEGER, "count(%s)", WORD),
+              of(INEXACT, "avg(%s)", DECIMAL),
+              of(INTEGER, "sum(%s) filter (where %s > 2)", INTEGER, DECIMAL)),
+          each(NUMBERS, "sum(%s)", "sum(%s)"),
+          each(EXACT, "min(%s)", "min(%s)"),
+          each(EXACT, "max(%s)", "max(%s)"));
 
   private GroupSteps() {}
 
@@ -135,7 +182,7 @@ final class GroupSteps {
       String key = Query.names(by);
       return ("select * exclude (pos, place), place pos from (select *, %1$s"
               + " row_number() over (order by %2$s %3$s, pos) place from %4$s"
-              + " window w as (%5$s order by %3$s, pos), peers as (%5$s order by %3$s) %6$s)")
+              + " window w as (%5$s order by %3$s, pos), peers as (%5$s order by %3$s), whole as (%5$s) %6$s)")
           .formatted(columns, by.isEmpty() ? "" : key + ",", order.sql(), in, partition(), clause);
     }
   }
@@ -151,9 +198,55 @@ final class GroupSteps {
         true);
   }
 
+  private static Query frames(Draft draft, Query input) {
+    Query in = RowSteps.ordered(draft, input);
+    Field order = draft.field(in.fields(), List.of(INTEGER, DECIMAL, Field.Kind.DOUBLE, DAY));
+    Groups groups =
+        new Groups(
+            in,
+            draft.fields(in.without(List.of(order)), EXACT, 0, 1),
+            new Order(order.name() + (draft.oneIn(3) ? ":desc" : "")));
+    List<Formula> formulas =
+        FRAMED.stream().map(total -> overAnyFrame(total, draft, order)).toList();
+    Items items = Items.any(formulas, draft, in);
+    return draft.step(
+        groups.grouping().window(items.joist()),
+        "%s.window(%s)".formatted(groups.call(), items.joist()),
+        groups.sql(items.sql() + ",", ""),
+        in.with(items.fields()),
+        true);
+  }
+
+  private static Formula overAnyFrame(Formula total, Draft draft, Field order) {
+    boolean byRows = draft.oneIn(2);
+    String unit =
+        !byRows && order.kind() == DAY
+            ? "interval %d day"
+            : !byRows && order.kind() != INTEGER && draft.oneIn(2) ? "%d.5" : "%d";
+    int[] offsets = draft.random.ints(2, -4, 5).sorted().toArray();
+    String frame =
+        "%s between %s and %s"
+            .formatted(
+                byRows ? "rows" : "range",
+                draft.oneIn(5) ? "unbounded preceding" : bound(offsets[0], unit, draft),
+                draft.oneIn(5) ? "unbounded following" : bound(offsets[1], unit, draft));
+    return new Formula(
+        total.result(),
+        total.joist() + " over (" + frame + ")",
+        total.sql() + " over (" + (byRows ? "w " : "peers ") + frame + ")",
+        total.arguments());
+  }
+
+  private static String bound(int offset, String unit, Draft draft) {
+    return offset == 0
+        ? "current row"
+        : unit.formatted(Math.abs(offset) - draft.random.nextInt(2))
+            + (offset < 0 ? " preceding" : " following");
+  }
+
   private static Query session(Draft draft, Query input) {
     Query in = RowSteps.ordered(draft, input);
-    Field day = draft.field(in.fields(), List.of(Field.Kind.DAY));
+    Field day = draft.field(in.fields(), List.of(DAY));
     Groups groups =
         new Groups(in, draft.fields(in.without(List.of(day)), EXACT, 0, 1), new Order(day.name()));
     Field number = draft.newField(INTEGER);

@@ -114,6 +114,14 @@ class HugeKeyTest {
             "n:int",
             "--window",
             "before = lag(n), after = lead(padding), place = row_number()",
+            "--window",
+            "rest = count(*) over () - place, near = sum(n) over (range between 2 preceding and 1 preceding)",
+            "--window",
+            "least = min(n + 1000000000 || padding) over (rows 200000 preceding)",
+            "--having",
+            "rest = %d - n and (n < 2 or near = 2 * n - 3)".formatted(ROWS - 1),
+            "--having",
+            "least = greatest(n - 200000, 0) + 1000000000 || padding",
             "--having",
             "coalesce(before, -1) = n - 1 and place = n + 1 and (after = padding or place = %d)"
                 .formatted(ROWS),
@@ -123,18 +131,33 @@ class HugeKeyTest {
   }
 
   @Test
-  void hasAMedianAndDistinctValues() throws Exception {
+  void hasQuantilesAndDistinctValues() throws Exception {
     assertThat(
             run(
                 "hot,",
-                ".5," + ROWS,
+                ".5,%d.75,%d".formatted(ROWS / 4 - 1, ROWS),
                 "group",
                 huge,
                 "--by",
                 "k",
                 "--agg",
-                "median(n), count(distinct padding || n)"))
+                "median(n), quantile_cont(n, 0.25), count(distinct padding || n)"))
         .containsExactly(ROWS / 2 - 1);
+  }
+
+  @Test
+  void isTooMuchToCollect() throws Exception {
+    Joist.finish(
+            Joist.process(
+                HEAP,
+                folder.resolve("tmp"),
+                "group",
+                huge,
+                "--by",
+                "k",
+                "--agg",
+                "all = list(padding)"))
+        .fails(1, "column 'all' would collect over 16 MiB");
   }
 
   @Test

@@ -140,6 +140,11 @@ class ExamplesTest {
   }
 
   @Test
+  void salesGetTheirSharesAveragesAndPercentiles() throws IOException {
+    assertThat(run("Shares, moving averages and percentiles")).hasSize(2);
+  }
+
+  @Test
   void tradesGetTheLatestEarlierQuote() throws IOException {
     assertThat(run("Trades and quotes").get(0).lines())
         .containsExactly(

@@ -55,10 +55,13 @@ public record Distance(Tolerance tolerance) {
     if (form.group(2) == null) {
       return new Distance(new Tolerance.OfNumber(amount));
     }
-    BigDecimal nanos =
-        amount.multiply(
-            BigDecimal.valueOf(
-                requireNonNull(UNITS.get(form.group(2).toLowerCase(Locale.ROOT))).toNanos()));
+    return of(
+        what, text, amount, requireNonNull(UNITS.get(form.group(2).toLowerCase(Locale.ROOT))));
+  }
+
+  /** So many of a unit of time, which the user wrote as {@code text}. */
+  public static Distance of(String what, String text, BigDecimal amount, Duration unit) {
+    BigDecimal nanos = amount.multiply(BigDecimal.valueOf(unit.toNanos()));
     if (nanos.compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) > 0) {
       throw new UsageException("%s: '%s' is longer than 292 years".formatted(what, text));
     }

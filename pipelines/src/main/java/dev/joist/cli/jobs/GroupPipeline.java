@@ -46,7 +46,7 @@ public final class GroupPipeline extends TableCommand {
       order = 4,
       paramLabel = "LIST",
       description =
-          "One row for each group: count, count(x), count(distinct x), sum(x), avg(x), median(x), min(x), max(x), first(x), last(x). An item may be named, as in total = sum(a * b).")
+          "One row for each group: count, count(x), count(distinct x), sum(x), avg(x), median(x), quantile_cont(x, 0.95), stddev(x), min(x), max(x), min_by(x, y), max_by(x, y), first(x), last(x), list(x), string_agg(x, ','); each may end in filter (where EXPR). A named item may be an expression, as in rate = sum(a) / count(*).")
   private List<String> agg = new ArrayList<>();
 
   @Option(
@@ -54,7 +54,7 @@ public final class GroupPipeline extends TableCommand {
       order = 5,
       paramLabel = "LIST",
       description =
-          "More columns for each row: row_number(), rank(), dense_rank(), lag(x[, n]), lead(x[, n]), fill(x), session(time, 30m), and running count, sum, min, max and avg.")
+          "More columns for each row: row_number(), rank(), dense_rank(), lag(x[, n[, default]]), lead(x[, n[, default]]), fill(x), session(time, 30m); and count, sum, min, max and avg, up to the row or over () or over (rows|range between 6 preceding and current row).")
   private List<String> window = new ArrayList<>();
 
   @Override

@@ -91,7 +91,9 @@ public final class ExactMath {
     setWithinLimit(x.divide(y, Math.max(leading, LEAST_DECIMALS), RoundingMode.HALF_UP), out);
   }
 
-  /** Long division. False if the result needs more digits than it has. */
+  /**
+   * Long division, up to eight digits at a time. False if the result needs more digits than it has.
+   */
   private static boolean divideLongs(long a, long b, ExactNumber out) {
     long divisor = Math.abs(b);
     if (divisor > Long.MAX_VALUE / 10) {
@@ -100,9 +102,15 @@ public final class ExactMath {
     long quotient = Math.abs(a) / divisor;
     long rest = Math.abs(a) % divisor;
     int scale = 0;
-    for (; rest != 0 && quotient < ExactNumber.tenTo(QUOTIENT_DIGITS - 1); scale++) {
-      quotient = 10 * quotient + 10 * rest / divisor;
-      rest = 10 * rest % divisor;
+    for (int step = divisor < ExactNumber.tenTo(10) ? 8 : 1; step > 0 && rest != 0; step /= 2) {
+      long power = ExactNumber.tenTo(step);
+      for (; rest != 0 && quotient < ExactNumber.tenTo(QUOTIENT_DIGITS - step); scale += step) {
+        quotient = power * quotient + power * rest / divisor;
+        rest = power * rest % divisor;
+      }
+    }
+    for (; rest == 0 && scale > 0 && quotient % 10 == 0; scale--) {
+      quotient /= 10;
     }
     if (rest != 0) {
       long otherFactors = divisor >> Long.numberOfTrailingZeros(divisor);

@@ -1,22 +1,20 @@
 package dev.joist.core.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
-import dev.joist.core.key.KeyReader;
-import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.ColumnType;
-import dev.joist.core.row.ExactNumber;
-import dev.joist.core.row.NumberText;
 import dev.joist.core.row.Packed;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.sort.CurrentKey;
 import dev.joist.core.sort.RecordOrder;
+import dev.joist.plan.execution.Output;
 import java.io.IOException;
 import java.io.Serializable;
-import java.math.BigDecimal;
 import java.util.List;
 
 /**
@@ -29,8 +27,7 @@ import java.util.List;
  * a distinct value   key | the aggregate's place | the value | how often it occurs
  * </pre>
  *
- * <p>A value is a key field. The states sort first, so a median knows its count before its values
- * come.
+ * <p>The states sort first, so a quantile knows its count before its values come.
  *
  * @param totals one for each column of the result; a count where that is an ordered aggregate
  * @param ordered by their places, ascending
@@ -38,14 +35,8 @@ import java.util.List;
 public record Aggregates(
     List<Total> totals, List<Ordered> ordered, List<ColumnType> types, RecordOrder order)
     implements Operator {
-  /** An aggregate that walks a group's distinct values. */
-  public record Ordered(int place, Kind kind) implements Serializable {
-    /** What it makes of them. */
-    public enum Kind {
-      DISTINCT_COUNT,
-      MEDIAN
-    }
-  }
+  /** An ordered aggregate, and its place among the columns. */
+  public record Ordered(int place, OrderedAggregate aggregate) implements Serializable {}
 
   @Override
   public RecordSink into(Output out) {
@@ -93,7 +84,9 @@ public record Aggregates(
     private final Output out;
     private final CurrentKey key = new CurrentKey(order);
     private final Totals group = new Totals(totals);
-    private final List<Walk> walks = ordered.stream().map(Walk::new).toList();
+    private final List<OrderedAggregate.Walk> walks =
+        ordered.stream().map(each -> each.aggregate().walk(types.get(each.place()))).toList();
+    private final Packed.Fields fields = new Packed.Fields();
     private final PackedRow row = new PackedRow(types);
     private final ByteSink packed = new ByteSink();
     private final KeyedRecord keyed = new KeyedRecord();
@@ -116,10 +109,16 @@ public record Aggregates(
       if (ordered.isEmpty() || record.sortLength() == record.keyLength()) {
         group.merge(0, record.value(view));
       } else {
-        walks
-            .get(Words.getInt(record.keyArray(), record.keyStart() + record.keyLength()))
-            .take(record, group);
+        takeValue(record);
       }
+    }
+
+    private void takeValue(KeyedRecord record) {
+      long times = Packed.getLong(requireNonNull(fields.reset(record.value(view)).next()));
+      Slice value = record.order(view);
+      int number = Words.getInt(value.array(), value.start());
+      value.set(value.array(), value.start() + Integer.BYTES, value.length() - Integer.BYTES);
+      walks.get(number).take(value, times, group.count(0, ordered.get(number).place()));
     }
 
     @Override
@@ -131,7 +130,7 @@ public record Aggregates(
       packed.clear();
       for (int place = 0, walk = 0; place < totals.size(); place++) {
         if (walk < walks.size() && ordered.get(walk).place() == place) {
-          walks.get(walk++).finish(types.get(place), packed);
+          walks.get(walk++).finish(packed);
         } else {
           group.writeResult(0, place, packed);
         }
@@ -141,81 +140,6 @@ public record Aggregates(
       out.add(
           keyed.setKey(bytes.array(), bytes.start(), bytes.length(), bytes.length()),
           row.set(packed.slice()));
-    }
-  }
-
-  /** One ordered aggregate on its way through a group's values. */
-  private static final class Walk {
-    private final Ordered aggregate;
-    private final ByteSink previous = new ByteSink();
-    private final ByteSink scratch = new ByteSink();
-    private final Slice view = new Slice();
-    private long distinct;
-    private long passed;
-
-    /** The two middle values, which may be one, added up. */
-    private BigDecimal middle = BigDecimal.ZERO;
-
-    /** The {@link NonFinite} among them. */
-    private int nonFinite;
-
-    Walk(Ordered aggregate) {
-      this.aggregate = aggregate;
-    }
-
-    void take(KeyedRecord record, Totals group) {
-      Slice value = record.order(view);
-      value.set(value.array(), value.start() + Integer.BYTES, value.length() - Integer.BYTES);
-      if (aggregate.kind() == Ordered.Kind.DISTINCT_COUNT) {
-        if (distinct == 0 || value.compare(previous.slice()) != 0) {
-          distinct++;
-          previous.clear();
-          previous.write(value);
-        }
-        return;
-      }
-      long count = group.count(0, aggregate.place());
-      Slice times = record.value(scratch.slice());
-      long end = passed + Packed.getLong(times.array(), times.start() + 1, times.length() - 1);
-      int hits =
-          (passed <= (count - 1) / 2 && (count - 1) / 2 < end ? 1 : 0)
-              + (passed <= count / 2 && count / 2 < end ? 1 : 0);
-      if (hits > 0) {
-        addMiddle(new KeyReader().reset(value), hits);
-      }
-      passed = end;
-    }
-
-    private void addMiddle(KeyReader key, int times) {
-      String text;
-      if (key.atDouble()) {
-        double real = key.readDouble();
-        if (!Double.isFinite(real)) {
-          nonFinite |= NonFinite.of(real);
-          return;
-        }
-        text = NumberText.shortest(real, ColumnType.Plain.DOUBLE);
-      } else {
-        text = key.readText(ValueParser.NUMBER);
-      }
-      middle = middle.add(new BigDecimal(text).multiply(BigDecimal.valueOf(times)));
-    }
-
-    void finish(ColumnType type, ByteSink out) {
-      if (aggregate.kind() == Ordered.Kind.DISTINCT_COUNT) {
-        Packed.writeField(distinct, out);
-      } else if (passed == 0) {
-        Packed.writeNull(out);
-      } else if (nonFinite != 0) {
-        ExactSum.writeDouble(NonFinite.sum(nonFinite), scratch, out);
-      } else {
-        ExactSum.writeNumber(
-            new ExactNumber().set(middle.divide(BigDecimal.valueOf(2))), type, scratch, out);
-      }
-      distinct = 0;
-      passed = 0;
-      nonFinite = 0;
-      middle = BigDecimal.ZERO;
     }
   }
 }

@@ -28,6 +28,9 @@ public record ExactSum(Result result, ColumnType type) implements Total {
     MEAN
   }
 
+  /** The most digits in a term. Past this, an exact sum would be absurdly long. */
+  public static final int MAX_DIGITS = 10_000;
+
   private static final int SCALE_BITS = 14;
   private static final int SCALE_MASK = (1 << SCALE_BITS) - 1;
   private static final int COUNT_SHIFT = SCALE_BITS + NonFinite.BITS;
@@ -43,6 +46,15 @@ public record ExactSum(Result result, ColumnType type) implements Total {
   public static void writeNonFinite(double term, ByteSink state) {
     state.writeLong(1L << COUNT_SHIFT | (long) NonFinite.of(term) << SCALE_BITS);
     Packed.putLong(0, state);
+  }
+
+  /** Reads the state of one term, and returns its {@link NonFinite} kind: 0 if it is finite. */
+  static int readTerm(Slice state, ExactNumber term) {
+    long head = Words.getLong(state.array(), state.start());
+    term.setPacked(
+        state.set(state.array(), state.start() + Long.BYTES, state.length() - Long.BYTES),
+        (int) head & SCALE_MASK);
+    return (int) (head & NON_FINITE_MASK) >>> SCALE_BITS;
   }
 
   @Override
@@ -130,7 +142,15 @@ public record ExactSum(Result result, ColumnType type) implements Total {
             / Byte.SIZE);
   }
 
-  private static ExactNumber sum(Totals totals, int at) {
+  static long count(Totals totals, int at) {
+    return totals.cells[at] >>> COUNT_SHIFT;
+  }
+
+  static int nonFinite(Totals totals, int at) {
+    return (int) (totals.cells[at] & NON_FINITE_MASK) >>> SCALE_BITS;
+  }
+
+  static ExactNumber sum(Totals totals, int at) {
     ExactNumber sum = totals.number.set(totals.cells[at + 1], (int) totals.cells[at] & SCALE_MASK);
     return totals.object(at) instanceof BigDecimal rest
         ? sum.set(rest.add(sum.toBigDecimal()))
@@ -155,15 +175,14 @@ public record ExactSum(Result result, ColumnType type) implements Total {
       Packed.writeNull(out);
       return;
     }
-    int nonFinite = (int) (totals.cells[at] & NON_FINITE_MASK) >>> SCALE_BITS;
+    int nonFinite = nonFinite(totals, at);
     if (nonFinite != 0) {
       writeDouble(NonFinite.sum(nonFinite), totals.scratch, out);
       return;
     }
     ExactNumber value = sum(totals, at);
     if (result == Result.MEAN) {
-      ExactMath.divide(
-          value, totals.divisor.set(totals.cells[at] >>> COUNT_SHIFT, 0), totals.quotient);
+      ExactMath.divide(value, totals.divisor.set(count(totals, at), 0), totals.quotient);
       value = totals.quotient;
     }
     writeNumber(value, type, totals.scratch, out);

@@ -63,7 +63,6 @@ public record Frame(Bound start, Bound end) implements Serializable {
    * Rows that lack it come last, and are at any distance only from each other.
    *
    * @param direction -1 for preceding, 1 for following
-   * @param distance more than 0
    */
   public record Value(int direction, Tolerance distance, boolean descending) implements Bound {
     @Override
@@ -76,9 +75,9 @@ public record Frame(Bound start, Bound end) implements Serializable {
         if (isMissing(one) || isMissing(other)) {
           return side;
         }
-        return Integer.signum(side) == direction
-            ? direction * gauge.excess(one, other)
-            : -direction;
+        return Integer.signum(side) == -direction
+            ? -direction
+            : direction * gauge.excess(one, other);
       };
     }
 

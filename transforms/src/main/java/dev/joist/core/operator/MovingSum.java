@@ -2,7 +2,6 @@ package dev.joist.core.operator;
 
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.bytes.Words;
 import dev.joist.core.expression.ExactMath;
 import dev.joist.core.row.ExactNumber;
 import dev.joist.core.row.Packed;
@@ -46,7 +45,7 @@ final class MovingSum implements MovingTotal {
   }
 
   private void change(Slice state, int sign) {
-    int kind = readTerm(state, term);
+    int kind = ExactSum.readTerm(state, term);
     kinds[kind] += sign;
     if (kind != 0) {
       return;
@@ -63,16 +62,6 @@ final class MovingSum implements MovingTotal {
       sum.set(
           sum.toBigDecimal().add(sign < 0 ? term.toBigDecimal().negate() : term.toBigDecimal()));
     }
-  }
-
-  /** Reads the state of one term, and returns its {@link NonFinite} kind: 0 if it is finite. */
-  private static int readTerm(Slice state, ExactNumber term) {
-    int head = (char) Words.getLong(state.array(), state.start());
-    int scaleBits = Character.SIZE - NonFinite.BITS;
-    term.setPacked(
-        state.set(state.array(), state.start() + Long.BYTES, state.length() - Long.BYTES),
-        head & ((1 << scaleBits) - 1));
-    return head >>> scaleBits;
   }
 
   /** Whether two such numbers add up within a long. */

@@ -90,7 +90,7 @@ interface MovingTotal extends Closeable {
       if (candidates.isEmpty()) {
         Packed.writeNull(out);
       } else {
-        Total.Least.writeValue(candidates.first(), out);
+        out.write(Total.Least.field(candidates.first()));
       }
     }
 

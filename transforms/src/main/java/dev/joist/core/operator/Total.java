@@ -4,15 +4,16 @@ import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
 import dev.joist.core.row.Packed;
-import dev.joist.core.row.Row;
 import java.io.Serializable;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One aggregate over many groups, whose running values lie in the cells of a {@link Totals}. Its
  * state is bytes, and merging states in any order and grouping gives the same result.
  */
-public sealed interface Total extends Serializable permits Total.Count, Total.Least, ExactSum {
+public sealed interface Total extends Serializable
+    permits Total.Count, Total.Least, ExactSum, Deviation {
   /** How many cells a group takes. They start as zeros. */
   int cells();
 
@@ -95,23 +96,27 @@ public sealed interface Total extends Serializable permits Total.Count, Total.Le
     @Override
     public void writeResult(Totals totals, int at, ByteSink out) {
       if (totals.object(at) instanceof byte[] best) {
-        writeValue(Slice.of(best), out);
+        out.write(field(Slice.of(best)));
       } else {
         Packed.writeNull(out);
       }
     }
 
-    /** Appends the value of a state, as a packed field. */
-    static void writeValue(Slice state, ByteSink out) {
+    /** Narrows a state to its value, which is a packed field. */
+    static Slice field(Slice state) {
       int end = state.end() - Integer.BYTES;
       int length = Words.getInt(state.array(), end);
-      out.write(state.array(), end - length, length);
+      return state.set(state.array(), end - length, length);
     }
 
-    /** Ends a state, whose rank has been written, with a column of a row. */
-    public static void endState(Row row, int column, ByteSink state) {
+    /** Ends a state, whose rank has been written, with its value. */
+    public static void endState(@Nullable Slice value, ByteSink state) {
       int start = state.size();
-      Packed.writeField(row, column, state);
+      if (value == null) {
+        Packed.writeNull(state);
+      } else {
+        Packed.writeField(value, state);
+      }
       state.writeInt(state.size() - start);
     }
   }

@@ -18,7 +18,8 @@ public final class ExactNumber {
 
   private static final long[] POWERS =
       LongStream.iterate(1, power -> 10 * power).limit(LONG_DIGITS + 1).toArray();
-  private static final long DOUBLE_LIMIT = 1L << 53;
+  private static final int FRACTION_BITS = 52;
+  private static final long DOUBLE_LIMIT = 2L << FRACTION_BITS;
 
   private long unscaled;
   private int scale;
@@ -126,13 +127,31 @@ public final class ExactNumber {
 
   /** The nearest double. */
   public double toDouble() {
-    // Both operands are exact, so the division rounds once.
-    return big == null
-            && unscaled > -DOUBLE_LIMIT
-            && unscaled < DOUBLE_LIMIT
-            && scale <= LONG_DIGITS
-        ? (double) unscaled / POWERS[scale]
-        : toBigDecimal().doubleValue();
+    if (big != null || scale > LONG_DIGITS) {
+      return toBigDecimal().doubleValue();
+    }
+    double quotient = (double) unscaled / POWERS[scale];
+    // Where both operands are exact, the division rounds once.
+    return unscaled > -DOUBLE_LIMIT && unscaled < DOUBLE_LIMIT ? quotient : corrected(quotient);
+  }
+
+  /**
+   * The nearest double, given one that is under two places off. The JDK would go by way of text.
+   */
+  private double corrected(double estimate) {
+    int shift = FRACTION_BITS - Math.getExponent(estimate);
+    long significand = (long) Math.scalb(Math.abs(estimate), shift);
+    // Beside a power of two, the places have different sizes.
+    if (shift < 0 || significand <= DOUBLE_LIMIT / 2 + 2 || significand >= DOUBLE_LIMIT - 2) {
+      return toBigDecimal().doubleValue();
+    }
+    long power = POWERS[scale];
+    // Both products may overflow, but their small difference is right.
+    long rest = (Math.abs(unscaled) << shift) - significand * power;
+    significand += Math.floorDiv(rest, power);
+    long twice = 2 * Math.floorMod(rest, power);
+    significand += twice > power ? 1 : twice == power ? significand & 1 : 0;
+    return Math.copySign(Math.scalb((double) significand, -shift), estimate);
   }
 
   /**

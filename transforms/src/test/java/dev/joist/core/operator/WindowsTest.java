@@ -113,7 +113,7 @@ class WindowsTest {
     state.clear();
     state.writeLong(value);
     state.writeLong(position);
-    Total.Least.endState(new PackedRow(List.of(ColumnType.LONG)).set(own.slice()), 0, state);
+    Total.Least.endState(new Packed.Fields().reset(own.slice()).next(), state);
     Packed.writeField(state.slice(), fields);
     fields.write(own.slice());
     fields.write(own.slice());

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.group;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.operator.Aggregates;
 import dev.joist.core.operator.Operator;
@@ -14,6 +16,7 @@ import dev.joist.plan.physical.Shuffle;
 import dev.joist.plan.physical.Sink;
 import dev.joist.plan.physical.Source;
 import dev.joist.plan.physical.Stage;
+import dev.joist.schema.Column;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.source.infer.InputKeys;
@@ -29,14 +32,21 @@ final class AggregateStage implements Stage {
   private final Schema input;
   private final GroupKeys keys;
   private final List<BoundItem> items;
+  private final List<Aggregates.Ordered> ordered;
   private final Schema schema;
 
   /** The aggregates of some rows, after the steps that compute their arguments. */
   static Node over(Node rows, GroupKeys keys, List<Item> asked) {
-    BoundItem.Binding bound =
-        BoundItem.bind(
-            rows, asked, keys.groups().fields().stream().map(RowKey.Field::column).toList());
-    return bound.rows().then(new AggregateStage(bound, keys));
+    List<Column> kept = keys.groups().fields().stream().map(RowKey.Field::column).toList();
+    return ItemPlanner.plan(
+        rows.schema(),
+        kept,
+        Group.Kind.AGGREGATES,
+        asked,
+        calls -> {
+          BoundItem.Binding bound = BoundItem.bind(rows, calls);
+          return bound.rows().then(new AggregateStage(bound, keys));
+        });
   }
 
   private AggregateStage(BoundItem.Binding bound, GroupKeys named) {
@@ -47,7 +57,14 @@ final class AggregateStage implements Stage {
                 keys.groups().fields().stream().map(BoundItem::ofGroup), bound.items().stream())
             .toList();
     this.schema =
-        input.derive(items.stream().map(BoundItem::result).toList()).named("the result of --agg");
+        input
+            .derive(items.stream().map(BoundItem::result).toList())
+            .named(mark("the result of --agg"));
+    this.ordered =
+        IntStream.range(0, items.size())
+            .filter(place -> items.get(place).function().isOrdered())
+            .mapToObj(place -> new Aggregates.Ordered(place, items.get(place).ordered()))
+            .toList();
   }
 
   @Override
@@ -104,7 +121,7 @@ final class AggregateStage implements Stage {
   @Override
   public List<BitSet> needs(Sink sink) {
     BitSet wanted = keys.both().columns();
-    items.forEach(item -> wanted.or(item.value().columns()));
+    items.forEach(item -> wanted.or(item.columns()));
     return List.of(wanted);
   }
 
@@ -152,17 +169,7 @@ final class AggregateStage implements Stage {
   }
 
   private Aggregates aggregates(RecordOrder order) {
-    List<Aggregates.Ordered> ordered =
-        IntStream.range(0, items.size())
-            .filter(place -> items.get(place).function().isOrdered())
-            .mapToObj(
-                place ->
-                    new Aggregates.Ordered(
-                        place,
-                        items.get(place).function() == Item.Function.MEDIAN
-                            ? Aggregates.Ordered.Kind.MEDIAN
-                            : Aggregates.Ordered.Kind.DISTINCT_COUNT))
-            .toList();
+
     return new Aggregates(
         items.stream().map(BoundItem::total).toList(), ordered, schema.types(), order);
   }

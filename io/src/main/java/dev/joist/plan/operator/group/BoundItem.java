@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joist.UsageException;
 import dev.joist.core.bytes.Slice;
-import dev.joist.core.expression.Expression;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
+import dev.joist.core.operator.Deviation;
 import dev.joist.core.operator.ExactSum;
-import dev.joist.core.operator.Frame;
+import dev.joist.core.operator.OrderedAggregate;
 import dev.joist.core.operator.Total;
 import dev.joist.core.operator.Windows;
 import dev.joist.core.row.ColumnType;
@@ -17,96 +17,98 @@ import dev.joist.core.row.ColumnTypes;
 import dev.joist.core.row.Conversion;
 import dev.joist.core.row.ValueKeys;
 import dev.joist.plan.logical.Node;
-import dev.joist.plan.operator.Distance;
-import dev.joist.plan.operator.rows.ComputeColumn;
 import dev.joist.schema.Column;
 import dev.joist.schema.FormattedNumber;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
-import dev.joist.schema.UniqueNames;
 import dev.joist.source.infer.InputKeys;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@link Item} bound to the rows that it looks at.
+ * A {@link Call} bound to the rows that it looks at.
  *
  * @param value the column that it looks at, as a key; no column if it takes no argument
+ * @param source the column that its result comes of: that of {@code value}, but for {@code min_by}
+ *     and {@code max_by}
+ * @param filter the boolean column that says which rows count, or -1
  * @param takesMissing whether a missing value counts, as it does in a group's own columns
  */
 record BoundItem(
-    Item.Function function, String extra, RowKey value, Column result, boolean takesMissing)
+    Call call,
+    RowKey value,
+    RowKey.@Nullable Field source,
+    int filter,
+    Column result,
+    boolean takesMissing)
     implements Serializable {
   private static final int WIDEST_DECIMAL = 38;
 
-  /** The most rows that a lag or a lead may reach. */
-  private static final int MAX_SHIFT = 10_000;
-
-  /** Items, and their rows, which have a column more for each argument that is an expression. */
+  /**
+   * Items, and their rows, which have a column more for each argument that is an expression, and
+   * for each filter.
+   */
   record Binding(Node rows, List<BoundItem> items) {}
 
-  /** Made-up names keep off the {@code taken} columns. */
-  static Binding bind(Node input, List<Item> items, List<Column> taken) {
-    Node rows = input;
-    UniqueNames names = new UniqueNames(taken);
-    names.reserve(items.stream().map(Item::name).filter(Objects::nonNull).toList());
+  /** Binds some calls, which are given by the names of their results. */
+  static Binding bind(Node input, Map<String, Call> calls) {
+    Arguments arguments = new Arguments(input);
     List<BoundItem> bound = new ArrayList<>();
-    for (Item item : items) {
-      Optional<KeyColumn> column =
-          item.argument().isEmpty() ? Optional.empty() : item.column(input.schema());
-      RowKey value = RowKey.NONE;
-      if (column.isPresent()) {
-        value =
-            valueOf(
-                item,
-                rows.schema(),
-                input.schema().indexOf(column.get().column()),
-                column.get().type());
-      } else if (!item.argument().isEmpty()) {
-        ComputeColumn step =
-            ComputeColumn.appended(
-                rows.schema(), item.argument(), Expression.parse(item.argument()));
-        rows = rows.through(step, step.after(rows.schema()), "Compute " + item.argument());
-        value = valueOf(item, rows.schema(), step.place(), null);
-      }
-      String made =
-          item.function().word()
-              + (column.isPresent() && item.function() != Item.Function.SESSION
-                  ? "_" + value.fields().get(0).column().name()
-                  : "");
-      String given = item.name();
-      String name = names.claim(given == null ? made : given, 2);
-      if (given != null && !name.equals(given)) {
-        throw new UsageException(
-            "two columns would have the name '" + given + "'; give the item another");
-      }
-      bound.add(
-          new BoundItem(
-              item.function(), item.extra(), value, resultOf(item.function(), value, name), false));
+    calls.forEach(
+        (name, call) -> {
+          int filter = call.filter() == null ? -1 : arguments.condition(call.filter());
+          List<RowKey.Field> fields =
+              call.values().stream().map(value -> arguments.field(value, call.filter())).toList();
+          RowKey value =
+              fields.isEmpty()
+                  ? RowKey.NONE
+                  : valueOf(call, arguments.rows().schema(), fields.get(fields.size() - 1));
+          RowKey.Field source = fields.isEmpty() ? null : fields.get(0);
+          bound.add(
+              new BoundItem(
+                  call, value, source, filter, resultOf(call.function(), source, name), false));
+        });
+    return new Binding(arguments.rows(), bound);
+  }
+
+  Item.Function function() {
+    return call.function();
+  }
+
+  /** The columns that it reads. */
+  BitSet columns() {
+    BitSet columns = value.columns();
+    if (source != null) {
+      columns.set(source.index());
     }
-    return new Binding(rows, bound);
+    if (filter >= 0) {
+      columns.set(filter);
+    }
+    return columns;
   }
 
   /** One of a group's own columns, which is spelled as in the group's first row. */
   static BoundItem ofGroup(RowKey.Field field) {
     return new BoundItem(
-        Item.Function.FIRST,
-        "",
+        Call.of(Item.Function.FIRST),
         new RowKey(List.of(field), null),
+        field,
+        -1,
         field.column().withoutWritable(),
         true);
   }
 
-  private static RowKey valueOf(Item item, Schema schema, int index, @Nullable KeyParser asked) {
-    Column column = schema.columns().get(index);
-    Item.Function function = item.function();
+  private static RowKey valueOf(Call call, Schema schema, RowKey.Field argument) {
+    int index = argument.index();
+    Column column = argument.column();
+    KeyParser asked = argument.type();
+    Item.Function function = call.function();
     if (function.takesNumbers()) {
       // This refuses a Writable whose class is absent, and whose hex could pass for digits.
       if (column.stored() != null) {
@@ -120,7 +122,7 @@ record BoundItem(
                   || asked instanceof FormattedNumber;
       if (!numeric) {
         throw new UsageException(
-            "%s(%s) needs a number type".formatted(function.word(), item.argument()));
+            "%s(%s) needs a number type".formatted(function.word(), call.arguments().get(0)));
       }
       return field(
           index,
@@ -133,8 +135,7 @@ record BoundItem(
       return field(
           index,
           column,
-          Distance.parse("session", item.extra())
-              .measuring(requireNonNullElse(asked, ValueParser.UNTYPED), column));
+          call.gap().measuring(requireNonNullElse(asked, ValueParser.UNTYPED), column));
     }
     if (!function.ranksValues()) {
       return field(
@@ -156,7 +157,7 @@ record BoundItem(
     if (!key.order().isBytes()) {
       throw new UsageException(
           "a Writable with only its own comparator has no min or max; use "
-              + item.argument()
+              + column.name()
               + ":text");
     }
     return key;
@@ -166,19 +167,28 @@ record BoundItem(
     return new RowKey(List.of(new RowKey.Field(index, column, type, false)), null);
   }
 
-  private static Column resultOf(Item.Function function, RowKey value, String name) {
-    if (function.isRanking()
+  private static Column resultOf(
+      Item.Function function, RowKey.@Nullable Field argument, String name) {
+    if (argument == null
         || function == Item.Function.COUNT
         || function == Item.Function.COUNT_DISTINCT
         || function == Item.Function.SESSION) {
       return Column.of(name, ColumnType.LONG);
     }
-    Column source = value.fields().get(0).column();
+    Column source = argument.column();
+    if (function.collects()) {
+      ColumnType element = source.isTyped() ? source.type() : ColumnType.Plain.STRING;
+      return Column.of(
+          name,
+          function == Item.Function.LIST
+              ? new ColumnType.ListOf(element)
+              : ColumnType.Plain.STRING);
+    }
     if (!function.takesNumbers()) {
       return source.withoutWritable().withOnlyNulls(List.of()).optional().named(name);
     }
     ColumnType type = source.type();
-    if (ColumnType.isFloating(type)) {
+    if (ColumnType.isFloating(type) || function == Item.Function.STDDEV) {
       return Column.of(name, ColumnType.Plain.DOUBLE);
     }
     if (function != Item.Function.SUM || !ColumnType.isFixedPoint(type)) {
@@ -204,65 +214,66 @@ record BoundItem(
   }
 
   private BoundItem typed(InputKeys typing) throws IOException {
+    Item.Function function = function();
     boolean ranked = function.ranksValues() || function == Item.Function.SESSION;
     if (takesMissing || !(ranked || function.takesNumbers())) {
       return this;
     }
     return new BoundItem(
-        function,
-        extra,
+        call,
         ranked ? typing.forRanking(value) : typing.forValues(value),
+        source,
+        filter,
         result,
         false);
   }
 
   /** Values like those of its result, given some of each column that it may look at. */
   List<Slice> examples(List<List<Slice>> columns) {
-    if (value.fields().isEmpty()
-        || function == Item.Function.AVG
-        || function == Item.Function.MEDIAN) {
+    if (source == null
+        || function().collects()
+        || (function().takesNumbers() && function() != Item.Function.SUM)) {
       return List.of();
     }
-    RowKey.Field field = value.fields().get(0);
-    return ColumnType.isText(field.column().type()) || field.column().type().equals(result.type())
-        ? columns.get(field.index())
+    ColumnType type = source.column().type();
+    return ColumnType.isText(type) || type.equals(result.type())
+        ? columns.get(source.index())
         : List.of();
   }
 
   /** How its states add up. */
   Total total() {
-    return switch (function) {
+    return switch (function()) {
       case SUM -> new ExactSum(ExactSum.Result.SUM, result.type());
       case AVG -> new ExactSum(ExactSum.Result.MEAN, result.type());
-      case MIN, MAX, FIRST, LAST -> Total.Least.INSTANCE;
+      case STDDEV -> Deviation.INSTANCE;
+      case MIN, MAX, MIN_BY, MAX_BY, FIRST, LAST -> Total.Least.INSTANCE;
       default -> Total.Count.INSTANCE;
     };
   }
 
-  Windows.Function window() {
-    return switch (function) {
-      case ROW_NUMBER -> Windows.Ranking.ROW_NUMBER;
-      case RANK -> Windows.Ranking.RANK;
-      case DENSE_RANK -> Windows.Ranking.DENSE_RANK;
-      case LAG -> new Windows.Shift(-shift());
-      case LEAD -> new Windows.Shift(shift());
-      case FILL -> new Windows.Fill();
-      case SESSION -> new Windows.Session(Distance.parse("session", extra).tolerance());
-      default -> new Windows.Framed(total(), Frame.RUNNING);
+  /** What an aggregate that needs its values in order makes of them. */
+  OrderedAggregate ordered() {
+    return switch (function()) {
+      case MEDIAN, QUANTILE_CONT -> new OrderedAggregate.Quantile(call.fraction());
+      case LIST -> new OrderedAggregate.Collected(result.name(), null);
+      case STRING_AGG -> new OrderedAggregate.Collected(result.name(), call.separator());
+      default -> new OrderedAggregate.DistinctCount();
     };
   }
 
-  private int shift() {
-    if (!extra.matches("[0-9]{0,9}") || (!extra.isEmpty() && Integer.parseInt(extra) > MAX_SHIFT)) {
-      throw new UsageException(
-          String.format(
-              Locale.ROOT,
-              "%s reaches from 0 to %,d rows, not '%s'",
-              function.word(),
-              MAX_SHIFT,
-              extra));
-    }
-    return extra.isEmpty() ? 1 : Integer.parseInt(extra);
+  /** Its function, for rows in this order. */
+  Windows.Function window(RowKey order) {
+    return switch (function()) {
+      case ROW_NUMBER -> Windows.Ranking.ROW_NUMBER;
+      case RANK -> Windows.Ranking.RANK;
+      case DENSE_RANK -> Windows.Ranking.DENSE_RANK;
+      case LAG -> new Windows.Shift(-call.rows());
+      case LEAD -> new Windows.Shift(call.rows());
+      case FILL -> new Windows.Fill();
+      case SESSION -> new Windows.Session(call.gap().tolerance());
+      default -> new Windows.Framed(total(), call.frame().in(order));
+    };
   }
 
   /** The names of some items' results, for a printed plan. */

@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.group;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.UsageException;
 import dev.joist.core.block.Memory;
 import dev.joist.core.operator.KeepFirst;
@@ -39,7 +41,7 @@ record GroupKeys(RowKey groups, RowKey within, @Nullable Integer first) {
     RowKey within = RowKey.of(schema, order);
     if (!within.order().isBytes()) {
       throw new UsageException(
-          "a Writable with only its own comparator cannot be the --order; use "
+          mark("a Writable with only its own comparator cannot be the --order; use ")
               + within.written().get(0)
               + ":text");
     }

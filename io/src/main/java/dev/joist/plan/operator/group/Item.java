@@ -1,70 +1,98 @@
 package dev.joist.plan.operator.group;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.joist.UsageException;
 import dev.joist.core.expression.Expression;
 import dev.joist.core.text.CommaLists;
-import dev.joist.schema.KeyColumn;
-import dev.joist.schema.Schema;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One item of {@code --agg} or {@code --window}: {@code [NAME =] FUNCTION[(ARGUMENTS)]}.
+ * One item of {@code --agg} or {@code --window}: a {@link Call}, or {@code NAME =} and an
+ * expression over calls.
  *
  * @param name null for one that is made of the function's and its column's
- * @param argument a column, perhaps with a type, or an expression; empty for none
- * @param extra the rows of a lag or a lead, or the gap of a session; empty for none
+ * @param around the text before, between and after the calls
  */
-public record Item(@Nullable String name, Function function, String argument, String extra) {
-  private static final Pattern FORM =
-      Pattern.compile(
-          "(?is)\\s*(?:((?:\"[^\"]*\")+|[^=()\"]+?)\\s*=)?\\s*([a-z_]+)\\s*(?:\\((.*)\\))?\\s*");
-  private static final Pattern DISTINCT = Pattern.compile("(?is)distinct\\b(.+)");
+public record Item(@Nullable String name, List<String> around, List<Call> calls) {
+  private static final Pattern NAME = Pattern.compile("\\s*((?:\"[^\"]*\")++|[^=()\"]++)\\s*=");
 
   /** What is worked out. */
   public enum Function {
-    COUNT,
-    SUM,
-    AVG,
-    MIN,
-    MAX,
-    FIRST,
-    LAST,
-    COUNT_DISTINCT,
-    MEDIAN,
-    ROW_NUMBER,
-    RANK,
-    DENSE_RANK,
-    LAG,
-    LEAD,
-    FILL,
-    SESSION;
+    COUNT(0, 1),
+    SUM(1, 1),
+    AVG(1, 1),
+    MIN(1, 1),
+    MAX(1, 1),
+    FIRST(1, 1),
+    LAST(1, 1),
+    COUNT_DISTINCT(1, 1),
+    MEDIAN(1, 1),
+    QUANTILE_CONT(2, 2),
+    STDDEV(1, 1),
+    MIN_BY(2, 2),
+    MAX_BY(2, 2),
+    LIST(1, 1),
+    STRING_AGG(1, 2),
+    ROW_NUMBER(0, 0),
+    RANK(0, 0),
+    DENSE_RANK(0, 0),
+    LAG(1, 3),
+    LEAD(1, 3),
+    FILL(1, 1),
+    SESSION(2, 2);
+
+    private final int leastArguments;
+    private final int mostArguments;
+
+    Function(int leastArguments, int mostArguments) {
+      this.leastArguments = leastArguments;
+      this.mostArguments = mostArguments;
+    }
 
     String word() {
       return name().toLowerCase(Locale.ROOT);
     }
 
+    boolean takes(int arguments) {
+      return arguments >= leastArguments && arguments <= mostArguments;
+    }
+
+    boolean isAggregate() {
+      return EnumSet.range(COUNT, STRING_AGG).contains(this);
+    }
+
+    boolean takesFrame() {
+      return EnumSet.range(COUNT, MAX).contains(this);
+    }
+
     boolean takesNumbers() {
-      return this == SUM || this == AVG || this == MEDIAN;
+      return this == SUM || this == AVG || this == STDDEV || isQuantile();
+    }
+
+    boolean isQuantile() {
+      return this == MEDIAN || this == QUANTILE_CONT;
     }
 
     boolean ranksValues() {
-      return this == MIN || this == MAX;
+      return this == MIN || this == MAX || picksByAnother();
+    }
+
+    /** Whether its first argument is the result, and its second what is ranked. */
+    boolean picksByAnother() {
+      return this == MIN_BY || this == MAX_BY;
+    }
+
+    boolean collects() {
+      return this == LIST || this == STRING_AGG;
     }
 
     /** Whether it needs a group's values in order. */
     boolean isOrdered() {
-      return this == COUNT_DISTINCT || this == MEDIAN;
+      return this == COUNT_DISTINCT || isQuantile() || collects();
     }
 
     boolean isRanking() {
@@ -74,103 +102,52 @@ public record Item(@Nullable String name, Function function, String argument, St
 
   /** Items that give one value for each group. */
   public static List<Item> aggregates(String list) {
-    return parse(
-        list,
-        EnumSet.range(Function.COUNT, Function.MEDIAN),
-        "--agg: '%s' is not count, count(x), count(distinct x), sum(x), avg(x), median(x), min(x), max(x), first(x) or last(x)");
+    return parseList(list, Group.Kind.AGGREGATES);
   }
 
   /** Items that give a value for each row. */
   public static List<Item> windows(String list) {
-    Set<Function> allowed = EnumSet.range(Function.COUNT, Function.MAX);
-    allowed.addAll(EnumSet.range(Function.ROW_NUMBER, Function.SESSION));
-    return parse(
-        list,
-        allowed,
-        "--window: '%s' is not row_number(), rank(), dense_rank(), lag(x[, n]), lead(x[, n]), fill(x), session(time, gap), count, count(x), sum(x), avg(x), min(x) or max(x)");
+    return parseList(list, Group.Kind.WINDOWS);
   }
 
-  private static List<Item> parse(String list, Set<Function> allowed, String complaint) {
-    return split(list).stream()
-        .map(
-            text ->
-                parse(text)
-                    .filter(item -> allowed.contains(item.function))
-                    .orElseThrow(() -> new UsageException(complaint.replace("%s", text.strip()))))
+  private static List<Item> parseList(String list, Group.Kind kind) {
+    return CallFinder.split(list).stream().map(text -> parse(text, kind)).toList();
+  }
+
+  private static Item parse(String text, Group.Kind kind) {
+    Matcher named = NAME.matcher(text);
+    String name = named.lookingAt() ? CommaLists.unquote(named.group(1)) : null;
+    CallFinder finder = new CallFinder(name == null ? text : text.substring(named.end()), kind);
+    Item item = new Item(name, finder.around(), finder.calls());
+    if (name == null && !item.isOneCall()) {
+      throw item.calls.isEmpty()
+          ? kind.refusal(text)
+          : new UsageException(
+              "%s: '%s' needs a name, as in x = %2$s".formatted(kind.option(), text.strip()));
+    }
+    return item;
+  }
+
+  boolean isOneCall() {
+    return calls.size() == 1 && around.stream().allMatch(String::isBlank);
+  }
+
+  /** Its expression, with these texts in place of its calls. */
+  String with(List<String> values) {
+    StringBuilder text = new StringBuilder(around.get(0));
+    for (int i = 0; i < values.size(); i++) {
+      text.append(values.get(i)).append(around.get(i + 1));
+    }
+    return text.toString().strip();
+  }
+
+  /** The names that it has outside its calls. */
+  List<String> outerNames() {
+    return Expression.parse(
+            with(calls.stream().map(call -> ItemPlanner.quoted(call.text())).toList()))
+        .columns()
+        .stream()
+        .filter(column -> calls.stream().noneMatch(call -> call.text().equals(column)))
         .toList();
-  }
-
-  private static Optional<Item> parse(String text) {
-    Matcher form = FORM.matcher(text);
-    if (!form.matches()) {
-      return Optional.empty();
-    }
-    String inside = requireNonNullElse(form.group(3), "").strip();
-    Matcher distinct = DISTINCT.matcher(inside);
-    boolean isDistinct = distinct.matches() && distinct.group(1).matches("(?s)[\\s(\"].*");
-    String word = form.group(2) + (isDistinct ? "_distinct" : "");
-    List<String> arguments =
-        split(isDistinct ? distinct.group(1) : inside.equals("*") ? "" : inside);
-    return Stream.of(Function.values())
-        .filter(function -> function.word().equalsIgnoreCase(word) && takes(function, arguments))
-        .map(
-            function ->
-                new Item(
-                    form.group(1) == null ? null : CommaLists.unquote(form.group(1)),
-                    function,
-                    arguments.get(0).strip(),
-                    arguments.size() > 1 ? arguments.get(1).strip() : ""))
-        .findFirst();
-  }
-
-  private static boolean takes(Function function, List<String> arguments) {
-    int count = arguments.get(0).isBlank() ? arguments.size() - 1 : arguments.size();
-    return switch (function) {
-          case COUNT -> count <= 1;
-          case LAG, LEAD -> count == 1 || count == 2;
-          case SESSION -> count == 2;
-          default -> count == (function.isRanking() ? 0 : 1);
-        }
-        && !arguments.get(0).matches("(?is).*:\\s*desc\\s*");
-  }
-
-  /** Splits at the commas outside brackets and quotes of both kinds. */
-  private static List<String> split(String list) {
-    String masked =
-        Pattern.compile("(?<!\\w)'[^']*'")
-            .matcher(list)
-            .replaceAll(literal -> "_".repeat(literal.group().length()));
-    List<String> items = new ArrayList<>();
-    int start = 0;
-    for (String piece : CommaLists.split(masked, ',')) {
-      items.add(list.substring(start, start + piece.length()));
-      start += piece.length() + 1;
-    }
-    return items;
-  }
-
-  /** The argument as a column, if that is what it is in this schema. */
-  Optional<KeyColumn> column(Schema schema) {
-    return Optional.of(KeyColumn.parse(argument))
-        .filter(column -> isName() || schema.find(column.column()).isPresent());
-  }
-
-  /** Whether the argument can only be meant as a column. */
-  private boolean isName() {
-    return KeyColumn.parse(argument).column().matches("(?U)\\w+(:\\w+)?");
-  }
-
-  /** The names that it may refer to. */
-  List<String> references() {
-    if (argument.isEmpty()) {
-      return List.of();
-    }
-    try {
-      return isName()
-          ? List.of(KeyColumn.parse(argument).column())
-          : Expression.parse(argument).columns();
-    } catch (UsageException notAnExpression) {
-      return List.of(KeyColumn.parse(argument).column());
-    }
   }
 }

@@ -8,6 +8,7 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Missing;
 import dev.joist.core.key.KeyEncoding;
 import dev.joist.core.key.ValueParser;
+import dev.joist.core.operator.Deviation;
 import dev.joist.core.operator.ExactSum;
 import dev.joist.core.operator.Total;
 import dev.joist.core.row.ColumnType;
@@ -18,22 +19,26 @@ import dev.joist.schema.FormattedNumber;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
 import java.math.BigDecimal;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what one row gives one {@link BoundItem}. It belongs to one thread. */
 final class ItemEncoder {
-  /** Past this, an exact sum would be absurdly long. */
-  private static final int MAX_DIGITS = 10_000;
 
   private final BoundItem item;
   private final RowKey.@Nullable Field field;
   private final Missing missing;
+
+  /** Whether the row is left out, whatever its value. */
+  private final Predicate<Row> skipped;
+
   private final RowKeyEncoder key;
   private final boolean checksType;
   private final boolean sumsPlainText;
   private final ExactNumber number = new ExactNumber();
   private final ByteSink rank = new ByteSink();
   private final ByteSink state = new ByteSink();
+  private final ByteSink scratch = new ByteSink();
 
   ItemEncoder(BoundItem item) {
     this.item = item;
@@ -42,6 +47,7 @@ final class ItemEncoder {
         field == null || item.takesMissing()
             ? row -> false
             : field.column().missingAt(field.index());
+    this.skipped = skipped(item);
     this.key = item.value().encoder();
     // Text that is only counted or copied need not fit a key, and a typed number needs no check.
     boolean plain =
@@ -57,7 +63,21 @@ final class ItemEncoder {
             && field.type() == ValueParser.NUMBER
             && field.column().stored() == null
             && ColumnType.isText(field.column().type());
-    this.checksType = !plain || item.function().ranksValues() || item.function().isOrdered();
+    this.checksType =
+        !plain
+            || item.function().ranksValues()
+            || (item.function().isOrdered() && !item.function().collects());
+  }
+
+  private static Predicate<Row> skipped(BoundItem item) {
+    int filter = item.filter();
+    Predicate<Row> filtered =
+        row -> filter >= 0 && (row.isNull(filter) || Packed.getLong(row.value(filter)) == 0);
+    if (!item.function().picksByAnother()) {
+      return filtered;
+    }
+    RowKey.Field source = requireNonNull(item.source());
+    return filtered.or(source.column().missingAt(source.index())::test);
   }
 
   /**
@@ -69,6 +89,14 @@ final class ItemEncoder {
   void write(Row row, Slice order, ByteSink out) {
     rank.clear();
     state.clear();
+    if (skipped.test(row)) {
+      Packed.writeNull(out);
+      return;
+    }
+    if (item.function().collects()) {
+      collect(row, order, out);
+      return;
+    }
     // A number that is read once need not be read as a key too, to see that it is one.
     if (sumsPlainText
         && !missing.test(row)
@@ -83,8 +111,8 @@ final class ItemEncoder {
       return;
     }
     switch (item.function()) {
-      case SUM, AVG -> writeTerm(row);
-      case MIN, MAX -> least(rank.slice(), order, row);
+      case SUM, AVG, STDDEV -> writeTerm(row);
+      case MIN, MAX, MIN_BY, MAX_BY -> least(rank.slice(), order, row);
       case FIRST, LAST -> least(order, order, row);
       case LAG, LEAD, FILL -> state.write(row.value(requireNonNull(field).index()));
       case SESSION -> state.write(rank.slice());
@@ -102,16 +130,34 @@ final class ItemEncoder {
     }
   }
 
+  /** The state is a count. The value travels as a key, behind the row's place. */
+  private void collect(Row row, Slice order, ByteSink out) {
+    int column = requireNonNull(field).index();
+    boolean isList = item.function() == Item.Function.LIST;
+    boolean isMissing = missing.test(row);
+    if (isMissing && !isList) {
+      Packed.writeNull(out);
+      return;
+    }
+    rank.write(order);
+    Total.Least.endState(isMissing ? null : isList ? row.value(column) : row.text(column), rank);
+    Packed.putLong(1, state);
+    Packed.writeField(state.slice(), out);
+  }
+
   private void least(Slice by, Slice order, Row row) {
     state.write(by);
-    if (item.function() == Item.Function.MAX || item.function() == Item.Function.LAST) {
+    if (item.function() == Item.Function.MAX
+        || item.function() == Item.Function.MAX_BY
+        || item.function() == Item.Function.LAST) {
       KeyEncoding.invert(state, 0);
     }
     if (item.function().ranksValues()) {
       // Of equal values that are spelled differently, the earliest wins.
       state.write(order.array(), order.end() - Long.BYTES, Long.BYTES);
     }
-    Total.Least.endState(row, requireNonNull(field).index(), state);
+    int column = requireNonNull(item.source()).index();
+    Total.Least.endState(row.isNull(column) ? null : row.value(column), state);
   }
 
   private void writeTerm(Row row) {
@@ -119,14 +165,19 @@ final class ItemEncoder {
     ColumnType type = own.column().type();
     double real =
         ColumnType.isFloating(type) ? Packed.getFloating(row.value(own.index()), type) : 0;
-    if (Double.isFinite(real)) {
-      ExactSum.writeTerm(numberOf(row), state);
-    } else {
+    boolean squared = item.function() == Item.Function.STDDEV;
+    if (!Double.isFinite(real) && squared) {
+      Deviation.writeNonFinite(real, scratch, state);
+    } else if (!Double.isFinite(real)) {
       ExactSum.writeNonFinite(real, state);
+    } else if (squared) {
+      Deviation.writeTerm(numberOf(row, ExactSum.MAX_DIGITS / 2), scratch, state);
+    } else {
+      ExactSum.writeTerm(numberOf(row, ExactSum.MAX_DIGITS), state);
     }
   }
 
-  private ExactNumber numberOf(Row row) {
+  private ExactNumber numberOf(Row row, int maxDigits) {
     RowKey.Field own = requireNonNull(field);
     if (ColumnType.isFixedPoint(own.column().type())) {
       return number.setPacked(
@@ -141,11 +192,11 @@ final class ItemEncoder {
     if (number.parse(plain)) {
       return number;
     }
-    BigDecimal big = plain.length() < MAX_DIGITS ? new BigDecimal(plain.toString().strip()) : null;
-    if (big == null || Math.abs(big.scale()) > MAX_DIGITS) {
+    BigDecimal big = plain.length() < maxDigits ? new BigDecimal(plain.toString().strip()) : null;
+    if (big == null || Math.abs(big.scale()) > maxDigits) {
       throw new BadDataException(
           "column '%s' holds %s, and sums are limited to numbers of %,d digits"
-              .formatted(own.column().name(), text.quoted(), MAX_DIGITS));
+              .formatted(own.column().name(), text.quoted(), maxDigits));
     }
     return number.set(big);
   }

@@ -40,6 +40,9 @@ abstract class TotalLoop {
 
   /** Null for an item that has no loop. */
   static @Nullable TotalLoop of(BoundItem item, int aggregate) {
+    if (item.filter() >= 0) {
+      return null;
+    }
     if (item.value().fields().isEmpty()) {
       return item.function() == Item.Function.COUNT ? new Count(aggregate, null) : null;
     }

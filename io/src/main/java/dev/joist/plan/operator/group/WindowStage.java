@@ -40,8 +40,15 @@ final class WindowStage implements Stage {
 
   /** The windows over some rows, after the steps that compute their arguments. */
   static Node over(Node rows, GroupKeys keys, List<Item> asked) {
-    BoundItem.Binding bound = BoundItem.bind(rows, asked, rows.schema().columns());
-    return bound.rows().then(new WindowStage(rows.schema(), bound, keys));
+    return ItemPlanner.plan(
+        rows.schema(),
+        rows.schema().columns(),
+        Group.Kind.WINDOWS,
+        asked,
+        calls -> {
+          BoundItem.Binding bound = BoundItem.bind(rows, calls);
+          return bound.rows().then(new WindowStage(rows.schema(), bound, keys));
+        });
   }
 
   private WindowStage(Schema input, BoundItem.Binding bound, GroupKeys named) {
@@ -49,7 +56,7 @@ final class WindowStage implements Stage {
     this.width = input.columns().size();
     this.keys = named.in(read);
     this.items = bound.items();
-    this.functions = items.stream().map(BoundItem::window).toList();
+    this.functions = items.stream().map(item -> item.window(named.within())).toList();
     this.schema =
         input.derive(
             Stream.concat(input.columns().stream(), items.stream().map(BoundItem::result))
@@ -94,7 +101,7 @@ final class WindowStage implements Stage {
   @Override
   public List<BitSet> needs(Sink sink) {
     BitSet wanted = RowStep.union(sent(sink).get(0, width), keys.both().columns());
-    items.forEach(item -> wanted.or(item.value().columns()));
+    items.forEach(item -> wanted.or(item.columns()));
     return List.of(wanted);
   }
 

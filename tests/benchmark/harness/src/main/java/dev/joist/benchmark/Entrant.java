@@ -2,6 +2,7 @@ package dev.joist.benchmark;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One line of a table: a tool, its job, and what the job must write.
@@ -29,6 +30,17 @@ record Entrant(
 
   Entrant withHeap(String size) {
     return new Entrant(tool, label, size, output, words, check);
+  }
+
+  /** Joist's job with one more option, whose value may have spaces. */
+  Entrant withOption(String name, String value) {
+    return new Entrant(
+        tool,
+        label,
+        heap,
+        output,
+        () -> Stream.concat(words.get().stream(), Stream.of(name, value)).toList(),
+        check);
   }
 
   /** Joist's job, with a TSV file in place of a dataset. */

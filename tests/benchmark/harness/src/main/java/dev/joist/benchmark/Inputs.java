@@ -1,7 +1,9 @@
 package dev.joist.benchmark;
 
+import dev.joist.format.Layout;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,6 +82,10 @@ final class Inputs {
 
   Lazy<Path> ticks(Ticks.Kind kind) {
     return kept(kind.name().toLowerCase(Locale.ROOT) + ".tsv", path -> ticks().write(kind, path));
+  }
+
+  Lazy<Path> trades(Ticks ticks) {
+    return kept("trades-" + ticks.count() + ".tsv", path -> ticks.write(Ticks.Kind.TRADES, path));
   }
 
   /** A TSV table as one Parquet file. */
@@ -180,7 +186,7 @@ final class Inputs {
     return () -> Check.rows(layout, Order.ANY, answer(question, input, answer));
   }
 
-  private Digest answer(String question, Lazy<Path> input, Lazy<Digest> answer) throws IOException {
+  Digest answer(String question, Lazy<Path> input, Lazy<Digest> answer) throws IOException {
     String name = "answers/" + input.get().getFileName() + "." + question;
     return Digest.parse(
         Files.readString(

@@ -5,6 +5,8 @@ import static dev.joist.benchmark.Tool.DUCKDB;
 import static dev.joist.benchmark.Tool.JOIST;
 import static dev.joist.benchmark.Tool.SPARK;
 
+import dev.joist.plan.physical.Inputs;
+import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,6 +46,49 @@ record ParquetRows(Inputs inputs) {
             inputs.lineitem(),
             PARQUET,
             () -> Reference.runningTotals(inputs.lineitem().get())));
+  }
+
+  List<Entrant> movingAverage() {
+    Lazy<Check> check =
+        () -> {
+          Digest expected =
+              inputs.answer(
+                  "moving-average",
+                  inputs.lineitem(),
+                  () -> Reference.movingAverages(inputs.lineitem().get()));
+          return output -> Reference.withWholeMeans(output).checkIs(expected);
+        };
+    List<Entrant> both =
+        withDuckDb(
+            "group --by l_partkey --order " + SHIPPING,
+            "parquet-moving-average",
+            List.of(lineitem()),
+            check);
+    return List.of(
+        both.get(0).withOption("--window", "avg(l_quantity) over (rows 6 preceding)"), both.get(1));
+  }
+
+  List<Entrant> frames() {
+    Ticks all = inputs.ticks();
+    return List.of(
+        frame("a frame of 10 rows", all, 10),
+        frame("a frame of 100,000 rows", all, 100_000),
+        frame("a frame of 10 rows, a tenth of the trades", new Ticks(all.count() / 10), 10),
+        frame("start-up: 1,000 trades", new Ticks(2000), 10));
+  }
+
+  private Entrant frame(String label, Ticks ticks, int rows) {
+    Lazy<Path> trades = inputs.trades(ticks);
+    return Entrant.of(
+            JOIST,
+            label,
+            "group --order traded",
+            List.of(inputs.parquet(trades)),
+            inputs.answered("frame-" + rows, trades, PARQUET, () -> ticks.movingTotals(rows)))
+        .withOption(
+            "--window",
+            "sum(shares) over (rows %1$d preceding), min(shares) over (rows %1$d preceding)"
+                .formatted(rows - 1));
   }
 
   List<Entrant> asOf() {

@@ -2,10 +2,12 @@ package dev.joist.benchmark;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.joist.format.Layout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +19,9 @@ import java.util.function.BinaryOperator;
 final class Reference {
   private static final Comparator<byte[]> SHIPPING =
       Comparator.comparing(row -> Order.SHIPPING.key(row, 0, row.length), Arrays::compareUnsigned);
+
+  /** A mean of up to seven whole numbers is whole once it is multiplied by this. */
+  private static final int MEAN_DENOMINATOR = 420;
 
   private Reference() {}
 
@@ -78,16 +83,8 @@ final class Reference {
    * so far.
    */
   static Digest runningTotals(Path lineitem) throws IOException {
-    Map<Long, List<byte[]>> parts = new HashMap<>();
-    Layout.TEXT.read(
-        lineitem,
-        (row, from, to) ->
-            parts
-                .computeIfAbsent(Tsv.number(row, from, to, 2), part -> new ArrayList<>())
-                .add(Arrays.copyOfRange(row, from, to)));
     Digest.Builder digest = new Digest.Builder(Order.ANY);
-    for (List<byte[]> rows : parts.values()) {
-      rows.sort(SHIPPING);
+    for (List<byte[]> rows : partsInShippingOrder(lineitem)) {
       long total = 0;
       for (int i = 0; i < rows.size(); i++) {
         byte[] row = rows.get(i);
@@ -96,5 +93,49 @@ final class Reference {
       }
     }
     return digest.build();
+  }
+
+  /**
+   * Each lineitem with the mean l_quantity of its part's last seven, as {@link #withWholeMeans} has
+   * it.
+   */
+  static Digest movingAverages(Path lineitem) throws IOException {
+    Digest.Builder digest = new Digest.Builder(Order.ANY);
+    for (List<byte[]> rows : partsInShippingOrder(lineitem)) {
+      for (int i = 0; i < rows.size(); i++) {
+        List<byte[]> frame = rows.subList(Math.max(0, i - 6), i + 1);
+        long sum = frame.stream().mapToLong(row -> Tsv.number(row, 0, row.length, 5)).sum();
+        digest.accept(
+            new String(rows.get(i), US_ASCII) + "\t" + sum * MEAN_DENOMINATOR / frame.size());
+      }
+    }
+    return digest.build();
+  }
+
+  /** The rows of a Parquet output, with the mean in their last column made a whole number. */
+  static Digest withWholeMeans(Path output) throws IOException {
+    Digest.Builder digest = new Digest.Builder(Order.ANY);
+    Layout.PARQUET.read(
+        output,
+        (bytes, from, to) -> {
+          String row = new String(bytes, from, to - from, US_ASCII);
+          int last = row.lastIndexOf('\t') + 1;
+          digest.accept(
+              row.substring(0, last)
+                  + Math.round(Double.parseDouble(row.substring(last)) * MEAN_DENOMINATOR));
+        });
+    return digest.build();
+  }
+
+  private static Collection<List<byte[]>> partsInShippingOrder(Path lineitem) throws IOException {
+    Map<Long, List<byte[]>> parts = new HashMap<>();
+    Layout.TEXT.read(
+        lineitem,
+        (row, from, to) ->
+            parts
+                .computeIfAbsent(Tsv.number(row, from, to, 2), part -> new ArrayList<>())
+                .add(Arrays.copyOfRange(row, from, to)));
+    parts.values().forEach(rows -> rows.sort(SHIPPING));
+    return parts.values();
   }
 }

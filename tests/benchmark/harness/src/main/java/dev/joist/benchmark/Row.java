@@ -9,6 +9,9 @@ import static dev.joist.benchmark.Tool.JOIST;
 import static dev.joist.benchmark.Tool.LIBRARY;
 import static dev.joist.benchmark.Tool.SPARK;
 
+import dev.joist.format.Layout;
+import dev.joist.plan.physical.Inputs;
+import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +27,8 @@ enum Row {
   PARQUET_SORT("TPC-H scale 1: the sort, from Parquet to Parquet"),
   PARQUET_JOIN("TPC-H scale 1: the join, from Parquet to Parquet"),
   WINDOW("TPC-H scale 1: a row number and a running sum for each l_partkey, in Parquet"),
+  MOVING_AVERAGE("TPC-H scale 1: the mean of the last 7 quantities of each l_partkey, in Parquet"),
+  FRAMES("A moving sum and minimum over one group of 6 million trades, in Parquet"),
   ASOF("6 million trades, each with the latest of 6 million quotes, in Parquet"),
   DIFF("TPC-H scale 1: two versions of lineitem that differ in 3% of their rows, in Parquet"),
   SMALL("A table of 1,000 rows"),
@@ -75,6 +80,8 @@ enum Row {
       case PARQUET_SORT -> new ParquetRows(inputs).sort();
       case PARQUET_JOIN -> new ParquetRows(inputs).join();
       case WINDOW -> new ParquetRows(inputs).window();
+      case MOVING_AVERAGE -> new ParquetRows(inputs).movingAverage();
+      case FRAMES -> new ParquetRows(inputs).frames();
       case ASOF -> new ParquetRows(inputs).asOf();
       case DIFF -> new ParquetRows(inputs).diff();
       case PARQUET_MEMORY -> new ParquetRows(inputs).largeSort();
@@ -134,6 +141,15 @@ enum Row {
         yield Optional.of(
             "Without start-up, a GB takes %.2f s of 2 GB and %.2f s of 10 GB: %.2f times as long."
                 .formatted(small, large, large / small));
+      }
+      case FRAMES -> {
+        double startUp = measured.get(3).median();
+        double all = measured.get(0).median() - startUp;
+        yield Optional.of(
+            "Without start-up, the wide frame takes %.2f times as long, and ten times the rows %.2f times."
+                .formatted(
+                    (measured.get(1).median() - startUp) / all,
+                    all / (measured.get(2).median() - startUp)));
       }
       case LIBRARY_JOIN -> {
         if (measured.size() < 3) {

@@ -6,7 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Random;
+import java.util.TreeMap;
 
 /** Trades and quotes of 1,000 symbols: one of either each second, in the order of time. */
 record Ticks(long count) {
@@ -50,6 +53,31 @@ record Ticks(long count) {
             }
           });
     }
+  }
+
+  /** Each trade with the sum and the least of the shares of the last so many. */
+  Digest movingTotals(int rows) throws IOException {
+    Deque<Integer> frame = new ArrayDeque<>();
+    TreeMap<Integer, Integer> counts = new TreeMap<>();
+    long[] sum = {0};
+    Digest.Builder digest = new Digest.Builder(Order.ANY);
+    play(
+        (kind, symbol, rest) -> {
+          if (kind == Kind.QUOTES) {
+            return;
+          }
+          int shares = Integer.parseInt(rest.substring(rest.indexOf('\t') + 1));
+          frame.addLast(shares);
+          counts.merge(shares, 1, Integer::sum);
+          sum[0] += shares;
+          if (frame.size() > rows) {
+            int oldest = frame.removeFirst();
+            counts.computeIfPresent(oldest, (value, count) -> count == 1 ? null : count - 1);
+            sum[0] -= oldest;
+          }
+          digest.accept("S" + symbol + "\t" + rest + "\t" + sum[0] + "\t" + counts.firstKey());
+        });
+    return digest.build();
   }
 
   /** Each trade with the latest quote of its symbol, if there has been one. */

@@ -79,6 +79,11 @@ public final class DuckDbPeer {
     WINDOW w AS (PARTITION BY l_partkey ORDER BY l_shipdate, l_orderkey, l_linenumber
       ROWS UNBOUNDED PRECEDING)
     """;
+      case "parquet-moving-average" ->
+          """
+          SELECT *, avg(l_quantity) OVER (PARTITION BY l_partkey
+                    ORDER BY l_shipdate, l_orderkey, l_linenumber ROWS 6 PRECEDING) FROM %s
+          """;
       case "parquet-asof" ->
           "SELECT t.*, quoted, bid FROM %s t ASOF JOIN %s q ON t.symbol = q.symbol AND traded >= quoted";
       case "parquet-diff" ->
