@@ -126,7 +126,8 @@ class ImportRulesTest {
         .and()
         .arePublic()
         .should()
-        .haveNameMatching(".*\\.(Guesses|Attempts|InputKeys|ComparedColumn|Condition)")
+        .haveNameMatching(
+            ".*\\.(Guesses|Attempts|InputKeys|ComparedColumn|Condition|ColumnProfile)")
         .check(PRODUCT);
     // An operator says what a key is for, and is given it with its type.
     noClasses()

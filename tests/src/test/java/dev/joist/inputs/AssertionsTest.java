@@ -16,6 +16,8 @@ import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AssertionsTest {
   @TempDir Path folder;
@@ -88,6 +90,34 @@ class AssertionsTest {
             unique)
         .ok();
     assertThat(Joist.run("get", unique, "1").ok().lines()).containsExactly("k,v", "1,5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"broadcast", "tagged", "cogroup"})
+  void aJoinsRowsAreChecked(String strategy) throws IOException {
+    Path other = Files.writeString(folder.resolve("other.csv"), "k,w\n2,a\n4,b\n");
+
+    Joist.run("join", in, other, "--on", "k", "--strategy", strategy, "--check", "w = 'a'")
+        .fails(1, "1 row of 2", "(k='4', v='1', w='b')");
+  }
+
+  @Test
+  void rowsThatAMergeDoesNotChangeAreCheckedToo() throws IOException {
+    Path base = folder.resolve("base");
+    Joist.run(
+            "bucket",
+            Files.writeString(in, "k,v\n1,-1\n2,2\n3,3\n"),
+            "--key",
+            "k",
+            "--buckets",
+            4,
+            "-o",
+            base)
+        .ok();
+    Path changes = Files.writeString(folder.resolve("changes.csv"), "k,v\n9,9\n");
+
+    Joist.run("merge", base, changes, "--key", "k", "--check", "v > 0", "-o", base, "--overwrite")
+        .fails(1, "1 row of 4", "(k='1', v='-1')");
   }
 
   @Test

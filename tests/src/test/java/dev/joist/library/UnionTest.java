@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.UsageException;
 import dev.joist.table.On;
+import dev.joist.table.Report;
 import dev.joist.table.Table;
 import dev.joist.table.Write;
 import dev.joist.testing.Joist;
@@ -53,6 +54,20 @@ class UnionTest {
     assertThat(lines(all))
         .containsExactly("id,name", "3,\"x,y\"", "1,\"z,\"", "4,\"a,b\"", "5,c", "2,", "10,w");
     assertThat(all.sortBy("id").write(folder + "/sorted").run().jobs()).hasSize(1);
+  }
+
+  @Test
+  void aResultAmongFilesIsNotCountedAsInputAgain() throws IOException {
+    Report report =
+        out(file("a.csv", "k\n2\n1\n3\n")
+                .sortBy("k")
+                .union(file("b.csv", "k\n0\n"))
+                .filter("k < 3"))
+            .run();
+
+    assertThat(folder.resolve("out.csv")).hasContent("k\n1\n2\n0\n");
+    assertThat(report.jobs()).hasSize(2);
+    assertThat(report.rowsIn()).isEqualTo(4);
   }
 
   @Test

@@ -163,7 +163,7 @@ class GroupItemsTest {
           """
           --agg    | sum(x) / count(*)                                   | needs a name
           --agg    | r = x + 1                                           | is not count
-          --agg    | r = x + sum(x)                                      | the result of --agg has no column
+          --agg    | r = x + sum(x)                                      | the aggregation has no column
           --agg    | sum(x) over ()                                      | belongs in --window
           --agg    | sum(distinct x)                                     | is not count
           --agg    | sum(x                                               | never closed

@@ -244,7 +244,7 @@ class GroupTest {
     group("g,n / a,1", "--by", "g", "--agg", "mode(n)").fails(2, "'mode(n)' is not count");
     group("g,n / a,1", "--by", "g", "--agg", "max(m)").fails(2, "no column 'm'");
     group("g,n / a,1", "--by", "g", "--agg", "count", "--select", "n")
-        .fails(2, "the result of --agg has no column 'n'");
+        .fails(2, "the aggregation has no column 'n'");
     group("g,n / a,1", "--by", "g", "--first", 0).fails(2, "--first must be at least 1");
   }
 }

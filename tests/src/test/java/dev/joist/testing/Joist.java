@@ -45,6 +45,16 @@ public final class Joist {
 
   /** How a command ended. */
   public record Result(int status, byte[] bytes, String err) {
+    /** No command may speak of the library's methods, or print the mark of an option. */
+    public Result {
+      assertThat(err.lines().filter(line -> !line.startsWith("\t")))
+          .noneMatch(
+              line ->
+                  line.startsWith("joist: ")
+                      && line.matches(".*\\b(Read|Write|Job|Load)Options\\.with.*"))
+          .noneMatch(line -> line.contains("?--"));
+    }
+
     public String out() {
       return new String(bytes, UTF_8);
     }

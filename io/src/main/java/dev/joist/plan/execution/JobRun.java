@@ -5,6 +5,7 @@ import static dev.joist.Wording.mark;
 import dev.joist.Quantities;
 import dev.joist.engine.Counters;
 import dev.joist.plan.operator.change.MergeCounts;
+import dev.joist.plan.physical.Concatenation;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.OutputJob;
 import dev.joist.plan.physical.ResultEncoder;
@@ -142,7 +143,7 @@ public final class JobRun {
     counts =
         new Counts(
             read,
-            fromInputs,
+            fromInputs - counters.get(Concatenation.EARLIER_ROWS),
             counters.get(Publication.ROWS),
             counters.get(Publication.BYTES),
             CommitGuards.rejected(counters.values()),

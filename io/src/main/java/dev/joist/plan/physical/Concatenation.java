@@ -3,6 +3,8 @@ package dev.joist.plan.physical;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.joist.UsageException;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.block.Tally;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.planning.PartitionBlocks;
 import dev.joist.core.row.RowEncoder;
@@ -14,10 +16,13 @@ import dev.joist.schema.Schema;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.Quota;
+import dev.joist.source.read.Reading;
 import dev.joist.source.read.RowKeyer;
 import dev.joist.source.read.Split;
 import dev.joist.source.read.StableKeyer;
+import dev.joist.source.read.TableFile;
 import dev.joist.source.step.Rearrange;
+import dev.joist.source.step.RowStep;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,7 +31,13 @@ import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.values.PCollectionList;
 
 /** Several sources as one, which gives the rows of each in turn. */
-final class Concatenation {
+public final class Concatenation {
+  /**
+   * The counter of the rows that a job has read from earlier jobs, in a source that has the user's
+   * files too.
+   */
+  public static final String EARLIER_ROWS = Reading.ROWS + "of-earlier-jobs";
+
   private Concatenation() {}
 
   /** Sources that all have the columns of the schema, of which a job reads those {@code needed}. */
@@ -37,8 +48,55 @@ final class Concatenation {
             .findFirst()
             .orElse(Source.Kind.RESULT);
     return parts.stream().allMatch(Source::isStored)
-        ? planning.source(files(schema, parts.stream().map(Source::table).toList()), kind, null)
+        ? planning.source(
+            files(
+                schema,
+                parts.stream()
+                    .map(part -> part.kind() == kind ? part.table() : counted(part.table()))
+                    .toList()),
+            kind,
+            null)
         : flowing(planning, schema, parts, schema.hasWritables() ? schema.all() : needed, kind);
+  }
+
+  private static FileTable counted(FileTable result) {
+    List<TableFile> files =
+        result.files().stream()
+            .map(
+                file ->
+                    new TableFile(
+                        file.data(),
+                        file.access(),
+                        file.input(),
+                        Stream.concat(Stream.of(new CountEarlierRows()), file.steps().stream())
+                            .toList(),
+                        file.version()))
+            .toList();
+    return new FileTable(result.schema(), files, result.notes(), null);
+  }
+
+  private record CountEarlierRows() implements RowStep {
+    @Override
+    public BitSet needs(BitSet wanted) {
+      return wanted;
+    }
+
+    @Override
+    public Worker start() {
+      return new Worker() {
+        private long rows;
+
+        @Override
+        public void apply(Batch batch) {
+          rows += batch.size();
+        }
+
+        @Override
+        public void report(Tally tally) {
+          tally.add(EARLIER_ROWS, rows);
+        }
+      };
+    }
   }
 
   /** Each file keeps the steps that make its own table's rows. */

@@ -98,9 +98,14 @@ final class JobDiagram {
     page.add("</svg></a>");
   }
 
+  /** The middle goes, since a path is best known by its end. */
   private static String shortened(String text) {
-    return text.codePointCount(0, text.length()) <= LINE_CHARACTERS
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, LINE_CHARACTERS - 1)) + "…";
+    if (text.codePointCount(0, text.length()) <= LINE_CHARACTERS) {
+      return text;
+    }
+    int half = LINE_CHARACTERS / 2;
+    return text.substring(0, text.offsetByCodePoints(0, half - 1))
+        + "…"
+        + text.substring(text.offsetByCodePoints(text.length(), -half));
   }
 }

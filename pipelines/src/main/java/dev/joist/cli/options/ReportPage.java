@@ -114,7 +114,7 @@ final class ReportPage {
         "<p class=faint>%s%s %s</p>",
         job.after().isEmpty()
             ? ""
-            : "After job "
+            : (job.after().size() == 1 ? "After job " : "After jobs ")
                 + job.after().stream().map(String::valueOf).collect(joining(" and "))
                 + ". ",
         job.published() ? "Published" : job.hasEnded() ? "Wrote" : "Did not finish",

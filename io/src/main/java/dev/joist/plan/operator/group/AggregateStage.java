@@ -1,7 +1,5 @@
 package dev.joist.plan.operator.group;
 
-import static dev.joist.Wording.mark;
-
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.operator.Aggregates;
 import dev.joist.core.operator.Operator;
@@ -57,9 +55,7 @@ final class AggregateStage implements Stage {
                 keys.groups().fields().stream().map(BoundItem::ofGroup), bound.items().stream())
             .toList();
     this.schema =
-        input
-            .derive(items.stream().map(BoundItem::result).toList())
-            .named(mark("the result of --agg"));
+        input.derive(items.stream().map(BoundItem::result).toList()).named("the aggregation");
     this.ordered =
         IntStream.range(0, items.size())
             .filter(place -> items.get(place).function().isOrdered())
