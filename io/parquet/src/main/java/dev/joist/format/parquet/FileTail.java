@@ -1,5 +1,6 @@
 package dev.joist.format.parquet;
 
+import static dev.joist.Wording.mark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.BadDataException;
@@ -76,7 +77,7 @@ final class FileTail {
       throw new BadDataException(
           "a Parquet file's footer would pass the limit of "
               + (ParquetLimits.FOOTER_BYTES >> 20)
-              + " MiB; write a dataset, with more --partitions");
+              + mark(" MiB; write a dataset, with more --partitions"));
     }
     LittleEndian.write(end.size(), Integer.BYTES, end);
     end.write(ParquetFormat.MAGIC.getBytes(UTF_8));

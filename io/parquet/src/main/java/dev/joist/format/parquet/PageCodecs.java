@@ -1,5 +1,7 @@
 package dev.joist.format.parquet;
 
+import static dev.joist.Wording.mark;
+
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import dev.joist.UsageException;
@@ -47,7 +49,7 @@ final class PageCodecs {
       throw new UsageException(
           "Parquet has no codec "
               + codec.word()
-              + "; give --codec snappy, zstd, gzip, lz4 or none");
+              + mark("; give --codec snappy, zstd, gzip, lz4 or none"));
     }
     return stored;
   }

@@ -1,5 +1,6 @@
 package dev.joist.format.parquet;
 
+import static dev.joist.Wording.mark;
 import static org.apache.parquet.format.FieldRepetitionType.OPTIONAL;
 import static org.apache.parquet.format.FieldRepetitionType.REPEATED;
 import static org.apache.parquet.format.FieldRepetitionType.REQUIRED;
@@ -119,7 +120,8 @@ final class ParquetSchemas {
         throw new UsageException(
             "column "
                 + Slice.of(column.name()).quoted()
-                + " has a struct with no members, which Parquet cannot hold; leave it out with --select");
+                + mark(
+                    " has a struct with no members, which Parquet cannot hold; leave it out with --select"));
       }
       field.setNum_children(struct.names().size());
       for (int i = 0; i < struct.names().size(); i++) {

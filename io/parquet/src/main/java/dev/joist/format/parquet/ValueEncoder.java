@@ -1,5 +1,7 @@
 package dev.joist.format.parquet;
 
+import static dev.joist.Wording.mark;
+
 import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
@@ -32,7 +34,7 @@ final class ValueEncoder {
   void encode(Values values) {
     if (values.count > 0 && LeafTypes.isNullType(leaf.element())) {
       throw new BadDataException(
-          "column %s has a value, but its type in Parquet holds only nulls; give it one with --types"
+          mark("column %s has a value, but its type in Parquet holds only nulls; give it one with --types")
               .formatted(Slice.of(leaf.name()).quoted()));
     }
     switch (leaf.representation()) {
