@@ -181,6 +181,36 @@ class ParquetJobsTest {
             + " USING (shop) ORDER BY id, shop");
   }
 
+  /** Partners of 1,000 bytes are too large to be gathered for a batch. */
+  @ParameterizedTest
+  @CsvSource({"inner,false,3", "left,false,1000", "left,true,3", "inner,true,1000"})
+  void aBroadcastInBatchesHasTheRowsAndCountsOfAShuffle(String type, boolean heldFirst, int bytes)
+      throws SQLException {
+    Path streamed =
+        write(scratch.resolve("streamed.parquet"), "FROM " + table(sales) + " LIMIT 30000");
+    Path held =
+        write(
+            scratch.resolve("held.parquet"),
+            "SELECT i::INT shop, nullif(i % 3, 0) size, repeat('x', "
+                + bytes
+                + ") || i about FROM range(9, 1020) t(i) WHERE i % 10 > 0");
+    List<Path> sides = heldFirst ? List.of(held, streamed) : List.of(streamed, held);
+    List<List<String>> counts = new ArrayList<>();
+
+    for (String strategy : List.of("broadcast", "cogroup")) {
+      Path joined = scratch.resolve(strategy + ".parquet");
+      String[] call = ("join --on shop --type " + type + " --strategy " + strategy).split(" ", -1);
+      String summary = Joist.run(call, sides.get(0), sides.get(1), "-o", joined).ok().err();
+      counts.add(summary.lines().filter(line -> line.contains(" unmatched, ")).toList());
+      assertSame(
+          "FROM " + table(joined) + " ORDER BY id, shop",
+          "FROM %s %s JOIN %s USING (shop) ORDER BY id, shop"
+              .formatted(table(sides.get(0)), type, table(sides.get(1))));
+    }
+
+    assertThat(counts.get(0)).hasSize(2).isEqualTo(counts.get(1));
+  }
+
   @Test
   void bucketsJoinWithNoShuffle() throws SQLException {
     Path left = dataset("left", sales, "bucket --key shop --buckets 4");

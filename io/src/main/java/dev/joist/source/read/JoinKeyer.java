@@ -7,6 +7,7 @@ import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
+import org.jspecify.annotations.Nullable;
 
 /** Records as {@link JoinShape} wants them. */
 public final class JoinKeyer implements RowKeyer {
@@ -43,5 +44,10 @@ public final class JoinKeyer implements RowKeyer {
     return keyLength > 0 || keptAlone
         ? record.setValue(values.encode(row))
         : record.setValue(sortKey.array(), 0, 0);
+  }
+
+  @Override
+  public int @Nullable [] packedColumns() {
+    return values.packedColumns();
   }
 }

@@ -16,7 +16,9 @@ public interface RowKeyer {
    */
   KeyedRecord record(Row row, long position);
 
-  /** See {@link dev.joist.core.row.RowEncoder#packedColumns}; null if its records have keys. */
+  /**
+   * The columns to offer to a {@link dev.joist.core.batch.ColumnSink}, if it may stand in for this.
+   */
   default int @Nullable [] packedColumns() {
     return null;
   }

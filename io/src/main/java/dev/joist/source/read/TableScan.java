@@ -390,11 +390,13 @@ public final class TableScan implements RecordCursor {
   }
 
   private void handOver(Batch loaded, int[] packed, ColumnSink sink) throws IOException {
+    int failures = loaded.failureCount();
     try {
       taken = sink.offer(loaded, packed) ? loaded.selection().count() : 0;
     } catch (UnreadableColumnException e) {
       throw unreadable(e);
     }
+    rows -= loaded.failureCount() - failures;
     while (taken < loaded.selection().count()) {
       if (take(loaded)) {
         sink.add(record);

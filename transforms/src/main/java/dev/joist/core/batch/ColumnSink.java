@@ -6,8 +6,11 @@ import java.io.IOException;
 /** A sink of records that may take rows in columns too, so that they need never be packed. */
 public interface ColumnSink extends RecordSink {
   /**
-   * Takes the selected rows of a batch, as if each were a record with no key whose value is these
-   * columns, packed. If it returns false it has taken none, and wants them as records.
+   * Takes the selected rows of a batch in place of their records, whose values would be these
+   * columns, packed. A sink that needs their keys must find them itself. It may {@link Batch#fail}
+   * rows, and change the batch as a step does.
+   *
+   * @return false if it has left the batch as it was, and wants the records
    */
   default boolean offer(Batch batch, int[] columns) throws IOException {
     return false;

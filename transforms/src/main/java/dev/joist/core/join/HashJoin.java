@@ -2,20 +2,28 @@ package dev.joist.core.join;
 
 import static dev.joist.core.join.RowIndex.NONE;
 
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.ColumnSink;
+import dev.joist.core.batch.Selection;
 import dev.joist.core.block.KeyedRecord;
-import dev.joist.core.block.RecordSink;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Streams one input past a {@link JoinTable} of the others. */
-final class HashJoin implements RecordSink {
+final class HashJoin implements ColumnSink {
   private final RowIndex index;
   private final RowIndex.Search search;
   private final int streamed;
   private final JoinTable.Rows[] held;
   private final KeyJoin join;
   private final BitSet met;
+  private final boolean keepsUnmatched;
+
+  /** Null unless the join only ever drops a streamed row, or adds one held row to it. */
+  private final JoinedRows.@Nullable Batches batches;
+
   private int key = NONE;
 
   /** The held row after the last one of the latest key that was found. */
@@ -33,6 +41,12 @@ final class HashJoin implements RecordSink {
     Arrays.setAll(held, input -> table.new Rows(input));
     this.join = new KeyJoin(table.shape(), held, out);
     this.met = met;
+    JoinType type = table.shape().type();
+    this.keepsUnmatched = type.keepsUnmatched(streamed);
+    this.batches =
+        held.length == 2 && !type.filters() && table.isUnique()
+            ? out.inBatches(streamed, table)
+            : null;
   }
 
   @Override
@@ -51,6 +65,37 @@ final class HashJoin implements RecordSink {
       met.set(found);
     }
     join.stream(row);
+  }
+
+  /** It takes no batch that could have a bad value, since a bad row must meet no key. */
+  @Override
+  public boolean offer(Batch batch, int[] columns) throws IOException {
+    if (batches == null || !batch.columns().isColumnar()) {
+      return false;
+    }
+    for (int column : columns) {
+      if (!batch.column(column).holdsValues()) {
+        return false;
+      }
+    }
+    int[] keys = batches.find(batch);
+    Selection selection = batch.selection();
+    int[] rows = selection.rows();
+    int[] kept = selection.spare(selection.count());
+    int count = 0;
+    for (int i = 0; i < selection.count(); i++) {
+      int found = keys[rows[i]];
+      if (found > NONE) {
+        met.set(found);
+      } else {
+        (found == NONE ? counts().unmatched : counts().missing)[streamed]++;
+      }
+      kept[count] = rows[i];
+      count += found > NONE || keepsUnmatched ? 1 : 0;
+    }
+    selection.swap(count);
+    batches.add(batch, keys);
+    return true;
   }
 
   /** Deals with the held rows, once {@code met} covers all of the streamed input. */

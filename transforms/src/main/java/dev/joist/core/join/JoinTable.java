@@ -9,7 +9,6 @@ import dev.joist.core.bytes.Slice;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +30,7 @@ public final class JoinTable {
   /** By input and key number: the first row, which is the last in the blocks. */
   private final int[][] firsts;
 
+  private final boolean unique;
   private @Nullable HeldKeys keys;
 
   /** Builds it on so many threads at most. */
@@ -42,6 +42,7 @@ public final class JoinTable {
     this.firsts = new int[shape.inputs()][];
     Arrays.setAll(firsts, input -> new int[input == shape.streamed() ? 0 : following.length]);
     KeyedRecord record = new KeyedRecord();
+    boolean distinct = true;
     for (int row = 1; row < following.length; row++) {
       // A row is a cache miss away, and with one held input it need not be asked.
       int input =
@@ -49,7 +50,9 @@ public final class JoinTable {
       int key = index.keyOf(row);
       following[row] = firsts[input][key];
       firsts[input][key] = row;
+      distinct &= key == row;
     }
+    this.unique = distinct;
   }
 
   /** What came with the held blocks. */
@@ -75,7 +78,7 @@ public final class JoinTable {
 
   /** Whether no two rows have one key. */
   public boolean isUnique() {
-    return IntStream.rangeClosed(1, index.lastRow()).allMatch(row -> index.keyOf(row) == row);
+    return unique;
   }
 
   /** One thread's means of finding many keys at once. */

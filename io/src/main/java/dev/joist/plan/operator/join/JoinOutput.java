@@ -2,15 +2,20 @@ package dev.joist.plan.operator.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.core.batch.ColumnSink;
+import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.join.JoinConsumer;
+import dev.joist.core.join.JoinTable;
 import dev.joist.core.join.JoinType;
+import dev.joist.core.join.JoinedRows;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.format.Format;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.format.packed.PackedRows;
 import dev.joist.plan.operator.RowComposer;
 import dev.joist.plan.physical.Planning;
 import dev.joist.plan.physical.Sink;
@@ -30,8 +35,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values for each side, the encoders of its records' values
  * @param recipe null where the first side's values are the payloads
+ * @param keys those of the sides
  */
-record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable RowRecipe recipe) {
+record JoinOutput(
+    RowFormat format,
+    List<RowEncoder.Factory> values,
+    @Nullable RowRecipe recipe,
+    List<RowKey> keys) {
   /** Plans for a sink that uses the {@code sent} columns of the joined schema. */
   static JoinOutput of(
       Planning planning,
@@ -41,11 +51,12 @@ record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable R
       Schema schema,
       BitSet sent,
       Sink sink) {
-    RowKey key = sides.get(0).key();
+    List<RowKey> joinedOn = sides.stream().map(Side::key).toList();
+    RowKey key = joinedOn.get(0);
     if (type.filters() && sink.tail().steps().isEmpty()) {
       RowFormat format = sink.output().rows(key, Partitioning.NONE);
       return new JoinOutput(
-          format, List.of(format.encoders(), () -> PackedRow.encoder(new int[0])), null);
+          format, List.of(format.encoders(), () -> PackedRow.encoder(new int[0])), null, joinedOn);
     }
     RowComposer.Builder splice = new RowComposer.Builder(planning, schema, sent, sink);
     RowFormat format =
@@ -81,7 +92,8 @@ record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable R
             .mapToObj(
                 side -> joined.sending(side, sides.get(side).schema(), () -> recipe.values(side)))
             .toList(),
-        recipe);
+        recipe,
+        joinedOn);
   }
 
   static List<Integer> indexes(RowKey key) {
@@ -105,10 +117,10 @@ record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable R
 
   /** Writes each partition of the join, with its counts. */
   <T> JoinConsumer<T> writer(Results<T> results) {
-    return new Writer<>(results, recipe);
+    return new Writer<>(results, recipe, keys);
   }
 
-  private record Writer<T>(Results<T> results, @Nullable RowRecipe recipe)
+  private record Writer<T>(Results<T> results, @Nullable RowRecipe recipe, List<RowKey> keys)
       implements JoinConsumer<T> {
     @Override
     public void consume(int partition, JoinConsumer.Run run, Consumer<T> out) throws IOException {
@@ -118,7 +130,8 @@ record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable R
           run.into(sides -> part.add(requireNonNull(sides[0]))).forEach(tally::add);
         } else {
           RowComposer.Run rows = recipe.splice().new Run(partition, part);
-          run.into(new RowAssembler(recipe, rows)).forEach(tally::add);
+          run.into(new Assembling(recipe, keys, new RowAssembler(recipe, rows), part))
+              .forEach(tally::add);
           rows.finish(tally);
         }
         part.finish(tally);
@@ -128,6 +141,26 @@ record JoinOutput(RowFormat format, List<RowEncoder.Factory> values, @Nullable R
     @Override
     public void carry(Tally tally, Consumer<T> out) {
       out.accept(results.carrying(tally));
+    }
+  }
+
+  /** Takes rows one by one, and also in batches where a row is just the sides' packed columns. */
+  private record Assembling(RowRecipe recipe, List<RowKey> keys, RowAssembler rows, ColumnSink part)
+      implements JoinedRows {
+    @Override
+    public void add(@Nullable KeyedRecord[] sides) throws IOException {
+      rows.add(sides);
+    }
+
+    @Override
+    public @Nullable Batches inBatches(int streamed, JoinTable held) {
+      boolean endToEnd =
+          recipe.splice().isOutput()
+              && recipe.splice().form() == PackedRows.INSTANCE
+              && recipe.keys().get(1).isEmpty();
+      return endToEnd && !keys.get(streamed).fields().isEmpty()
+          ? new BatchAssembler(recipe, keys.get(streamed), streamed, held, part)
+          : null;
     }
   }
 }

@@ -1,0 +1,152 @@
+package dev.joist.plan.operator.join;
+
+import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
+import dev.joist.core.batch.ColumnSink;
+import dev.joist.core.batch.Columns;
+import dev.joist.core.batch.PackedColumns;
+import dev.joist.core.batch.Vector;
+import dev.joist.core.batch.VectorColumns;
+import dev.joist.core.batch.VectorRow;
+import dev.joist.core.block.KeyedRecord;
+import dev.joist.core.bytes.ByteSink;
+import dev.joist.core.bytes.Slice;
+import dev.joist.core.join.JoinTable;
+import dev.joist.core.join.JoinedRows;
+import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.PackedRow;
+import dev.joist.core.row.Row;
+import dev.joist.core.row.RowEncoder;
+import dev.joist.lookup.Lookup;
+import dev.joist.schema.RowKey;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Puts a join's rows together a batch at a time, where they are the packed columns of two sides end
+ * to end. A part that takes columns gets the streamed side's vectors as they are.
+ */
+final class BatchAssembler implements JoinedRows.Batches {
+  private final boolean streamedFirst;
+  private final KeyLookup lookup;
+  private final JoinTable.Lookup table;
+  private final ColumnSink part;
+  private final PackedColumns partners;
+  private final Joined joined = new Joined();
+  private final Slice noPartner;
+  private final ByteSink payload = new ByteSink();
+  private final KeyedRecord record = new KeyedRecord();
+
+  /** The held side's columns are numbered from this one on, after all of the streamed side's. */
+  private final int firstHeld;
+
+  /** The columns of a joined row. */
+  private final int[] output;
+
+  private final RowEncoder streamedColumns;
+
+  BatchAssembler(RowRecipe recipe, RowKey key, int streamed, JoinTable held, ColumnSink part) {
+    int[] own = recipe.columns().get(streamed).stream().mapToInt(Integer::intValue).toArray();
+    List<ColumnType> types =
+        recipe.columns().get(1 - streamed).stream()
+            .map(recipe.sides().get(1 - streamed).types()::get)
+            .toList();
+    this.streamedFirst = streamed == 0;
+    this.lookup = new KeyLookup(key, held);
+    this.table = held.new Lookup();
+    this.part = part;
+    this.partners = new PackedColumns(types);
+    this.noPartner = Slice.of(new byte[types.size()]);
+    this.firstHeld = recipe.sides().get(streamed).columns().size();
+    this.streamedColumns = PackedRow.encoder(own);
+    IntStream others = IntStream.range(firstHeld, firstHeld + types.size());
+    this.output =
+        (streamedFirst
+                ? IntStream.concat(IntStream.of(own), others)
+                : IntStream.concat(others, IntStream.of(own)))
+            .toArray();
+  }
+
+  @Override
+  public int[] find(Batch batch) {
+    return lookup.find(batch);
+  }
+
+  @Override
+  public void add(Batch batch, int[] keys) throws IOException {
+    if (gather(batch, keys)) {
+      joined.streamed = batch.columns();
+      batch.setColumns(joined);
+      if (part.offer(batch, output)) {
+        return;
+      }
+    }
+    int[] rows = batch.selection().rows();
+    for (int i = 0; i < batch.selection().count(); i++) {
+      if (compose(batch, rows[i], keys[rows[i]])) {
+        part.add(record.setValue(payload.slice()));
+      }
+    }
+  }
+
+  private Slice partner(int key) {
+    return key > KeyLookup.ABSENT ? table.value(key) : noPartner;
+  }
+
+  /** Copies the partners of the selected rows; false if they are too large for a batch. */
+  private boolean gather(Batch batch, int[] keys) {
+    partners.reset(batch.size());
+    int[] rows = batch.selection().rows();
+    long bytes = 0;
+    for (int i = 0, count = batch.selection().count(); i < count; i++) {
+      if (i > 0 && keys[rows[i]] == keys[rows[i - 1]]) {
+        partners.repeat(rows[i]);
+        continue;
+      }
+      Slice partner = partner(keys[rows[i]]);
+      bytes += partner.length();
+      if (bytes > Batch.MAX_BYTES) {
+        return false;
+      }
+      partners.set(rows[i], partner);
+    }
+    return true;
+  }
+
+  /** Makes a row's payload, unless the row is bad. */
+  private boolean compose(Batch batch, int row, int key) {
+    Slice own;
+    try {
+      own = streamedColumns.encode(batch.row(row));
+    } catch (BadDataException e) {
+      batch.fail(row, e);
+      return false;
+    }
+    payload.clear();
+    payload.write(streamedFirst ? own : partner(key));
+    payload.write(streamedFirst ? partner(key) : own);
+    return true;
+  }
+
+  /** The streamed side's columns, and after them the held side's. */
+  private final class Joined implements Columns {
+    private final VectorRow view = new VectorRow(this);
+    private Columns streamed = new VectorColumns();
+
+    @Override
+    public Vector column(int column) {
+      return column < firstHeld ? streamed.column(column) : partners.column(column - firstHeld);
+    }
+
+    @Override
+    public Row row(int row) {
+      return view.at(row);
+    }
+
+    @Override
+    public boolean isColumnar() {
+      return true;
+    }
+  }
+}
