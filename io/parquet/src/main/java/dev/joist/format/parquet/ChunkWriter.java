@@ -99,6 +99,11 @@ final class ChunkWriter {
         + (long) Integer.BYTES * (ids.size + definitions.size + repetitions.size);
   }
 
+  /** About how much the open chunk would add to its file. */
+  long storedBytes() {
+    return spilledBytes + pages.size() + plain.size() + ids.size + dictionary.plainBytes();
+  }
+
   /** About how much memory the dictionary takes, which stays until the chunk ends. */
   long dictionaryBytes() {
     return DICTIONARY_OVERHEAD * dictionary.plainBytes();

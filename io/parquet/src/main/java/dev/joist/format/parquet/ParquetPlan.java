@@ -65,7 +65,7 @@ record ParquetPlan(Codec codec, Projection projection, FileSchema schema, Map<St
     List<ParquetWriters.Sorted> order = partitioning == Partitioning.NONE ? List.of() : order(key);
 
     return new RowFormat(
-        layout, new ParquetWriters(given, codec, order, notes), encoders(projection));
+        layout, new ParquetWriters(given, codec, order, notes, List.of()), encoders(projection));
   }
 
   private static RowEncoder.Factory encoders(Projection projection) {

@@ -22,7 +22,7 @@ import org.apache.parquet.format.RowGroup;
  * Writes packed rows and vectors to one file, a batch at a time. Each row group is a chunk of the
  * file's {@link PartIndex}, and the page indexes and the footer are its trailer.
  */
-final class ParquetWriter implements FileWriters.Writer {
+final class ParquetWriter implements TableParquet.Writer {
   private static final int BATCH_ROWS = 512;
   private static final int BATCH_BYTES = 128 << 10;
 
@@ -56,7 +56,7 @@ final class ParquetWriter implements FileWriters.Writer {
 
   ParquetWriter(Storage storage, Path path, ParquetWriters plan, RowGroupSize groupSize)
       throws IOException {
-    FileSchema schema = ParquetSchemas.of(plan.columns());
+    FileSchema schema = plan.schema();
     this.name = path.getName();
     this.plan = plan;
     this.groupSize = groupSize;
@@ -183,6 +183,15 @@ final class ParquetWriter implements FileWriters.Writer {
     groupKey.clear();
     groupRows = 0;
     groupBytes = 0;
+  }
+
+  @Override
+  public long storedBytes() {
+    long bytes = out.position();
+    for (ChunkWriter chunk : chunks) {
+      bytes += chunk.storedBytes();
+    }
+    return bytes;
   }
 
   @Override

@@ -12,15 +12,28 @@ import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.format.SortingColumn;
 
-/** Writes the files of one output. Each piece is a whole Parquet file. */
+/**
+ * Writes the files of one output. Each piece is a whole Parquet file.
+ *
+ * @param fields the columns as a table has them, with ids; empty if they belong to no table
+ */
 record ParquetWriters(
-    List<Column> columns, Codec codec, List<Sorted> order, Map<String, String> notes)
+    List<Column> columns,
+    Codec codec,
+    List<Sorted> order,
+    Map<String, String> notes,
+    List<TableParquet.Field> fields)
     implements FileWriters {
   /** A leaf by which the rows are sorted. Nulls come last in both directions. */
   record Sorted(int leaf, boolean descending) implements Serializable {
     SortingColumn stored() {
       return new SortingColumn(leaf, descending, false);
     }
+  }
+
+  FileSchema schema() {
+    FileSchema usual = ParquetSchemas.of(columns);
+    return fields.isEmpty() ? usual : TableParquet.identified(usual, fields);
   }
 
   @Override
@@ -39,6 +52,6 @@ record ParquetWriters(
 
   @Override
   public void concatenate(Storage storage, List<Path> pieces, Path whole) throws IOException {
-    Concatenation.write(storage, pieces, whole, new FileTail(ParquetSchemas.of(columns), notes));
+    Concatenation.write(storage, pieces, whole, new FileTail(schema(), notes));
   }
 }
