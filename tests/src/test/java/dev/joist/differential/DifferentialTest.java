@@ -54,6 +54,8 @@ class DifferentialTest {
 
   private static final int[] BATCH_ROWS = {1, 2, 3, 7, 16, 100, 1024};
 
+  private static final Long SMALL_SPLIT = 700L;
+
   private Path folder;
   private Duck duck;
   private Inputs inputs;
@@ -91,6 +93,8 @@ class DifferentialTest {
     boolean rewrites = draft.needsSession || !draft.oneIn(3);
     int batchRows = BATCH_ROWS[Math.floorMod(seed, BATCH_ROWS.length)];
     System.setProperty(Batch.ROWS_PROPERTY, Integer.toString(batchRows));
+    // Inputs of several tasks have their joins fused, and their filters carried across splits.
+    Long splitBytes = seed % 3 == 0 ? SMALL_SPLIT : null;
     String sql = draft.sql("select %s from %s order by pos".formatted(query.names(), query));
     try {
       List<List<String>> expected = duck.query("%s", sql);
@@ -98,7 +102,10 @@ class DifferentialTest {
           run(
               query.table().select(query.names()),
               way,
-              JobOptions.DEFAULT.withPartitions(partitions).withRewrites(rewrites));
+              JobOptions.DEFAULT
+                  .withPartitions(partitions)
+                  .withRewrites(rewrites)
+                  .withSplitBytes(splitBytes));
       assertThat(query.ordered() ? actual : sorted(actual))
           .containsExactlyElementsOf(query.ordered() ? expected : sorted(expected));
     } catch (IOException | SQLException | RuntimeException | AssertionError e) {

@@ -16,6 +16,7 @@ import dev.joist.plan.logical.Scan;
 import dev.joist.plan.logical.Shared;
 import dev.joist.plan.physical.Assembly;
 import dev.joist.plan.physical.Fragment;
+import dev.joist.plan.physical.Fusion;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.JobGraph;
 import dev.joist.plan.physical.OutputJob;
@@ -23,6 +24,7 @@ import dev.joist.plan.physical.Planning;
 import dev.joist.plan.physical.ScanOrigin;
 import dev.joist.plan.physical.Source;
 import dev.joist.plan.workspace.Workspace;
+import dev.joist.schema.Schema;
 import dev.joist.sink.Pending;
 import dev.joist.source.infer.Attempts;
 import dev.joist.source.read.FileTable;
@@ -36,6 +38,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -168,6 +171,10 @@ public final class Execution {
     private final PhysicalPlan plan;
     private final TrialJobs trial;
     private final Map<JobGraph.Intermediate, Finished> results = new HashMap<>();
+
+    /** The results that their readers make for themselves, until those have run. */
+    private final Map<JobGraph.Intermediate, Source> fused = new HashMap<>();
+
     private final Set<Rejects> prepared = new HashSet<>();
 
     Attempt(OutputStream standardOutput) throws IOException {
@@ -196,6 +203,7 @@ public final class Execution {
       Finished known = finished.get(fingerprint);
       // The rows that an attempt has set aside go with it.
       if (known != null && result.fragment().planning().rejects() == null) {
+        forgetInputsOf(result.fragment());
         summary.begin(known.run());
         return known;
       }
@@ -204,19 +212,45 @@ public final class Execution {
           trial.isFinal(fragment)
               ? trial.job(fragment).orElseThrow()
               : plan.plan(fragment, this::source);
+      Fusion fusion = job.traits().fusion();
+      if (fusion != null && plan.graph().isAbsorbable(result)) {
+        Finished held = keep(fragment, fusion.build(), fusion.built());
+        Optional<Source> rows =
+            fusion.rows(
+                held.rows(),
+                fused.values().stream().mapToLong(each -> each.table().heldBytes()).sum());
+        if (rows.isPresent()) {
+          forgetInputsOf(fragment);
+          fused.put(result, rows.get());
+          return held;
+        }
+      }
+      Finished ended = keep(fragment, job, result.stored());
+      forgetInputsOf(fragment);
+      finished.put(fingerprint, ended);
+      return ended;
+    }
+
+    private Finished keep(Fragment<?> fragment, Job job, Schema stored) throws IOException {
       TemporaryDataset dataset = new TemporaryDataset(workspace, job);
       JobRun run =
           await(
               fragment,
               dataset.planned(),
               CommitGuards.ofEarlierJob(fragment.planning(), summary.rejectedUnpublished()));
-      Finished ended = new Finished(run, dataset.read(result.stored()));
-      finished.put(fingerprint, ended);
-      return ended;
+      return new Finished(run, dataset.read(stored));
+    }
+
+    /** Lets go of the rows that were held for a fragment's sake. */
+    private void forgetInputsOf(Fragment<?> fragment) {
+      plan.graph().inputsOf(fragment).forEach(fused::remove);
     }
 
     private Source source(JobGraph.Intermediate earlier, Planning reader) {
-      return reader.source(requireNonNull(results.get(earlier)).rows(), Source.Kind.RESULT, null);
+      Source own = fused.get(earlier);
+      return own != null
+          ? own
+          : reader.source(requireNonNull(results.get(earlier)).rows(), Source.Kind.RESULT, null);
     }
 
     private void publish(PhysicalPlan.Written output) throws IOException {
@@ -229,6 +263,7 @@ public final class Execution {
           fragment,
           planned,
           CommitGuards.ofLastJob(fragment.planning(), summary.rejectedUnpublished()));
+      forgetInputsOf(fragment);
       summary.published(plan.guesses().notes());
       left.remove(output.target());
       attempts.forget();
@@ -278,6 +313,7 @@ public final class Execution {
                         planned,
                         guards));
         run.end(planned.job(), counters, guards.rejects() != null, own.options().rejects());
+        planned.job().inputs().forEach(input -> ScanReport.tell(input, counters, run::add));
         int known = own.guesses().notes().size();
         own.guesses().noteCounts(counters.values());
         planned.job().traits().epilogue().tell(counters, run::add);

@@ -6,6 +6,7 @@ import dev.joist.sink.Results;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +43,36 @@ public record Job(
    *
    * @param extras small files for a dataset, by name
    * @param unordered whether its rows may be shuffled once more on their way out
+   * @param fusion a way to have the job that reads its result do its work
    */
-  public record Traits(Map<String, byte[]> extras, Epilogue epilogue, boolean unordered) {
+  public record Traits(
+      Map<String, byte[]> extras, Epilogue epilogue, boolean unordered, @Nullable Fusion fusion) {
     public static final Traits NONE = new Traits(Map.of(), (counters, lines) -> {}, false);
+
+    public Traits(Map<String, byte[]> extras, Epilogue epilogue, boolean unordered) {
+      this(extras, epilogue, unordered, null);
+    }
   }
 
   public Job with(Epilogue epilogue) {
-    return with(new Traits(traits.extras, epilogue, traits.unordered));
+    return with(new Traits(traits.extras, epilogue, traits.unordered, traits.fusion));
+  }
+
+  public Job with(Fusion fusion) {
+    return with(new Traits(traits.extras, traits.epilogue, traits.unordered, fusion));
+  }
+
+  /** This job with another title, and a further sentence in its plan. */
+  public Job described(String otherTitle, String sentence) {
+    return new Job(
+        otherTitle,
+        Stream.concat(plan.stream(), Stream.of(sentence)).toList(),
+        inputs,
+        heldBytes,
+        partitions,
+        format,
+        steps,
+        traits);
   }
 
   public Job with(Traits others) {

@@ -162,6 +162,20 @@ public final class JobGraph {
         : Stream.ofNullable(cuts.get(base));
   }
 
+  /** Whether one job alone reads a result, and may do the join that gives it. */
+  public boolean isAbsorbable(Intermediate result) {
+    List<Node> readers =
+        fragments().stream()
+            .filter(fragment -> inputsOf(fragment).contains(result))
+            .map(fragment -> RowChain.of(fragment.top()).base())
+            .toList();
+    return !(result.rows.operation() instanceof Shared)
+        && readers.size() == 1
+        && !readers.contains(RowChain.of(result.rows).base())
+        && readers.get(0).operation() instanceof Stage stage
+        && stage.absorbsJoins();
+  }
+
   /** The results that must exist before a fragment can run, each after those that it reads. */
   public List<Intermediate> before(Fragment<?> fragment) {
     Set<Intermediate> found = new LinkedHashSet<>();

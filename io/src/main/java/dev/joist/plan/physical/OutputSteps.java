@@ -67,4 +67,10 @@ public record OutputSteps(List<RowStep> steps, Schema schema, Projection project
     }
     return table.withSchema(schema);
   }
+
+  /** Rows after the steps and the projection. They are no dataset's any more. */
+  public FileTable resultOf(FileTable rows) {
+    FileTable picked = applyTo(rows).through(new Rearrange(projection.sources()), result());
+    return new FileTable(picked.schema(), picked.files(), picked.notes(), null);
+  }
 }

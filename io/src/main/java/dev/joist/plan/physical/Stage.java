@@ -31,6 +31,11 @@ public interface Stage extends Operation {
     return key();
   }
 
+  /** Whether its job may do the joins that give its inputs as it reads: see {@link Fusion}. */
+  default boolean absorbsJoins() {
+    return false;
+  }
+
   /** Whether it only arranges rows, so that an output with an order of its own can skip it. */
   default boolean onlyArranges() {
     return false;

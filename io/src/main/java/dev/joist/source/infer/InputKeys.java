@@ -4,6 +4,7 @@ import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.schema.RowKey;
 import dev.joist.source.read.FileTable;
+import dev.joist.source.step.RowStep;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,6 +21,7 @@ public final class InputKeys {
   private final Spellings spellings;
   private final Set<String> watched = new HashSet<>();
   private FileTable table;
+  private List<RowStep> watches = List.of();
 
   InputKeys(Guesses guesses, Spellings spellings, FileTable table) {
     this.guesses = guesses;
@@ -30,6 +32,11 @@ public final class InputKeys {
   /** The table for the job to read. */
   public FileTable table() {
     return table;
+  }
+
+  /** The last steps of a join's side, whose evidence is checked against the other sides'. */
+  public List<RowStep> watches() {
+    return watches;
   }
 
   /** A key to sort or group by, in the direction that each field has. */
@@ -60,7 +67,9 @@ public final class InputKeys {
     List<RowKey> typed = new ArrayList<>();
     for (InputKeys side : sides) {
       RowKey key = side.forMatching(keys.get(typed.size()));
+      Set<RowStep> before = new HashSet<>(side.table.allSteps());
       side.table = text.watching(side.table, key);
+      side.watches = side.table.allSteps().stream().filter(step -> !before.contains(step)).toList();
       typed.add(key);
     }
     return typed;

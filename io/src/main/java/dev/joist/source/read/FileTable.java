@@ -8,7 +8,10 @@ import dev.joist.schema.Schema;
 import dev.joist.source.step.RowStep;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,17 @@ public record FileTable(
 
   public long storedBytes() {
     return files.stream().mapToLong(file -> file.data().length()).sum();
+  }
+
+  /** The steps of its files, with those that they share given once. */
+  public List<RowStep> allSteps() {
+    Set<RowStep> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return files.stream().flatMap(file -> file.steps().stream()).filter(seen::add).toList();
+  }
+
+  /** The memory that each worker needs for the rows that its steps join. */
+  public long heldBytes() {
+    return allSteps().stream().mapToLong(RowStep::heldBytes).sum();
   }
 
   /** Whether the stored size is the decoded size. */

@@ -1,12 +1,10 @@
 package dev.joist.source.read;
 
-import dev.joist.core.bytes.Slice;
 import dev.joist.format.Needs;
 import dev.joist.source.step.RowStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Carries the bounds that a job finds as it runs back through a file's steps, to the file. */
 final class RunTimeBounds {
@@ -28,23 +26,11 @@ final class RunTimeBounds {
           return Optional.empty();
         }
         if (source >= 0 && step.keepsTypes()) {
-          before.add(new Moved(bound, source));
+          before.add(new TableFile.Moved(bound, source));
         }
       }
       bounds = before;
     }
     return Optional.of(bounds);
-  }
-
-  private record Moved(Needs.Bound bound, int column) implements Needs.Bound {
-    @Override
-    public boolean mayHold(Slice least, Slice most) {
-      return bound.mayHold(least, most);
-    }
-
-    @Override
-    public @Nullable List<Slice> values() {
-      return bound.values();
-    }
   }
 }

@@ -97,7 +97,8 @@ public record TableFile(
     return withData(data.narrowed(new Needs(RowStep.needs(steps, wanted), bounds)));
   }
 
-  private record Moved(Needs.Bound bound, int column) implements Needs.Bound {
+  /** A bound on a column that has another place. */
+  record Moved(Needs.Bound bound, int column) implements Needs.Bound {
     @Override
     public boolean mayHold(Slice least, Slice most) {
       return bound.mayHold(least, most);

@@ -6,6 +6,8 @@ import dev.joist.format.Needs;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** Something that is done to each row by itself: a filter, a cast, a computed or a moved column. */
 public interface RowStep extends Serializable {
@@ -71,6 +73,16 @@ public interface RowStep extends Serializable {
   /** Whether it gives all rows of its file one value that fails a bound on a column after it. */
   default boolean rulesOut(Needs.Bound bound) {
     return false;
+  }
+
+  /** The memory of the rows that it joins, which each worker holds. */
+  default long heldBytes() {
+    return 0;
+  }
+
+  /** What a job's summary says of it, given the job's counts by name. */
+  default Optional<String> summary(ToLongFunction<String> counts) {
+    return Optional.empty();
   }
 
   /** The columns that some steps read in all. */

@@ -39,7 +39,12 @@ public record JoinRules(JoinShape shape, Sizing workers, @Nullable Integer asked
 
   /** The most {@link #indexedBytes} that the held inputs of a broadcast may have. */
   public static long broadcastLimit(Sizing workers) {
-    return (long) Math.min(Integer.MAX_VALUE, BROADCAST_SHARE * workers.heap());
+    return broadcastLimit(workers.heap());
+  }
+
+  /** The same in a JVM with this heap. */
+  public static long broadcastLimit(long heap) {
+    return (long) Math.min(Integer.MAX_VALUE, BROADCAST_SHARE * heap);
   }
 
   /** The partitions of a join that sorts. A key with only its own comparator cannot be hashed. */

@@ -115,6 +115,11 @@ final class AggregateStage implements Stage {
   }
 
   @Override
+  public boolean absorbsJoins() {
+    return true;
+  }
+
+  @Override
   public List<BitSet> needs(Sink sink) {
     BitSet wanted = keys.both().columns();
     items.forEach(item -> wanted.or(item.columns()));

@@ -25,6 +25,7 @@ import dev.joist.source.read.Split;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.transforms.Flatten;
@@ -69,7 +70,10 @@ final class BroadcastStrategy {
     List<Statistics> samples = new ArrayList<>(pass.samples());
     double streamedBytes = samples.remove(shape.streamed()).indexedBytes();
     double bytes = samples.stream().mapToDouble(Statistics::indexedBytes).sum();
-    long limit = JoinRules.broadcastLimit(pass.planning().workers());
+    long taken = pass.sides().stream().mapToLong(side -> side.table().heldBytes()).sum();
+    long limit =
+        JoinRules.broadcastLimit(pass.planning().workers())
+            - (asked == JoinStrategy.AUTO ? taken : 0);
     String names = KeyedInput.names(held);
     if (bytes > limit) {
       return new Offer.Refused(
@@ -79,7 +83,8 @@ final class BroadcastStrategy {
     long stored = held.stream().mapToLong(feed -> Split.storedBytes(feed.splits())).sum();
     boolean sure =
         samples.stream().allMatch(Statistics::exact)
-            || (held.stream().allMatch(feed -> feed.source().table().isPlain())
+            || (taken == 0
+                && held.stream().allMatch(feed -> feed.source().table().isPlain())
                 && WORST_GROWTH * stored <= limit);
     Guard guard = sure ? Guard.NONE : Guard.against(asked);
     List<Quota> quotas =
@@ -113,6 +118,11 @@ final class BroadcastStrategy {
         (sure || pass.planning().isAttended())
             && bytes <= ADVISED_BYTES
             && (tasks == null || ADVISED_RATIO * bytes <= streamedBytes));
+  }
+
+  /** The shape of a job of this strategy; empty for any other. */
+  static Optional<JoinShape> shapeOf(Job job) {
+    return job.steps() instanceof Steps steps ? Optional.of(steps.shape()) : Optional.empty();
   }
 
   /** Blocks have no numbers, by which to name parts or pieces of the rejects. */

@@ -40,7 +40,9 @@ final class BucketFinder {
 
   Optional<BucketedSide> find(int input) throws IOException {
     Side side = pass.sides().get(input);
-    if (side.source().kind() != Source.Kind.INPUT || !side.source().isStored()) {
+    if (side.source().kind() != Source.Kind.INPUT
+        || !side.source().isStored()
+        || side.table().heldBytes() > 0) {
       // Its parts may start out sorted by chance.
       return unrelated(side);
     }

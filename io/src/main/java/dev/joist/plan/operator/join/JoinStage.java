@@ -1,5 +1,7 @@
 package dev.joist.plan.operator.join;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.joist.core.join.JoinShape;
 import dev.joist.core.join.JoinType;
 import dev.joist.options.JoinStrategy;
@@ -13,6 +15,7 @@ import dev.joist.plan.physical.Source;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
 import dev.joist.source.infer.InputKeys;
+import dev.joist.source.step.RowStep;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -96,6 +99,11 @@ final class JoinStage extends AbstractJoinStage {
   }
 
   @Override
+  public boolean absorbsJoins() {
+    return true;
+  }
+
+  @Override
   public List<BitSet> needs(Sink sink) {
     BitSet sent = sent(sink);
     return IntStream.range(0, sides.size()).mapToObj(side -> wanted(side, sent)).toList();
@@ -107,14 +115,27 @@ final class JoinStage extends AbstractJoinStage {
     List<InputKeys> typing =
         sources.stream().map(source -> planning.keysOf(source.table())).toList();
     List<RowKey> keys = matching(planning, typing, sides.stream().map(side -> side.key()).toList());
+    List<Side> whole = new ArrayList<>();
     List<Side> read = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
-      Source source = sources.get(side).with(typing.get(side).table()).narrowed(wanted(side, sent));
-      read.add(new Side(sides.get(side).number(), source, keys.get(side)));
+      Source source = sources.get(side).with(typing.get(side).table());
+      int number = sides.get(side).number();
+      whole.add(new Side(number, source, keys.get(side)));
+      read.add(new Side(number, source.narrowed(wanted(side, sent)), keys.get(side)));
     }
     JoinOutput output = JoinOutput.of(planning, read, link.type(), columns, schema(), sent, sink);
     Job job =
         StrategyChoice.plan(link.strategy(), new JoinPass(planning, link.type(), read, output));
+    JoinShape shape = BroadcastStrategy.shapeOf(job).orElse(null);
+    // What one task can read costs less to write and read again than a further job does.
+    if (shape != null
+        && ProbeFusion.suits(shape, whole)
+        && requireNonNullElse(job.partitions(), 0) > 1
+        && planning.rejects() == null) {
+      List<RowStep> watches = typing.get(1 - shape.streamed()).watches();
+      job =
+          job.with(new ProbeFusion(planning, shape, whole, watches, columns, schema(), sent, sink));
+    }
     return job.with(
         (counters, lines) -> new JoinReport(planning, read, counters).write(link.matches(), lines));
   }

@@ -2,6 +2,7 @@ package dev.joist.plan.operator.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.BadDataException;
 import dev.joist.core.batch.Batch;
 import dev.joist.core.batch.DictionaryVector;
 import dev.joist.core.batch.LongVector;
@@ -22,6 +23,7 @@ import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the keys of a batch's rows in a {@link JoinTable}. It belongs to one thread. */
@@ -68,14 +70,41 @@ final class KeyLookup {
   /** What a table asks of the rows that are to match it by a key. */
   static List<Needs.Bound> bounds(RowKey key, JoinTable table) {
     RowKey.Field first = key.fields().get(0);
-    return OrderedValues.of(first).stream()
-        .filter(
-            values ->
-                key.writable() == null
-                    && !first.descending()
-                    && !ColumnType.isFloating(first.column().type()))
-        .<Needs.Bound>map(values -> new AmongKeys(first, values, table))
-        .toList();
+    ColumnType type = first.column().type();
+    if (key.writable() != null
+        || first.descending()
+        || first.column().stored() != null
+        || ColumnType.isFloating(type)) {
+      return List.of();
+    }
+    Optional<OrderedValues> order = OrderedValues.of(first);
+    if (order.isPresent()) {
+      return List.of(new AmongKeys(first, order.get(), table));
+    }
+    return ColumnType.isText(type) ? List.of(new OneText(first, table)) : List.of();
+  }
+
+  /** For text that is not in the order of its keys. It can judge one value, such as a folder's. */
+  private record OneText(RowKey.Field field, JoinTable table) implements Needs.Bound {
+    @Override
+    public int column() {
+      return field.index();
+    }
+
+    @Override
+    public boolean mayHold(Slice least, Slice most) {
+      if (least.compare(most) != 0) {
+        return true;
+      }
+      ByteSink encoded = new ByteSink();
+      try {
+        return new RowKey(List.of(field), null).encoder().encode(column -> least, encoded)
+            && table.keys().mayHold(encoded.toArray(), encoded.toArray());
+      } catch (BadDataException e) {
+        // Its rows are read, so that the error names one.
+        return true;
+      }
+    }
   }
 
   private record AmongKeys(RowKey.Field field, OrderedValues order, JoinTable table)

@@ -1,0 +1,215 @@
+package dev.joist.relational;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joist.testing.Duck;
+import dev.joist.testing.Joist;
+import dev.joist.testing.Joist.Result;
+import dev.joist.testing.Joist.Runner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs that read much and keep little: fused joins, and filters that are made at run time. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class SelectiveJobsTest {
+  private static final List<Object> SEVERAL_TASKS = List.of("--split-bytes", 20_000);
+
+  private Path folder;
+  private Duck duck;
+
+  @BeforeAll
+  void write(@TempDir Path shared) throws SQLException {
+    folder = shared;
+    duck = new Duck();
+    table(
+        "sales",
+        """
+        select i as id, nullif(i %% 53, 7) as store, 'p' || i %% 31 as product, (i // 2048)::int as week,
+          nullif((i * 7919 %% 10007)::decimal(9, 2), 0) as amount from range(10240) t(i)""");
+    table(
+        "stores", "select i as store, 'r' || i %% 4 as region, i * 2 as area from range(40) t(i)");
+    table("products", "select 'p' || i as product, i %% 5 as shelf from range(25) t(i)");
+    table("twice", "select i %% 20 as store, 'r' || i %% 3 as region from range(40) t(i)");
+    table("few", "select i as id, 'n' || i as note from range(4100, 4110) t(i)");
+    table("weeks", "select 3::int as week, 'sale' as event");
+    duck.run("copy sales to '%s' (format parquet, partition_by week)", folder.resolve("by-week"));
+  }
+
+  private void table(String name, String query) throws SQLException {
+    duck.run("create table " + name + " as " + query)
+        .run("copy %s to '%s' (row_group_size 2048)", name, folder.resolve(name + ".parquet"))
+        .run("copy %s to '%s'", name, folder.resolve(name + ".csv"));
+  }
+
+  @AfterAll
+  void close() throws SQLException {
+    duck.close();
+  }
+
+  private Path parquet(String name) {
+    return folder.resolve(name + ".parquet");
+  }
+
+  private void assertRows(Result result, String sql, Object... arguments) throws SQLException {
+    assertThat(Duck.printedBy(result.ok()))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(duck.query(sql, arguments));
+  }
+
+  private Result star(Runner runner, String type, String stores, String extension)
+      throws IOException {
+    Path job = folder.resolve("star.yaml");
+    Files.writeString(
+        job,
+        """
+        steps:
+          - name: joined
+            template: join
+            parameters:
+              input: ["${here}/sales.%3$s", "${here}/%2$s.%3$s", "${here}/products.%3$s"]
+              on: [store, product]
+              type: %1$s
+          - template: group
+            parameters:
+              input: {step: joined}
+              by: region,shelf
+              agg: count, sum(amount), min(id), max(id)
+              split-bytes: 20000
+              runner: %4$s
+        """
+            .formatted(type, stores, extension, runner.name().toLowerCase(Locale.ROOT)));
+    return Joist.run(
+        "template",
+        "run",
+        job,
+        "--set",
+        "2.output=" + folder.resolve("out.csv"),
+        "--set",
+        "overwrite=true");
+  }
+
+  private void assertStar(Result result, String type, String stores)
+      throws IOException, SQLException {
+    result.ok();
+    assertRows(
+        new Result(0, Files.readAllBytes(folder.resolve("out.csv")), ""),
+        """
+        select region, shelf, count(*), sum(amount), min(id), max(id)
+        from sales %1$s join %2$s using (store) %1$s join products using (product) group by all""",
+        type,
+        stores);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DIRECT, inner, parquet",
+    "DIRECT, left, parquet",
+    "DIRECT, left, csv",
+    "FLINK, inner, csv"
+  })
+  void aStarJoinAndItsAggregateAreOnePassOverTheFacts(Runner runner, String type, String extension)
+      throws IOException, SQLException {
+    Result result = star(runner, type, "stores", extension);
+    assertStar(result, type, "stores");
+    List<String> counts =
+        duck.query(
+                "select count(*) filter (store >= 40), count(*) filter (store is null) from sales")
+            .get(0);
+    assertThat(result.err().replace(",", ""))
+        .contains(
+            "10240 rows looked up in %s: %s unmatched %s with a missing key"
+                .formatted(folder.resolve("stores." + extension), counts.get(0), counts.get(1)),
+            "looked up in " + folder.resolve("products." + extension));
+  }
+
+  @Test
+  void heldRowsThatShareAKeyGetAJoinOfTheirOwn() throws IOException, SQLException {
+    Result result = star(Runner.DIRECT, "inner", "twice", "parquet");
+    assertStar(result, "inner", "twice");
+    assertThat(result.err()).doesNotContain("looked up in " + parquet("twice"));
+  }
+
+  @Test
+  void aFusedJoinStillRefusesKeysThatOnlyTheirSpellingKeepsApart() throws IOException {
+    Files.writeString(folder.resolve("pointed.csv"), "store,region\n1.0,a\n2.0,b\n");
+    Result result = star(Runner.DIRECT, "inner", "pointed", "csv");
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).contains("none can match as text");
+  }
+
+  @Test
+  void theSmallSideSkipsRowGroupsAndTheSummarySaysSo() throws SQLException {
+    Path output = folder.resolve("few-out.csv");
+    Result result =
+        Joist.run("join", parquet("sales"), parquet("few"), "--on", "id", "-o", output).ok();
+    assertRows(Joist.run("cat", output), "from sales join few using (id)");
+    assertThat(result.err())
+        .contains("sales.parquet: 8,192 rows, which cannot", "2,048 rows, 2,038 unmatched");
+  }
+
+  @Test
+  void nothingIsSkippedWhereBadRowsAreSetAside() {
+    Result result =
+        Joist.run(
+            List.of("join", parquet("sales"), parquet("few"), "--on", "id"),
+            List.of("-o", folder.resolve("all.csv"), "--rejects", folder.resolve("rejects")));
+    assertThat(result.ok().err())
+        .contains("10,240 rows, 10,230 unmatched")
+        .doesNotContain("skipped");
+  }
+
+  @Test
+  void theSmallSideSkipsPartitionFolders() throws SQLException {
+    Path output = folder.resolve("week-out.csv");
+    Result result =
+        Joist.run(
+            List.of("join", folder.resolve("by-week"), parquet("weeks"), "--on", "week"),
+            List.of("--select", "id,event", "-o", output));
+    assertThat(result.ok().err()).contains("4 splits in partition folders");
+    assertRows(Joist.run("cat", output), "select id, event from sales join weeks using (week)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          amount:desc      | amount desc nulls last      | 20
+          amount           | amount nulls last           | 10240
+          store:desc,week  | store desc nulls last, week | 300
+          product,id:desc  | product, id desc            | 5
+          id               | id                          | 3
+          """)
+  void aTopNGivesTheFirstRowsOfTheStableSort(String key, String order, int rows)
+      throws SQLException {
+    Result result =
+        Joist.run("sort", parquet("sales"), "--key", key, "--limit", rows, SEVERAL_TASKS);
+    assertThat(Duck.printedBy(result.ok()))
+        .containsExactlyElementsOf(duck.query("from sales order by %s, id limit %d", order, rows));
+  }
+
+  @Test
+  void integersAtTheEdgesAreGroupsAndTermsLikeAnyOther() throws SQLException {
+    table(
+        "edges",
+        """
+        select [null, -9223372036854775807 - 1, -8574853690513424384, 0, 9223372036854775807][i %% 5 + 1] as k,
+          [null, '', 'seven b', 'eight by', 'eight bz'][i %% 7 + 1] as t, 9223372036854775807 - i as n
+        from range(3000) t(i)""");
+    assertRows(
+        Joist.run(
+            "group", parquet("edges"), "--by", "k,t", "--agg", "count(t),sum(n),min(n),max(k)"),
+        "select k, t, count(t), sum(n), min(n), max(k) from edges group by all");
+  }
+}
