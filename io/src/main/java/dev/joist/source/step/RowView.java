@@ -5,7 +5,9 @@ import dev.joist.core.batch.Columns;
 import dev.joist.core.batch.RowColumns;
 import dev.joist.core.batch.Vector;
 import dev.joist.core.batch.VectorColumns;
+import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
+import dev.joist.core.row.Packed;
 import dev.joist.core.row.Row;
 import dev.joist.writable.WritableRow;
 
@@ -55,6 +57,22 @@ public abstract class RowView implements RowStep.Worker, Row {
       inputs = batch.columns();
     }
     batch.setColumns(outputs);
+  }
+
+  /** Neighbours that it leaves alone go together, which a packed row copies at once. */
+  @Override
+  public final void pack(int from, int to, ByteSink out) {
+    for (int first = from, end = first + 1; first < to; first = end++) {
+      int source = sourceOf(first);
+      if (source < 0) {
+        Packed.writeField(this, first, out);
+        continue;
+      }
+      while (end < to && sourceOf(end) == source + end - first) {
+        end++;
+      }
+      input.pack(source, source + end - first, out);
+    }
   }
 
   @Override

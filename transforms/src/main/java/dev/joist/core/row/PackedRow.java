@@ -59,12 +59,11 @@ public final class PackedRow implements Row {
         return whole;
       }
       out.clear();
-      for (int column : columns) {
-        if (row instanceof PackedRow packed) {
-          out.write(packed.fields(column, column + 1));
-        } else {
-          Packed.writeField(row, column, out);
+      for (int first = 0, end = 1; first < columns.length; first = end++) {
+        while (end < columns.length && columns[end] == columns[end - 1] + 1) {
+          end++;
         }
+        row.pack(columns[first], columns[end - 1] + 1, out);
       }
       return out.slice();
     }
@@ -80,6 +79,11 @@ public final class PackedRow implements Row {
     int last = to == types.length ? end : startOf(to);
     int first = startOf(from);
     return view.set(array, first, last - first);
+  }
+
+  @Override
+  public void pack(int from, int to, ByteSink out) {
+    out.write(fields(from, to));
   }
 
   private int startOf(int column) {

@@ -1,5 +1,6 @@
 package dev.joist.core.row;
 
+import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 
 /**
@@ -28,5 +29,12 @@ public interface Row {
   /** The value of a column that is not null, in the form that its {@link ColumnType} describes. */
   default Slice value(int column) {
     return text(column);
+  }
+
+  /** Appends the columns from one up to another as {@link Packed} fields. */
+  default void pack(int from, int to, ByteSink out) {
+    for (int column = from; column < to; column++) {
+      Packed.writeField(this, column, out);
+    }
   }
 }

@@ -11,6 +11,7 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Expression;
 import dev.joist.core.expression.Formula;
 import dev.joist.core.row.ColumnType;
+import dev.joist.core.row.Packed;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.ValueText;
 import dev.joist.schema.Column;
@@ -219,6 +220,19 @@ public record ComputeColumn(Formula formula, int place, Column column, @Nullable
           moveTo(number);
         }
         return known;
+      }
+
+      @Override
+      public void pack(int from, int to, ByteSink out) {
+        if (from < place) {
+          input.pack(from, Math.min(to, place), out);
+        }
+        if (from <= place && place < to) {
+          Packed.writeField(this, place, out);
+        }
+        if (place + 1 < to) {
+          input.pack(Math.max(from, place + 1), to, out);
+        }
       }
 
       /** A null that comes of an absent column is absent too. */
