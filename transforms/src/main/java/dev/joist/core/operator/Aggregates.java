@@ -12,7 +12,6 @@ import dev.joist.core.row.Packed;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.sort.CurrentKey;
 import dev.joist.core.sort.RecordOrder;
-import dev.joist.plan.execution.Output;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
