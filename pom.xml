@@ -17,6 +17,7 @@
     <module>io/parquet</module>
     <module>io/avro</module>
     <module>io/orc</module>
+    <module>io/iceberg</module>
     <module>runner-configs</module>
     <module>pipelines/local</module>
     <module>pipelines</module>
@@ -31,6 +32,7 @@
     <beam-hadoop-format.version>2.72.0</beam-hadoop-format.version>
     <flink.version>1.20.3</flink.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <slf4j.version>2.0.16</slf4j.version>
 
     <!-- The compiler stops at the first file with a warning. -Dwerror=-g lists them all. -->

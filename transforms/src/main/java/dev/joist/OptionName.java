@@ -31,6 +31,7 @@ public enum OptionName {
   NULL("--null", "ReadOptions.withNulls(List.of(%s))", text()),
   TYPES("--types", "ReadOptions.withTypes(List.of(%s))", text()),
   UNION("--union", "ReadOptions.withUnion(true)"),
+  SNAPSHOT("--snapshot", "ReadOptions.withSnapshot"),
   REQUIRE_SUCCESS("--require-success", "ReadOptions.withRequireSuccess(true)"),
   FOLLOW_LINKS("--follow-links", "Table.filesLinkedUnder"),
   CLASSPATH("--classpath", "the JVM's classpath"),

@@ -4,6 +4,7 @@ import dev.joist.core.batch.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one range of a file in batches, in order. It reuses its {@link Batch}. */
@@ -33,6 +34,11 @@ public interface BatchReader extends Closeable {
 
   /** {@link RowReader#fault} for a row of the current batch, which may no longer be selected. */
   BadRowException fault(int row, String problem) throws IOException;
+
+  /** How many rows of the file precede the current batch, for {@link Format.Trait#NUMBERS_ROWS}. */
+  default OptionalLong firstRow() {
+    return OptionalLong.empty();
+  }
 
   /** See {@link RowReader#suspicion}. A suspect row has a batch to itself. */
   default @Nullable String suspicion() {

@@ -84,6 +84,11 @@ public interface DataFile extends Serializable {
     return Optional.empty();
   }
 
+  /** The ids of its columns, in their order. It may give none if it has none. */
+  default List<FieldId> fieldIds() {
+    return List.of();
+  }
+
   /** The file that this one is a view of, or else this one. */
   default DataFile underlying() {
     return this;

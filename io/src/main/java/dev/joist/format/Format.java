@@ -41,6 +41,8 @@ public interface Format extends Origin {
     FOLDERS,
     /** Jobs go through {@code HadoopFormatIO} where they can. */
     HADOOP,
+    /** A reader in the middle of a file knows how many rows come before. */
+    NUMBERS_ROWS,
     /** Only Joist's own temporary results have it. */
     INTERNAL
   }

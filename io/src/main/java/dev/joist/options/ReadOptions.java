@@ -35,6 +35,7 @@ public final class ReadOptions implements Serializable, Cloneable {
   private boolean keepEmpty;
   private @Nullable SuspectRows suspectRows;
   private boolean union;
+  private @Nullable String snapshot;
 
   private ReadOptions() {}
 
@@ -179,6 +180,17 @@ public final class ReadOptions implements Serializable, Cloneable {
   }
 
   /**
+   * The version of an Iceberg or Delta table to read: its id or number, a tag, a branch or a time.
+   */
+  public ReadOptions withSnapshot(@Nullable String value) {
+    return with(copy -> copy.snapshot = value);
+  }
+
+  public @Nullable String snapshot() {
+    return snapshot;
+  }
+
+  /**
    * The options that are stated and that only some formats take, by their names on the command
    * line.
    */
@@ -200,6 +212,7 @@ public final class ReadOptions implements Serializable, Cloneable {
     all.put("--encoding", encoding != null);
     all.put("--layout", layout != null);
     all.put("--bytes", bytesAsText != null);
+    all.put("--snapshot", snapshot != null);
     return all.keySet().stream().filter(all::get).toList();
   }
 
@@ -269,6 +282,7 @@ public final class ReadOptions implements Serializable, Cloneable {
           both.keepEmpty = keepEmpty || shared.keepEmpty;
           both.suspectRows = either(suspectRows, shared.suspectRows);
           both.union = union || shared.union;
+          both.snapshot = either(snapshot, shared.snapshot);
 
           both.columns = naming.columns;
           both.skipLines = either(skipLines, shared.skipLines);

@@ -9,8 +9,12 @@ import dev.joist.BadDataException;
 import dev.joist.format.DataFile;
 import dev.joist.format.Range;
 import dev.joist.format.RowReader;
-import dev.joist.hbase.HBaseStore;
+import dev.joist.options.Input;
+import dev.joist.options.ReadOptions;
+import dev.joist.plan.physical.InputSet;
+import dev.joist.plan.physical.Inputs;
 import dev.joist.plan.workspace.Workspace;
+import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.FileTable;
 import dev.joist.storage.Storage;
 import dev.joist.testing.Joist;
@@ -19,7 +23,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Put;
 import org.junit.jupiter.api.BeforeAll;
@@ -126,8 +130,9 @@ class HBaseInputTest {
             .toArray(Put[]::new));
     Storage storage = Storage.of(LocalHBase.settings());
     try (Workspace workspace = new Workspace(storage, InputStream.nullInputStream())) {
+      InputSet input = new InputSet(List.of(Input.of("hbase://growing")), ReadOptions.DEFAULT);
       FileTable table =
-          new HBaseStore().open(workspace, "hbase://growing", Long.MAX_VALUE, Set.of());
+          new Inputs(workspace, new Guesses(storage)).open(input, List.of(0), List.of());
       assertThat(table.storedBytes()).isBetween(1_000_000L, 1_001_000L);
 
       Tables.put("growing", cell("0", "g", "late", "1"));

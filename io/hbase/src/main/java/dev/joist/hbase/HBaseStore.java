@@ -1,18 +1,24 @@
 package dev.joist.hbase;
 
+import dev.joist.codec.Codec;
+import dev.joist.format.OpenedFile;
 import dev.joist.lookup.Searchable;
+import dev.joist.options.Input;
 import dev.joist.options.LoadOptions;
 import dev.joist.plan.physical.Store;
 import dev.joist.plan.workspace.Workspace;
+import dev.joist.schema.Schema;
+import dev.joist.source.files.TableOpener;
 import dev.joist.source.read.FileTable;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
 
 /** HBase's tables as inputs and outputs. Public only because it is a service. */
 public final class HBaseStore implements Store {
   @Override
-  public String scheme() {
-    return HBase.SCHEME;
+  public String word() {
+    return "hbase";
   }
 
   static HBase connection(Workspace workspace) throws IOException {
@@ -20,15 +26,30 @@ public final class HBaseStore implements Store {
   }
 
   @Override
-  public FileTable open(Workspace workspace, String name, long limit, Set<String> wanted)
-      throws IOException {
-    return HBaseInput.open(
-        connection(workspace), name, limit, limit == Long.MAX_VALUE ? Set.of() : wanted);
+  public void open(Workspace workspace, Request request, TableOpener table) throws IOException {
+    long limit = request.limit();
+    FileTable regions =
+        HBaseInput.open(
+            connection(workspace),
+            request.name(),
+            limit,
+            limit == Long.MAX_VALUE ? Set.of() : request.read().wanted());
+    Schema schema = regions.schema();
+    table.add(
+        schema,
+        regions.files().stream()
+            .map(
+                file ->
+                    new OpenedFile(
+                        file.data(), Codec.NONE, schema, regions.notes(), Optional.empty()))
+            .toList(),
+        request.options(),
+        Set.of());
   }
 
   @Override
-  public Searchable search(Workspace workspace, String name) throws IOException {
-    return new HBaseSearch(connection(workspace), name);
+  public Searchable search(Workspace workspace, Input input) throws IOException {
+    return new HBaseSearch(connection(workspace), input.path());
   }
 
   @Override

@@ -1,9 +1,12 @@
 package dev.joist.format.manifest;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
 import dev.joist.storage.Storage;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +34,8 @@ public final class GovernedFolders {
   private static final Pattern HIVE_FOLDER =
       Pattern.compile("(?:base|(?:delete_)?delta_\\d+)_(\\d+)(?:_\\d+)?(?:_v\\d+)?");
   private static final Pattern HIVE_FILE = Pattern.compile("bucket_\\d+.*|_orc_acid_version");
+
+  private static final int HEAD_BYTES = 4096;
 
   /** Hive pads the numbers of its writes to this width. */
   private static final int HIVE_DIGITS = 7;
@@ -67,6 +72,37 @@ public final class GovernedFolders {
 
   public GovernedFolders(Storage storage) {
     this.storage = storage;
+  }
+
+  /**
+   * The format, {@code iceberg} or {@code delta}, of the table that a path names as a whole: by its
+   * folder, or by a file of Iceberg's metadata.
+   */
+  public Optional<String> formatOf(Path path) throws IOException {
+    if (path.getName().matches("(?s).*\\.metadata\\.json(\\.gz)?") && isIcebergMetadata(path)) {
+      return Optional.of("iceberg");
+    }
+    if (InputPaths.isGlob(path.getName()) || !isFolder(path)) {
+      return Optional.empty();
+    }
+    if (isFolder(new Path(path, "_delta_log"))) {
+      return Optional.of("delta");
+    }
+    return iceberg(new Path(path, ICEBERG_METADATA)).map(table -> "iceberg");
+  }
+
+  /** Other programs end their names so too. */
+  private boolean isIcebergMetadata(Path file) throws IOException {
+    if (!storage.fileSystem(file).exists(file) || isFolder(file)) {
+      return false;
+    }
+    if (ICEBERG_VERSION.matcher(file.getName()).matches()) {
+      return true;
+    }
+    try (InputStream in = storage.open(file)) {
+      String head = new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);
+      return head.contains("\"format-version\"") && head.contains("\"table-uuid\"");
+    }
   }
 
   /** The table that a folder is, or lies in. The folder need not exist. */

@@ -63,10 +63,7 @@ public record Searching(Printing printing, Input input, @Nullable String select)
   }
 
   private Searchable open() throws IOException {
-    Optional<Store> store = Store.of(input.path());
-    return store.isPresent()
-        ? store.get().search(printing.workspace(), input.path())
-        : Lookup.open(printing.workspace().storage(), input);
+    return Store.reading(printing.workspace().storage(), input).search(printing.workspace(), input);
   }
 
   private List<Condition> conditions() {

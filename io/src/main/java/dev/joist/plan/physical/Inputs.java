@@ -91,33 +91,32 @@ public final class Inputs {
       Input given = set.inputs().get(number);
       ReadOptions options = given.options().over(set.shared());
       wanted.addAll(references(options));
-      Optional<Store> store = Store.of(given.path());
-      inputs.add(
-          new Input(store.isPresent() ? given.path() : workspace.seekable(given.path()), options));
+      Store store = Store.reading(workspace.storage(), new Input(given.path(), options));
+      boolean isPath = Store.of(given.path()).isEmpty();
+      String name = isPath ? workspace.seekable(given.path()) : given.path();
+      inputs.add(new Input(name, options));
       List<FolderCondition> conditions =
           Stream.concat(
                   options.conditions().stream().map(Condition::parse).map(FolderCondition::of),
                   later.apply(given).stream())
               .toList();
-      if (store.isPresent()) {
-        boolean readsFirstRows =
-            numbers.size() == 1 && conditions.isEmpty() && given.filters().isEmpty();
-        opener.add(
-            store
-                .get()
-                .open(workspace, given.path(), readsFirstRows ? limit : Long.MAX_VALUE, wanted),
-            options);
-      } else {
-        opener.add(
-            inputs.get(inputs.size() - 1).path(),
-            new ReadRequest(
-                withPipeFormat(given.path(), options),
-                wanted,
-                guesses.lessons(),
-                purpose(),
-                numbers.size() < set.inputs().size() ? StatedType.of(set.shared()) : List.of()),
-            conditions);
-      }
+      boolean alone = numbers.size() == 1;
+      boolean readsFirstRows = alone && conditions.isEmpty() && given.filters().isEmpty();
+      ReadRequest read =
+          new ReadRequest(
+              isPath ? withPipeFormat(given.path(), options) : options,
+              wanted,
+              guesses.lessons(),
+              purpose(),
+              numbers.size() < set.inputs().size() ? StatedType.of(set.shared()) : List.of());
+      // Another input may widen a column, and so change what a condition on it means. Only folders
+      // are checked for that.
+      List<FolderCondition> pushed = alone || store == FileStore.INSTANCE ? conditions : List.of();
+      store.open(
+          workspace,
+          new Store.Request(
+              name, read, pushed, readsFirstRows ? limit : Long.MAX_VALUE, guesses.pinned()),
+          opener);
     }
     FileTable table = opener.table(inputs.get(0), wanted);
     for (int i = 0; i < numbers.size(); i++) {

@@ -1,14 +1,23 @@
 package dev.joist.source.files;
 
+import dev.joist.JoistException;
+import dev.joist.core.expression.Comparison;
 import dev.joist.core.expression.Expression;
+import dev.joist.format.StatedType;
+import dev.joist.options.ReadOptions;
+import dev.joist.schema.Column;
 import dev.joist.schema.Schema;
+import dev.joist.schema.SchemaScope;
 import dev.joist.source.infer.Condition;
 import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.step.KeepRows;
 import dev.joist.source.step.RowStep;
+import dev.joist.storage.Storage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +32,21 @@ public final class FolderCondition {
     RowStep bind(Schema schema, Guesses guesses) throws IOException;
   }
 
+  /** Finds the expression that it stands for, unless that rests on a guess. */
+  @FunctionalInterface
+  private interface Meaning {
+    Optional<Expression> in(Schema schema, Guesses guesses);
+  }
+
   private final String text;
   private final List<String> written;
   private final List<String> columns;
   private final Binder binder;
+  private final Meaning meaning;
 
-  private FolderCondition(String text, List<String> written, List<String> columns, Binder binder) {
+  private FolderCondition(
+      String text, List<String> written, List<String> columns, Binder binder, Meaning meaning) {
+    this.meaning = meaning;
     this.text = text;
     this.written = written;
     this.columns = columns;
@@ -41,7 +59,8 @@ public final class FolderCondition {
         condition.describe(),
         column,
         column,
-        (schema, guesses) -> guesses.filter(BlockFile.table(schema), List.of(condition)));
+        (schema, guesses) -> guesses.filter(BlockFile.table(schema), List.of(condition)),
+        (schema, guesses) -> guesses.withoutGuess(BlockFile.table(schema), condition));
   }
 
   public static FolderCondition of(Expression condition) {
@@ -49,7 +68,8 @@ public final class FolderCondition {
         condition.toString(),
         condition.columns(),
         condition.columns(),
-        (schema, guesses) -> KeepRows.of(schema, condition));
+        (schema, guesses) -> KeepRows.of(schema, condition),
+        (schema, guesses) -> Optional.of(condition));
   }
 
   /** One for each of an expression's conjuncts. */
@@ -69,22 +89,58 @@ public final class FolderCondition {
 
   /** This condition for a table in which its columns have these names. */
   public FolderCondition onColumns(List<String> names) {
-    return new FolderCondition(text, written, names, binder);
+    return new FolderCondition(text, written, names, binder, meaning);
   }
 
   /** The step for rows of the folders' columns, which must {@linkplain #isDecidedBy decide it}. */
   RowStep bind(Schema folders, Guesses guesses) throws IOException {
-    List<String> tested = normal(columns);
-    Schema asWritten =
-        folders.withColumns(
-            folders.columns().stream()
-                .map(
-                    column -> {
-                      int place = tested.indexOf(Schema.normal(column.name()));
-                      return column.named(place < 0 ? "" : written.get(place));
-                    })
-                .toList());
-    return binder.bind(asWritten, guesses);
+    return binder.bind(asWritten(folders), guesses);
+  }
+
+  /**
+   * The same columns, of which it can see only its own, under the names that it was written with.
+   */
+  private Schema asWritten(Schema schema) {
+    List<Column> renamed = new ArrayList<>(schema.columns());
+    renamed.replaceAll(column -> column.named(""));
+    for (int i = 0; i < columns.size(); i++) {
+      String name = written.get(i);
+      schema
+          .find(columns.get(i))
+          .ifPresent(place -> renamed.set(place, renamed.get(place).named(name)));
+    }
+    return schema.withColumns(renamed);
+  }
+
+  /**
+   * The comparisons with constants that some conditions imply for the stored columns of a table.
+   * There are none for a column to which the options give another type.
+   */
+  public static List<Comparison> comparisons(
+      Storage storage, List<FolderCondition> conditions, Schema stored, ReadOptions options) {
+    Schema schema = NullOption.applyAll(options, stored);
+    List<StatedType> stated = StatedType.of(options);
+    List<String> retyped =
+        stated.stream()
+            .flatMap(type -> schema.find(type.column()).stream().mapToObj(schema.names()::get))
+            .toList();
+    return conditions.stream()
+        .filter(each -> each.isDecidedBy(schema.names()) && retyped.stream().noneMatch(each::uses))
+        .flatMap(each -> each.comparisons(schema, new Guesses(storage)).stream())
+        .toList();
+  }
+
+  private List<Comparison> comparisons(Schema table, Guesses guesses) {
+    try {
+      Schema schema = asWritten(table);
+      return meaning
+          .in(schema, guesses)
+          .map(test -> test.bindCondition(new SchemaScope(schema)).comparisons())
+          .orElse(List.of());
+    } catch (JoistException e) {
+      // The step that applies it has the same complaint, or sees other columns.
+      return List.of();
+    }
   }
 
   /** Whether it may refer to a column of this name. */

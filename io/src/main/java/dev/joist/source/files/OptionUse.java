@@ -37,9 +37,10 @@ public final class OptionUse {
         options);
   }
 
-  /** Notes a table that is not made of files. */
-  void addTable(Schema table) {
+  /** Notes a table whose store says how it is read, and which takes only these options. */
+  void addTable(Schema table, Set<String> options) {
     example = example == null ? table.name() + " is not a file" : example;
+    taken.addAll(options);
   }
 
   private void add(String description, Set<String> own, Format format, ReadOptions options) {

@@ -14,6 +14,8 @@ import dev.joist.format.OpenedFile;
 import dev.joist.format.ReadRequest;
 import dev.joist.format.RowReader;
 import dev.joist.format.StatedType;
+import dev.joist.format.managed.ManagedFile;
+import dev.joist.format.managed.ManagedTable;
 import dev.joist.format.manifest.GovernedFolders;
 import dev.joist.format.manifest.InputPaths;
 import dev.joist.options.Input;
@@ -33,7 +35,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -180,22 +181,27 @@ public final class TableOpener {
     uses.add(use);
   }
 
-  /** Adds an input that is not made of files. */
-  public void add(FileTable other, ReadOptions options) {
-    for (TableFile file : other.files()) {
-      add(
-          new InputFiles.Opened(
-              new OpenedFile(
-                  file.data(), Codec.NONE, other.schema(), other.notes(), Optional.empty()),
-              null,
-              List.of(),
-              List.of(),
-              false),
-          options);
+  /** Adds an input whose store has found its files, and takes only the options {@code taken}. */
+  public void add(Schema table, List<OpenedFile> files, ReadOptions options, Set<String> taken) {
+    for (OpenedFile file : files) {
+      add(new InputFiles.Opened(file, null, List.of(), List.of(), false), options);
     }
     OptionUse use = new OptionUse();
-    use.addTable(other.schema());
+    use.addTable(table, taken);
     uses.add(use);
+  }
+
+  /** Adds one snapshot of a managed table, without opening its files. */
+  public void add(ManagedTable table, List<ManagedFile> files, ReadOptions options) {
+    Schema schema = table.schema();
+    List<ManagedFile> some =
+        files.isEmpty() ? List.of(ManagedFile.none(table, Formats.of(schema))) : files;
+    // The codec is not known yet. Any that compresses blocks is split and sampled in the same way.
+    add(
+        schema,
+        some.stream().map(file -> new OpenedFile(file, Codec.ZSTD, schema)).toList(),
+        options,
+        Set.of("--snapshot"));
   }
 
   /** For each input, the options that its files took. */

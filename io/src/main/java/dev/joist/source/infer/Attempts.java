@@ -1,6 +1,7 @@
 package dev.joist.source.infer;
 
 import dev.joist.engine.PlanAgainException;
+import dev.joist.storage.Pinned;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.LinkedHashSet;
@@ -19,6 +20,7 @@ public final class Attempts {
   }
 
   private final Storage storage;
+  private final Pinned pinned = new Pinned();
   private final Set<PlanAgainException.Lesson> lessons = new LinkedHashSet<>();
 
   public Attempts(Storage storage) {
@@ -27,7 +29,7 @@ public final class Attempts {
 
   /** Guesses that hold nothing yet but the lessons so far. */
   public Guesses freshGuesses() {
-    return new Guesses(storage, List.copyOf(lessons));
+    return new Guesses(storage, List.copyOf(lessons), pinned);
   }
 
   /** Repeats an attempt until it succeeds, or fails with a lesson that it had been given. */
@@ -48,8 +50,9 @@ public final class Attempts {
     }
   }
 
-  /** Drops the lessons, as when the data that taught them may have been replaced. */
+  /** Drops the lessons and the pinned tables, as when the data may have been replaced. */
   public void forget() {
     lessons.clear();
+    pinned.release();
   }
 }

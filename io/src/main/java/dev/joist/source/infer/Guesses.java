@@ -8,6 +8,7 @@ import dev.joist.format.Format;
 import dev.joist.schema.Schema;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.RowStep;
+import dev.joist.storage.Pinned;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
@@ -47,6 +48,7 @@ public final class Guesses {
   public record Typing(List<RowStep> steps, Schema schema) {}
 
   private final Storage storage;
+  private final Pinned pinned;
   private final List<PlanAgainException.Lesson> lessons;
   private final List<Check> checks = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
@@ -54,11 +56,12 @@ public final class Guesses {
 
   /** The guesses of a first attempt. */
   public Guesses(Storage storage) {
-    this(storage, List.of());
+    this(storage, List.of(), new Pinned());
   }
 
-  Guesses(Storage storage, List<PlanAgainException.Lesson> lessons) {
+  Guesses(Storage storage, List<PlanAgainException.Lesson> lessons, Pinned pinned) {
     this.storage = storage;
+    this.pinned = pinned;
     this.lessons = lessons;
   }
 
@@ -109,6 +112,11 @@ public final class Guesses {
    */
   private Spellings spellings(FileTable table) {
     return new Spellings(storage, table, table.files().isEmpty() ? new Guesses(storage) : this);
+  }
+
+  /** The state of the tables that these guesses, and those of earlier attempts, are about. */
+  public Pinned pinned() {
+    return pinned;
   }
 
   /** What earlier attempts have learnt. */

@@ -245,6 +245,15 @@ public final class ReadingOptions {
     set(options -> options.withUnion(given));
   }
 
+  @Option(
+      names = "--snapshot",
+      order = ORDER + 28,
+      paramLabel = "ID",
+      description = "The version of an Iceberg or Delta table: an id, a tag, a branch or a time.")
+  void snapshot(String version) {
+    set(options -> options.withSnapshot(version));
+  }
+
   private void set(UnaryOperator<ReadOptions> change) {
     if (current == null) {
       shared = change.apply(shared);

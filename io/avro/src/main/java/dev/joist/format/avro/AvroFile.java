@@ -6,6 +6,7 @@ import dev.joist.BadDataException;
 import dev.joist.JoistException;
 import dev.joist.core.row.ColumnType;
 import dev.joist.format.DataFile;
+import dev.joist.format.FieldId;
 import dev.joist.format.Needs;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.Range;
@@ -118,6 +119,11 @@ final class AvroFile implements DataFile {
   @Override
   public List<String> columns() {
     return parsed().names();
+  }
+
+  @Override
+  public List<FieldId> fieldIds() {
+    return AvroTypes.ids(AvroTypes.parse(header.schema()));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ColumnTypes;
 import dev.joist.core.row.ExactNumber;
+import dev.joist.format.FieldId;
 import dev.joist.format.Unions;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -16,6 +17,7 @@ import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** The column type that holds the values of an Avro type. */
 final class AvroTypes {
@@ -104,6 +106,30 @@ final class AvroTypes {
     return MAP.equals(array.getProp(LogicalType.LOGICAL_TYPE_PROP))
         && element.getType() == Schema.Type.RECORD
         && element.getFields().size() == 2;
+  }
+
+  /** The ids that Iceberg has given to the {@link #inner} fields of a type. */
+  static List<FieldId> ids(Schema schema) {
+    return switch (schema.getType()) {
+      case RECORD ->
+          schema.getFields().stream()
+              .map(field -> id(field.getObjectProp("field-id"), field.schema()))
+              .toList();
+      case ARRAY ->
+          isEntries(schema)
+              ? ids(schema.getElementType())
+              : List.of(id(schema.getObjectProp("element-id"), schema.getElementType()));
+      case MAP ->
+          List.of(
+              id(schema.getObjectProp("key-id"), Schema.create(Schema.Type.STRING)),
+              id(schema.getObjectProp("value-id"), schema.getValueType()));
+      case UNION -> branches(schema).size() == 1 ? ids(branches(schema).get(0)) : List.of();
+      default -> List.of();
+    };
+  }
+
+  private static FieldId id(@Nullable Object stated, Schema type) {
+    return new FieldId(stated instanceof Integer id ? id : FieldId.NONE, ids(type));
   }
 
   static boolean isDecimal(Schema schema) {

@@ -51,7 +51,7 @@ public enum OrcFormat implements Format {
 
   @Override
   public boolean has(Trait trait) {
-    return trait == Trait.TYPED;
+    return trait == Trait.TYPED || trait == Trait.NUMBERS_ROWS;
   }
 
   @Override

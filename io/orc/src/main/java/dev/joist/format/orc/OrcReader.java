@@ -16,11 +16,13 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.beam.vendor.guava.v32_1_2_jre.com.google.common.base.Throwables;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
@@ -44,6 +46,7 @@ final class OrcReader implements BatchReader {
   private int inBatch;
   private long inStripe;
   private long firstRow;
+  private long stripeRow;
   private long nextOffset;
   private long offset;
 
@@ -111,6 +114,11 @@ final class OrcReader implements BatchReader {
     }
     StripeInformation next = stripes.next();
     stripe = next;
+    stripeRow =
+        file.tail().footer().getStripesList().stream()
+            .limit(next.getStripeId())
+            .mapToLong(OrcProto.StripeInformation::getNumberOfRows)
+            .sum();
 
     Reader reader =
         OrcFile.createReader(
@@ -167,6 +175,11 @@ final class OrcReader implements BatchReader {
 
   private String stripeName() {
     return "the stripe at offset " + (stripe == null ? 0 : stripe.getOffset());
+  }
+
+  @Override
+  public OptionalLong firstRow() {
+    return OptionalLong.of(stripeRow + numberOf(0) - 1);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ColumnTypes;
+import dev.joist.format.FieldId;
 import dev.joist.format.Unions;
 import dev.joist.schema.Column;
 import java.io.IOException;
@@ -48,6 +49,20 @@ final class OrcTypes {
 
   static List<TypeDescription> children(TypeDescription type) {
     return requireNonNullElse(type.getChildren(), List.of());
+  }
+
+  /** The ids that Iceberg has given to one of a footer's types, and to those within it. */
+  static FieldId ids(List<OrcProto.Type> types, int number) {
+    OrcProto.Type type = types.get(number);
+    int id =
+        type.getAttributesList().stream()
+            .filter(
+                pair ->
+                    pair.getKey().equals("iceberg.id") && pair.getValue().matches("[0-9]{1,10}"))
+            .mapToInt(pair -> (int) Long.parseLong(pair.getValue()))
+            .findFirst()
+            .orElse(FieldId.NONE);
+    return new FieldId(id, type.getSubtypesList().stream().map(each -> ids(types, each)).toList());
   }
 
   /** A type as a footer has it, in Base64. ORC's own text for a type leaves out its attributes. */

@@ -1,6 +1,7 @@
 package dev.joist.format.orc;
 
 import dev.joist.format.DataFile;
+import dev.joist.format.FieldId;
 import dev.joist.format.Needs;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.Part;
@@ -76,6 +77,11 @@ record StripedFile(Path path, Tail tail, List<String> columns, List<Integer> che
   @Override
   public DataFile narrowed(Needs less) {
     return new StripedFile(path, tail, columns, checksums, less);
+  }
+
+  @Override
+  public List<FieldId> fieldIds() {
+    return OrcTypes.ids(tail.footer().getTypesList(), 0).inner();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.joist.format.parquet;
 import dev.joist.Limits;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnTypes;
+import dev.joist.format.FieldId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,10 @@ final class FileSchema {
   private record Node(SchemaElement element, List<Node> children, int start, int end) {
     boolean is(FieldRepetitionType repetition) {
       return element.repetition_type == repetition;
+    }
+
+    int id() {
+      return element.isSetField_id() ? element.field_id : FieldId.NONE;
     }
 
     boolean isList() {
@@ -138,6 +143,7 @@ final class FileSchema {
       Place entry = outer.enter(node).deeper();
       SchemaNode element = value(node, entry);
       return SchemaNode.of(
+          node.id(),
           new ColumnType.ListOf(element.type()),
           false,
           outer.definition,
@@ -164,7 +170,8 @@ final class FileSchema {
               typed.representation() == Representation.INT_96 ? int96 : typed.type(),
               typed.representation());
       leaves.add(leaf);
-      return new SchemaNode(leaf.type(), optional, place.definition, 0, List.of(), List.of(leaf));
+      return new SchemaNode(
+          node.id(), leaf.type(), optional, place.definition, 0, List.of(), List.of(leaf));
     }
     Node repeated = node.children.get(0);
     boolean wraps = node.children.size() == 1 && repeated.is(FieldRepetitionType.REPEATED);
@@ -180,14 +187,14 @@ final class FileSchema {
           parts.size() == 1
               ? new ColumnType.ListOf(parts.get(0).type())
               : new ColumnType.MapOf(parts.get(0).type(), parts.get(1).type());
-      return SchemaNode.of(type, optional, place.definition, entry.repetition, parts);
+      return SchemaNode.of(node.id(), type, optional, place.definition, entry.repetition, parts);
     }
     List<SchemaNode> members = fields(node, place.deeper());
     ColumnType type =
         new ColumnType.Struct(
             node.children.stream().map(child -> child.element.name).toList(),
             members.stream().map(SchemaNode::type).toList());
-    return SchemaNode.of(type, optional, place.definition, 0, members);
+    return SchemaNode.of(node.id(), type, optional, place.definition, 0, members);
   }
 
   private List<SchemaNode> fields(Node group, Place place) {

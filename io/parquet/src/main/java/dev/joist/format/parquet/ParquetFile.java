@@ -2,6 +2,7 @@ package dev.joist.format.parquet;
 
 import dev.joist.codec.Codec;
 import dev.joist.format.DataFile;
+import dev.joist.format.FieldId;
 import dev.joist.format.Needs;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.Range;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -71,6 +73,11 @@ record ParquetFile(
   @Override
   public boolean splittable() {
     return true;
+  }
+
+  @Override
+  public List<FieldId> fieldIds() {
+    return Uncheck.get(footers::get).schema().nodes().stream().map(SchemaNode::fieldId).toList();
   }
 
   @Override

@@ -48,7 +48,7 @@ public enum ParquetFormat implements Format {
 
   @Override
   public boolean has(Trait trait) {
-    return trait == Trait.TYPED;
+    return trait == Trait.TYPED || trait == Trait.NUMBERS_ROWS;
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -147,6 +148,11 @@ final class ParquetReader implements BatchReader {
     } catch (UnreadableColumnException e) {
       throw e.unwrap();
     }
+  }
+
+  @Override
+  public OptionalLong firstRow() {
+    return OptionalLong.of(requireNonNull(range).group().firstRow() + first);
   }
 
   @Override

@@ -1,11 +1,13 @@
 package dev.joist.format.parquet;
 
 import dev.joist.core.row.ColumnType;
+import dev.joist.format.FieldId;
 import java.util.List;
 
 /**
  * How a value lies in leaves, whichever of Parquet's old and new ways its schema has of saying so.
  *
+ * @param id its field id, or {@link FieldId#NONE}
  * @param optional whether it may be null
  * @param definition the least definition level at which it is not null. A list or a map has entries
  *     from the next level on
@@ -15,6 +17,7 @@ import java.util.List;
  * @param leaves all that it has, in their order
  */
 record SchemaNode(
+    int id,
     ColumnType type,
     boolean optional,
     int definition,
@@ -22,14 +25,24 @@ record SchemaNode(
     List<SchemaNode> fields,
     List<Leaf> leaves) {
   static SchemaNode of(
-      ColumnType type, boolean optional, int definition, int repetition, List<SchemaNode> fields) {
+      int id,
+      ColumnType type,
+      boolean optional,
+      int definition,
+      int repetition,
+      List<SchemaNode> fields) {
     return new SchemaNode(
+        id,
         type,
         optional,
         definition,
         repetition,
         fields,
         fields.stream().flatMap(field -> field.leaves.stream()).toList());
+  }
+
+  FieldId fieldId() {
+    return new FieldId(id, fields.stream().map(SchemaNode::fieldId).toList());
   }
 
   boolean isLeaf() {

@@ -3,6 +3,7 @@ package dev.joist.plan.operator.rows;
 import static java.util.stream.Collectors.toSet;
 
 import dev.joist.core.expression.Expression;
+import dev.joist.format.managed.ManagedFile;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
 import dev.joist.plan.binding.Plan;
@@ -102,9 +103,14 @@ public record Read(InputSet set, List<Integer> numbers) implements Plan.Leaf {
       }
     }
     return Scan.of(
-        new ScanOrigin(this, Source.Kind.INPUT, null, List.copyOf(FolderColumns.namesIn(table))),
-        table,
-        RowKey.NONE);
+        new ScanOrigin(this, Source.Kind.INPUT, null, pruningColumns(table)), table, RowKey.NONE);
+  }
+
+  /** The columns by which files may have been left out. A managed table has bounds for all. */
+  private static List<String> pruningColumns(FileTable table) {
+    return table.files().stream().anyMatch(file -> file.data() instanceof ManagedFile)
+        ? table.schema().names()
+        : List.copyOf(FolderColumns.namesIn(table));
   }
 
   /**

@@ -1,0 +1,152 @@
+package dev.joist.iceberg;
+
+import static dev.joist.Wording.mark;
+
+import dev.joist.BadDataException;
+import dev.joist.JoistException;
+import dev.joist.UsageException;
+import dev.joist.plan.workspace.Workspace;
+import dev.joist.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.SessionCatalog;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.rest.HTTPClient;
+import org.apache.iceberg.rest.RESTSessionCatalog;
+import org.apache.iceberg.rest.RESTUtil;
+
+/**
+ * The catalogs that the settings {@code iceberg.catalog.NAME.*} describe, each connected at its
+ * first use. Whatever a catalog says, files go through the job's own {@link Storage}.
+ */
+final class Catalogs implements Closeable {
+  private static final String SETTINGS = "iceberg.catalog.";
+
+  private final Storage storage;
+  private final Map<String, Catalog> connected = new HashMap<>();
+  private final Deque<Closeable> connections = new ArrayDeque<>();
+
+  Catalogs(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** Those of a run, which closes them. */
+  static Catalogs of(Workspace workspace) throws IOException {
+    return workspace.connection(Catalogs.class, Catalogs::new);
+  }
+
+  /** The table as it is now. */
+  Table load(TableName name) throws IOException {
+    return asking(
+        name.toString(),
+        () -> {
+          try {
+            return catalog(name.catalog()).loadTable(name.identifier());
+          } catch (NoSuchTableException | NoSuchNamespaceException e) {
+            throw new BadDataException(name + " does not exist", e);
+          }
+        });
+  }
+
+  /**
+   * Calls Iceberg about a table. Its failures may quote settings, so they come back as their words
+   * alone, without any secret and without their causes.
+   */
+  <T> T asking(String table, IOSupplier<T> call) throws IOException {
+    try {
+      return call.get();
+    } catch (JoistException e) {
+      throw e;
+    } catch (RuntimeException | NoClassDefFoundError e) {
+      Secrets secrets = new Secrets(storage.configuration().getPropsWithPrefix(SETTINGS));
+      throw new IOException(table + ": " + secrets.describe(e));
+    }
+  }
+
+  /** Call it within {@link #asking}. */
+  Catalog catalog(String name) throws IOException {
+    Catalog catalog = connected.get(name);
+    if (catalog == null) {
+      catalog = connect(name, properties(name));
+      connected.put(name, catalog);
+    }
+    return catalog;
+  }
+
+  /** A catalog's settings, without their prefix. */
+  Map<String, String> properties(String name) {
+    return new HashMap<>(storage.configuration().getPropsWithPrefix(SETTINGS + name + "."));
+  }
+
+  private Catalog connect(String name, Map<String, String> properties) throws IOException {
+    String type = properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE);
+    if (type == null && !properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
+      throw new UsageException(
+          "there is no Iceberg catalog '%1$s'; give the Hadoop settings %2$s%1$s.type=rest and %2$s%1$s.uri, or type=hadoop and warehouse"
+              .formatted(name, SETTINGS));
+    }
+    properties.put(CatalogProperties.FILE_IO_IMPL, StorageIO.class.getName());
+    if (CatalogUtil.ICEBERG_CATALOG_TYPE_REST.equalsIgnoreCase(type)) {
+      return rest(name, properties);
+    }
+    String warehouse = properties.get(CatalogProperties.WAREHOUSE_LOCATION);
+    boolean holdsPath =
+        CatalogUtil.ICEBERG_CATALOG_TYPE_HADOOP.equalsIgnoreCase(type)
+            || CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equalsIgnoreCase(type);
+    if (holdsPath && warehouse != null && !warehouse.contains(":/")) {
+      // A table records its location, which must not depend on the working folder.
+      properties.put(CatalogProperties.WAREHOUSE_LOCATION, storage.resolve(warehouse).toString());
+    }
+    Catalog catalog = build(name, properties);
+    if (catalog instanceof Closeable connection) {
+      connections.push(connection);
+    }
+    return catalog;
+  }
+
+  private Catalog build(String name, Map<String, String> properties) {
+    try {
+      return CatalogUtil.buildIcebergCatalog(name, properties, StorageIO.settingsOf(storage));
+    } catch (IllegalArgumentException e) {
+      if (!(e.getCause() instanceof NoSuchMethodException)) {
+        throw e;
+      }
+      throw new UsageException(
+          mark("the classes of the Iceberg catalog '%s' are not here; add its jars with --classpath")
+              .formatted(name),
+          e);
+    }
+  }
+
+  /** A server's answer may name another FileIO, which only this way of connecting overrules. */
+  private Catalog rest(String name, Map<String, String> properties) {
+    properties.putIfAbsent("rest-metrics-reporting-enabled", "false");
+    RESTSessionCatalog session =
+        new RESTSessionCatalog(
+            config ->
+                HTTPClient.builder(config)
+                    .uri(config.get(CatalogProperties.URI))
+                    .withHeaders(RESTUtil.configHeaders(config))
+                    .build(),
+            (context, config) -> new StorageIO(storage));
+    connections.push(session);
+    session.initialize(name, properties);
+    return session.asCatalog(SessionCatalog.SessionContext.createEmpty());
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(connections.toArray(Closeable[]::new));
+  }
+}
