@@ -5,8 +5,6 @@ import static dev.joist.benchmark.Tool.DUCKDB;
 import static dev.joist.benchmark.Tool.JOIST;
 import static dev.joist.benchmark.Tool.SPARK;
 
-import dev.joist.plan.physical.Inputs;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

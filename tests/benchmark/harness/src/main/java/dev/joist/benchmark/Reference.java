@@ -2,7 +2,6 @@ package dev.joist.benchmark;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.joist.format.Layout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
