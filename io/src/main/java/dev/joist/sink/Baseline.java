@@ -59,18 +59,18 @@ public record Baseline(
     return new String(manifest, UTF_8).replaceFirst("\"job\".*", "");
   }
 
-  /** This, for a job that was given these files, folders and globs, and reads these files. */
+  /** This, for a job that was also given these files, folders and globs, and reads these files. */
   public Baseline reading(Path target, Collection<Path> named, Collection<Path> files)
       throws IOException {
     String top = Storage.place(target);
-    Set<String> folders = new HashSet<>();
+    Set<String> folders = new HashSet<>(read);
     for (Path folder : files.stream().map(Path::getParent).collect(Collectors.toSet())) {
       String place = Storage.place(folder);
       if (place.startsWith(top)) {
         folders.add(Survey.folderOf(place.substring(top.length())));
       }
     }
-    Set<String> searched = new HashSet<>();
+    Set<String> searched = new HashSet<>(listed);
     for (Path name : named) {
       // A glob is searched for in the folder before its first wildcard.
       String place = Storage.place(name).replaceFirst("(?s)[^/]*[*?\\[{].*", "");
@@ -81,6 +81,11 @@ public record Baseline(
       }
     }
     return new Baseline(digests, description, rivals, folders, searched);
+  }
+
+  /** This, for a job that has read what it had by an earlier baseline. */
+  public Baseline withReadingOf(Baseline earlier) {
+    return new Baseline(digests, description, rivals, earlier.read, earlier.listed);
   }
 
   /** The innermost of the partition folders that have files. */

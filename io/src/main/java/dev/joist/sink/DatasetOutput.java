@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
 
 /** A folder of parts, with their indexes, a manifest and {@code _SUCCESS}. */
@@ -55,8 +56,8 @@ public final class DatasetOutput extends StagedFiles {
   }
 
   @Override
-  public void commit(List<Receipt> receipts) throws IOException {
-    staging.publish(() -> draft(receipts));
+  public void commit(List<Receipt> receipts, IORunnable first) throws IOException {
+    staging.publish(first, () -> draft(receipts));
   }
 
   private Draft draft(List<Receipt> receipts) throws IOException {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -114,8 +115,8 @@ public final class FolderOutput extends StagedFiles {
   }
 
   @Override
-  public void commit(List<Receipt> receipts) throws IOException {
-    staging.publish(() -> draft(receipts));
+  public void commit(List<Receipt> receipts, IORunnable first) throws IOException {
+    staging.publish(first, () -> draft(receipts));
   }
 
   private Draft draft(List<Receipt> receipts) throws IOException {

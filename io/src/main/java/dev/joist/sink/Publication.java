@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * How the commit publishes files: it checks the job's tally, moves the files into place, and
  * reports the tally as Beam counters, which retries therefore cannot inflate.
  *
- * @param before throws if the job must not publish, and may publish something of its own first
+ * @param before throws if the job must not publish
  */
 public record Publication(Destination destination, Before before)
     implements Commit.Publisher<Receipt, Void> {
@@ -29,6 +29,9 @@ public record Publication(Destination destination, Before before)
   @FunctionalInterface
   public interface Before extends Serializable {
     void run(Tally tally) throws IOException;
+
+    /** Publishes what goes with the output, just before it. */
+    default void publishAlong() throws IOException {}
   }
 
   public Publication(Destination destination) {
@@ -60,7 +63,9 @@ public record Publication(Destination destination, Before before)
     }
     PartSizes.addTo(tally, receipts);
     before.run(tally);
-    destination.commit(receipts.stream().filter(receipt -> receipt.partition() >= 0).toList());
+    destination.commit(
+        receipts.stream().filter(receipt -> receipt.partition() >= 0).toList(),
+        before::publishAlong);
     tally.counts().forEach(Counting::add);
   }
 }

@@ -3,6 +3,7 @@ package dev.joist.sink;
 import dev.joist.format.RowFormat;
 import java.io.IOException;
 import java.util.List;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
 
 /** One file. Partitions are written side by side, and the commit puts them end to end. */
@@ -19,8 +20,8 @@ public final class SingleFileOutput extends StagedFiles {
   }
 
   @Override
-  public void commit(List<Receipt> receipts) throws IOException {
-    staging.publishFile(() -> joined(receipts));
+  public void commit(List<Receipt> receipts, IORunnable first) throws IOException {
+    staging.publishFile(first, () -> joined(receipts));
   }
 
   @Override

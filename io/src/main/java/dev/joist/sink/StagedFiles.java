@@ -9,7 +9,9 @@ import dev.joist.format.manifest.PartTag;
 import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.IntFunction;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -116,6 +118,14 @@ abstract class StagedFiles implements Destination {
       part.close();
     }
   }
+
+  @Override
+  public final void commit(List<Receipt> receipts) throws IOException {
+    commit(receipts, () -> {});
+  }
+
+  @Override
+  public abstract void commit(List<Receipt> receipts, IORunnable first) throws IOException;
 
   @Override
   public final void abort() throws IOException {

@@ -97,8 +97,7 @@ public final class Staging implements Pending, Serializable {
    * may not be replaced, and notes what it holds.
    */
   public Baseline begin() throws IOException {
-    ObjectStore.requireSafeCommit(storage, target);
-    locking().recover();
+    recover();
     List<Path> rivals = all().clearDead();
     return Snapshot.read(
         storage,
@@ -107,6 +106,12 @@ public final class Staging implements Pending, Serializable {
           TargetRules.check(storage, target, existing);
           return Baseline.of(storage, target, existing, rivals);
         });
+  }
+
+  /** Finishes or undoes the change of a dead job, and waits for that of one that lives. */
+  public void recover() throws IOException {
+    ObjectStore.requireSafeCommit(storage, target);
+    locking().recover();
   }
 
   /** Says what the job found when it began. Without this, it begins when it is prepared. */
@@ -201,24 +206,29 @@ public final class Staging implements Pending, Serializable {
 
   /** Publishes the one file that {@code whole} stages, as {@link #publish} does. */
   public void publishFile(IOSupplier<Path> whole) throws IOException {
+    publishFile(() -> {}, whole);
+  }
+
+  void publishFile(IORunnable first, IOSupplier<Path> whole) throws IOException {
     Optional<ObjectStore> store = objectStore();
     commit(
         () -> {
           Path file = whole.get();
           if (store.isPresent()) {
-            upload(store.get(), file);
+            upload(store.get(), first, file);
           } else {
-            change(() -> Draft.ofFile(file));
+            change(first, () -> Draft.ofFile(file));
           }
         });
   }
 
   /**
    * Publishes, unless this job has. Any number of attempts may try at once, and at any later time.
-   * The draft is asked for under the lock, while no other attempt has moved its files.
+   * The draft is asked for under the lock, while no other attempt has moved its files. {@code
+   * first} is run there too, once nothing stands in the way.
    */
-  void publish(IOSupplier<Draft> draft) throws IOException {
-    commit(() -> change(draft));
+  void publish(IORunnable first, IOSupplier<Draft> draft) throws IOException {
+    commit(() -> change(first, draft));
   }
 
   private void commit(IORunnable change) throws IOException {
@@ -241,7 +251,7 @@ public final class Staging implements Pending, Serializable {
     tidy();
   }
 
-  private void change(IOSupplier<Draft> drafting) throws IOException {
+  private void change(IORunnable first, IOSupplier<Draft> drafting) throws IOException {
     locking()
         .run(
             this,
@@ -249,15 +259,18 @@ public final class Staging implements Pending, Serializable {
               if (!isMarked()) {
                 Draft draft = drafting.get();
                 Survey now = Survey.of(storage, target);
-                lock.change(this, draft, replaced(draft, now), now);
+                Set<String> replaced = replaced(draft, now);
+                first.run();
+                lock.change(this, draft, replaced, now);
               }
             });
   }
 
   /** One conditional write is a lock, a check and a change at once. */
-  private void upload(ObjectStore store, Path file) throws IOException {
+  private void upload(ObjectStore store, IORunnable first, Path file) throws IOException {
     String version = store.version(target);
     replaced(Draft.ofFile(file), Survey.of(storage, target));
+    first.run();
     try (InputStream in = storage.open(file)) {
       if (!store.replace(target, version, in, job)) {
         throw lost("");
@@ -299,7 +312,7 @@ public final class Staging implements Pending, Serializable {
   }
 
   /** Whether the target names this job, and not in the middle of a change that may be undone. */
-  private boolean isAtTarget() throws IOException {
+  public boolean isAtTarget() throws IOException {
     return files().exists(target)
         && locking().holder().filter(holder -> holder.job().equals(job)).isEmpty()
         && namesJob();

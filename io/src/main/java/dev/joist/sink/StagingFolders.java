@@ -2,6 +2,7 @@ package dev.joist.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.joist.BadDataException;
 import dev.joist.storage.ObjectStore;
 import dev.joist.storage.Parallel;
 import dev.joist.storage.Storage;
@@ -76,9 +77,7 @@ record StagingFolders(Storage storage, Path target) {
       if (name.startsWith(prefix()) && JOB.matcher(name.substring(prefix().length())).matches()) {
         unlessAnothers(
             () -> {
-              if (holdsOnlyCopy(folder)) {
-                return;
-              }
+              refuseHalfSwap(folder);
               if (name.endsWith(DISCARDED) || Owner.isDead(storage, new Path(folder, OWNER))) {
                 discard(folder);
               } else {
@@ -90,10 +89,17 @@ record StagingFolders(Storage storage, Path target) {
     return living;
   }
 
-  /** A released Joist that is killed in a swap leaves the old data under these names. */
-  private boolean holdsOnlyCopy(Path staging) throws IOException {
-    return files().exists(new Path(staging, "old"))
-        || files().exists(new Path(staging, "replaced"));
+  /**
+   * Earlier releases took no lock. One that is killed in a swap leaves the only copy of some rows
+   * in its folder, and a job that went on without them would make the loss final.
+   */
+  private void refuseHalfSwap(Path staging) throws IOException {
+    Path aside = new Path(staging, files().exists(target) ? "replaced" : "old");
+    if (!staging.getName().endsWith(DISCARDED) && files().exists(aside)) {
+      throw new BadDataException(
+          "an earlier release of Joist has left %s half replaced, with old rows in %s; move back what is missing, and delete %s"
+              .formatted(Storage.display(target), Storage.display(aside), staging.getName()));
+    }
   }
 
   /** Notes in a job's folder that it has published, unless the folder is gone. */

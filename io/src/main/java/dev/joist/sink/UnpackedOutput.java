@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -118,8 +119,9 @@ public final class UnpackedOutput extends StagedFiles {
   }
 
   @Override
-  public void commit(List<Receipt> receipts) throws IOException {
+  public void commit(List<Receipt> receipts, IORunnable first) throws IOException {
     staging.publish(
+        first,
         () -> {
           SortedMap<String, Path> staged = new TreeMap<>();
           gather(

@@ -18,7 +18,9 @@ import dev.joist.plan.execution.Searching;
 import dev.joist.plan.execution.Summary;
 import dev.joist.plan.physical.InputSet;
 import dev.joist.plan.physical.Inputs;
+import dev.joist.plan.physical.Store;
 import dev.joist.plan.workspace.Workspace;
+import dev.joist.sink.Staging;
 import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.AsStored;
 import dev.joist.source.read.FileTable;
@@ -93,6 +95,17 @@ public final class Session implements Closeable {
   private Execution begin(Writes writes, Runner runner) throws IOException {
     latest = new Execution(workspace, runner, writes.requests);
     return latest;
+  }
+
+  /**
+   * Finishes or undoes the change that a dead job has left at an output. A write does so by itself:
+   * this is for a program that reads the output first.
+   */
+  public void recover(String output) throws IOException {
+    if (Store.of(output).isEmpty()) {
+      Storage storage = workspace.storage();
+      new Staging(storage, storage.resolve(output), Staging.Existing.REFUSE).recover();
+    }
   }
 
   /** What this session has done so far, also if it has failed. */

@@ -2,6 +2,7 @@ package dev.joist.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joist.JoistException;
 import dev.joist.UsageException;
 import dev.joist.cli.options.HelpOption;
 import dev.joist.cli.options.JobCommand;
@@ -10,6 +11,7 @@ import dev.joist.cli.options.VerbosityOptions;
 import dev.joist.template.JobFile;
 import dev.joist.template.JobStep;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +70,11 @@ final class RunCommand implements Action {
       first.explainOnly();
       return Main.execute(first, terminal, "");
     }
+    for (List<Integer> plan : inTurn.subList(1, inTurn.size())) {
+      for (int step : plan) {
+        recoverOutput(commands.get(step), terminal);
+      }
+    }
     for (List<Integer> plan : inTurn) {
       JobCommand first = together(plan, commands);
       if (steps.size() > 1 && !first.isQuiet()) {
@@ -82,6 +89,14 @@ final class RunCommand implements Action {
       }
     }
     return 0;
+  }
+
+  private static void recoverOutput(JobCommand command, Terminal terminal) {
+    try {
+      command.recoverOutput(terminal);
+    } catch (IOException | UncheckedIOException | JoistException e) {
+      // The step tries again in its turn, and then reports what is wrong with its output.
+    }
   }
 
   private static String title(JobStep step) {

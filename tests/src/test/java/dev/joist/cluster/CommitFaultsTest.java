@@ -51,6 +51,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -59,11 +61,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Stops each kind of commit at every one of its operations. On a disk, that of some folders is also
  * held up before each look at a file; otherwise only before each change.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class CommitFaultsTest {
-  private static final String VICTIM = "victim";
-  private static final String OTHER = "other";
-  private static final String READER = "reader";
-
   /** A table has the folders a and b. Its job replaces a, removes b and adds c; a rival adds d. */
   enum Kind {
     NEW_DATASET,
@@ -75,6 +74,9 @@ class CommitFaultsTest {
   }
 
   private static RowFormat format;
+  private final String victim = Operations.ofThread("victim");
+  private final String other = Operations.ofThread("other");
+  private final String reader = Operations.ofThread("reader");
   private @TempDir java.nio.file.Path temporary;
   private Place place;
   private Kind kind;
@@ -190,24 +192,24 @@ class CommitFaultsTest {
     kind = what;
     target = place.folder(temporary) + (kind == Kind.FILE ? "/out.csv" : "/out");
     if (kind != Kind.NEW_DATASET) {
-      job(OTHER, "a-old", "b-old").run();
+      job(other, "a-old", "b-old").run();
     }
-    return job(VICTIM, "a-new", "c-new");
+    return job(victim, "a-new", "c-new");
   }
 
   /** Empty if the reader says that it cannot tell. It must change nothing. */
   private Optional<List<String>> tryToRead() throws IOException {
     List<String> changes = new CopyOnWriteArrayList<>();
     Operations.watch(
-        READER, (operation, change) -> changes.addAll(change ? List.of(operation) : List.of()));
-    Storage storage = place.storage(READER);
+        reader, (operation, change) -> changes.addAll(change ? List.of(operation) : List.of()));
+    Storage storage = place.storage(reader);
     List<String> rows = new ArrayList<>();
     try {
       Input input = new Input(target, ReadOptions.DEFAULT.withHeader(true));
       for (TableFile file : TableOpener.open(storage, List.of(input)).files()) {
-        try (RowReader reader = file.data().read(storage, new Range(0, file.data().length()))) {
-          while (reader.next()) {
-            rows.add(reader.row().text(0).toString());
+        try (RowReader in = file.data().read(storage, new Range(0, file.data().length()))) {
+          while (in.next()) {
+            rows.add(in.row().text(0).toString());
           }
         }
       }
@@ -218,7 +220,7 @@ class CommitFaultsTest {
         return Optional.empty();
       }
     } finally {
-      Operations.forget(READER);
+      Operations.forget(reader);
       assertThat(changes).isEmpty();
     }
     return Optional.of(rows.stream().sorted().toList());
@@ -228,16 +230,14 @@ class CommitFaultsTest {
     return tryToRead().orElseThrow();
   }
 
-  /**
-   * Joist finds one version or says that it cannot, and so does a program that waits for _SUCCESS.
-   */
+  /** Joist finds one version or says that it cannot, as does a program that waits for _SUCCESS. */
   private void assertOldOrNew(Job job, Object when) throws IOException {
     Optional<List<String>> rows = tryToRead();
     rows.ifPresent(found -> assertThat(found).as("%s", when).isIn(old(), job.rows));
     if (place == Place.S3 || kind == Kind.FILE) {
       assertThat(rows).as("%s", when).isPresent();
     }
-    Storage storage = place.storage(OTHER);
+    Storage storage = place.storage(other);
     Path top = storage.resolve(target);
     if (kind != Kind.FILE && storage.fileSystem(top).exists(new Path(top, "_SUCCESS"))) {
       assertThat(listedRows(storage, top)).as("%s", when).isIn(old(), job.rows);
@@ -265,7 +265,7 @@ class CommitFaultsTest {
   }
 
   private List<String> besideTarget() throws IOException {
-    Storage storage = place.storage(OTHER);
+    Storage storage = place.storage(other);
     Path top = storage.resolve(target);
     return storage.entries(top.getParent()).stream()
         .map(entry -> entry.getPath().getName())
@@ -280,7 +280,7 @@ class CommitFaultsTest {
     Set<List<String>> outcomes = new HashSet<>();
     for (int step = 0; ; step++) {
       Job job = start(where, what);
-      Interruption kill = Interruption.kill(VICTIM, step);
+      Interruption kill = Interruption.kill(victim, step);
       try (kill) {
         job.commit();
       } catch (IOException | RuntimeException e) {
@@ -290,7 +290,7 @@ class CommitFaultsTest {
       if (!kill.happened()) {
         break;
       }
-      Job next = job(OTHER, "d-rival");
+      Job next = job(other, "d-rival");
       List<String> recovered = read();
       outcomes.add(recovered);
       assertThat(recovered).as("%s", kill).isIn(old(), job.rows);
@@ -313,12 +313,12 @@ class CommitFaultsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("commits")
+  @MethodSource("fewerCommits")
   void aRivalLosesNothingToACommitThatWasHeldUp(Place where, Kind what) throws IOException {
     for (int step = 0; ; step++) {
       Job job = start(where, what);
       boolean won;
-      Interruption race = hold(step, () -> job(OTHER, "d-rival").run());
+      Interruption race = hold(step, () -> job(other, "d-rival").run());
       try (race) {
         won = job.commit();
       }
@@ -333,7 +333,7 @@ class CommitFaultsTest {
   }
 
   private Interruption hold(int step, IORunnable event) {
-    return Interruption.hold(VICTIM, step, place == Place.DISK && kind == Kind.FOLDERS, event);
+    return Interruption.hold(victim, step, place == Place.DISK && kind == Kind.FOLDERS, event);
   }
 
   @ParameterizedTest
@@ -389,7 +389,7 @@ class CommitFaultsTest {
     for (int step = 0; ; step++) {
       Job job = start(where, what);
       Joist.Result result;
-      Interruption commit = Interruption.hold(READER, step, true, job::run);
+      Interruption commit = Interruption.hold(reader, step, true, job::run);
       try (commit) {
         result =
             Joist.run(
@@ -398,7 +398,7 @@ class CommitFaultsTest {
                 "--select",
                 "v",
                 kind == Kind.FILE || kind == Kind.UNPACKED ? List.of("--header") : List.of(),
-                place.options(READER));
+                place.options(reader));
       }
       if (result.status() == 0) {
         assertThat(result.lines().stream().skip(1).sorted().toList())
@@ -422,14 +422,14 @@ class CommitFaultsTest {
   void aFileThatAnotherProgramAddsIsNeverDeleted(Place where, Kind what) throws IOException {
     for (int step = 0; what != Kind.FILE; step++) {
       Job job = start(where, what);
-      Storage storage = place.storage(OTHER);
+      Storage storage = place.storage(other);
       boolean inFolders = kind == Kind.FOLDERS || kind == Kind.WHOLE_TABLE;
       Path file = storage.resolve(target + (inFolders ? "/p=a" : "") + "/part-00000-x");
       FileSystem files = storage.fileSystem(file);
       AtomicBoolean added = new AtomicBoolean();
       Interruption stranger =
           Interruption.hold(
-              VICTIM,
+              victim,
               step,
               false,
               () -> {

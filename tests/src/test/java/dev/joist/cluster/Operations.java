@@ -21,6 +21,11 @@ final class Operations {
 
   private Operations() {}
 
+  /** An actor that no test on another thread has. */
+  static String ofThread(String role) {
+    return role + "-" + Thread.currentThread().getId();
+  }
+
   static Map<String, String> settingsOf(String actor) {
     return Map.of(ACTOR, actor);
   }

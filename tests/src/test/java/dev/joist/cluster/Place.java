@@ -7,9 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.server.namenode.EditLogFileOutputStream;
 
 /** A file system on which the {@link Operations} of a job can be watched. */
 enum Place {
@@ -17,7 +19,7 @@ enum Place {
   HDFS,
   S3;
 
-  private static final Map<String, Storage> STORAGES = new HashMap<>();
+  private static final Map<String, Storage> STORAGES = new ConcurrentHashMap<>();
   private static MiniDFSCluster cluster;
 
   /** A new folder. One on a disk is in the given one. */
@@ -32,7 +34,9 @@ enum Place {
   private static synchronized MiniDFSCluster hdfs() throws IOException {
     if (cluster == null) {
       Configuration settings = new Configuration();
-      settings.setInt("dfs.blockreport.incremental.intervalMsec", 0);
+      // Each change would be handed to another thread, and wait there for the disk.
+      settings.setBoolean("dfs.namenode.edits.asynclogging", false);
+      EditLogFileOutputStream.setShouldSkipFsyncForTesting(true);
       java.nio.file.Path home = Files.createTempDirectory("joist-test-hdfs");
       MiniDFSCluster started = new MiniDFSCluster.Builder(settings, home.toFile()).build();
       Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtil.fullyDelete(home.toFile())));
@@ -60,6 +64,7 @@ enum Place {
       }
       case S3 -> {
         settings.putAll(LocalS3.settings());
+        settings.put("fs.s3a.connection.expect.continue", "false");
         settings.put("fs.s3a.audit.execution.interceptors", S3Requests.Reporting.class.getName());
       }
     }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commands that change one table of partition folders, and meet or die in the middle. */
 @SuppressWarnings("try") // A watch is only opened and closed.
@@ -172,6 +173,132 @@ class TableRacesTest {
     }
     run(OTHER, merge).ok();
     assertThat(read()).containsExactly("1,new,mon", "2,old,tue");
+  }
+
+  /** In its steps, TABLE is the table as an output, and @ is the folder of the job file. */
+  private Joist.Result job(String actor, String... steps) throws IOException {
+    String text =
+        ("steps:\n- " + String.join("\n- ", steps))
+            .replace("TABLE", "output: $t, partition-by: day, overwrite-partitions: true")
+            .replace("$t", "'" + table + "'")
+            .replace("@", folder + "/");
+    return Joist.run(
+        "template",
+        "run",
+        Files.writeString(folder.resolve("job.yaml"), text),
+        "-q",
+        Place.DISK.options(actor).stream()
+            .map(setting -> "--set=hadoop=" + setting.substring("-D".length()))
+            .toList());
+  }
+
+  @Test
+  void aJobFileThatReadsItsTableFirstRunsAgainAfterAKill() throws Exception {
+    Path today = rows(List.of("1,new,mon", "2,new,tue"));
+    String[] steps = {
+      "{template: diff, parameters: {input: [$t, %s], key: id, output: '@d.csv', overwrite: true}}"
+          .formatted(today),
+      "{template: merge, parameters: {input: [$t, '@d.csv'], key: id, TABLE}}"
+    };
+    try (AutoCloseable ignored = killedBefore("rename .*/new/day=tue")) {
+      job(VICTIM, steps).fails(1, "killed");
+    }
+    job(OTHER, steps).ok();
+    assertThat(read()).containsExactly("1,new,mon", "2,new,tue");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSharedMergeRemovesTheFoldersThatItEmpties(boolean tableFirst) throws IOException {
+    String audit = "{template: convert, parameters: {input: {step: m}, output: '@audit.csv'}}";
+    String back = "{template: convert, parameters: {input: {step: m}, TABLE}}";
+    job(
+            OTHER,
+            "{name: m, template: merge, parameters: {input: [$t, %s], key: id}}"
+                .formatted(rows(List.of("1,moved,wed"))),
+            tableFirst ? back : audit,
+            tableFirst ? audit : back)
+        .ok();
+    assertThat(read()).containsExactly("1,moved,wed", "2,old,tue");
+    assertThat(folder.resolve("audit.csv")).hasContent("id,v,day\n1,moved,wed\n2,old,tue");
+  }
+
+  @Test
+  void aMergeThatWasKeptForALaterRoundStillKnowsItsFolders() throws IOException {
+    job(
+            OTHER,
+            "{name: m, template: merge, parameters: {input: [$t, %s], key: id}}"
+                .formatted(rows(List.of("1,moved,wed"))),
+            "{template: convert, parameters: {input: {step: m}, output: '@audit.csv'}}",
+            "{template: convert, parameters: {input: '@audit.csv', output: '@audit.jsonl'}}",
+            "{template: convert, parameters: {input: {step: m}, TABLE}}")
+        .ok();
+    assertThat(read()).containsExactly("1,moved,wed", "2,old,tue");
+  }
+
+  private static final String[] TWICE = {
+    "{name: s, template: sort, parameters: {input: $t, key: id}}",
+    "{template: convert, parameters: {input: {step: s}, add: \"v = 'first'\", TABLE}}",
+    "{template: convert, parameters: {input: {step: s}, filter: id = 1, add: \"day = 'wed'\", TABLE}}"
+  };
+
+  @Test
+  void theOutputsOfOnePlanAreNoRivals() throws IOException {
+    job(OTHER, TWICE).ok();
+    assertThat(read()).containsExactly("1,first,mon", "1,old,wed", "2,first,tue");
+  }
+
+  @Test
+  void aLaterOutputChecksWhatItsSharedStepHasRead() throws Exception {
+    try (AutoCloseable ignored =
+        before("delete .*-discarded", () -> merge(OTHER, "1,rival,mon").ok())) {
+      job(VICTIM, TWICE).fails(1, "another job has written", "day=mon");
+    }
+    assertThat(read()).containsExactly("1,rival,mon", "2,first,tue");
+  }
+
+  @Test
+  void twoOutputsDoNotShareTheirRejects() throws IOException {
+    String step =
+        "{template: convert, parameters: {input: {step: s}, output: '@%s.csv', rejects: '@bad.csv', overwrite: true}}";
+    job(OTHER, TWICE[0], step.formatted("a"), step.formatted("b")).fails(2, "a file of its own");
+    assertThat(folder.resolve("a.csv")).doesNotExist();
+  }
+
+  @Test
+  void aJobThatLosesLeavesTheRejectsAlone() throws Exception {
+    Path rejects = Files.writeString(folder.resolve("bad.csv"), "last night's");
+    try (AutoCloseable ignored = before("mkdir .*/work", () -> merge(OTHER, "1,x,mon").ok())) {
+      merge(VICTIM, "1,first,mon\nshort", "--rejects", rejects).fails(1, "another job has written");
+    }
+    assertThat(rejects).hasContent("last night's");
+    merge(VICTIM, "1,first,mon\nshort", "--rejects", rejects).ok();
+    assertThat(rejects).content().contains("short");
+  }
+
+  @Test
+  void aColumnThatARivalHasAddedStays() throws Exception {
+    Path wider = Files.writeString(folder.resolve("wider.csv"), "id,v,w,day\n3,x,y,wed\n");
+    String[] into = "--partition-by day --overwrite-partitions -o".split(" ");
+    try (AutoCloseable ignored =
+        before(
+            "create .*/owner",
+            () -> run(OTHER, "convert", wider, "--new-columns", "add", into, table).ok())) {
+      run(VICTIM, "convert", rows(List.of("1,new,mon")), into, table)
+          .fails(1, "another job has written");
+    }
+    assertThat(read()).containsExactly("1,old,,mon", "2,old,,tue", "3,x,y,wed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"t/day=mon, replaced/day=mon", "t, old"})
+  void halfASwapOfAnEarlierReleaseIsNotMadeFinal(String moved, String aside) throws IOException {
+    Path parent = Path.of(table.substring("tripped:".length())).getParent();
+    Path copy = parent.resolve(".t.joist-0123456789abcdef").resolve(aside);
+    Files.createDirectories(copy.getParent());
+    Files.move(parent.resolve(moved), copy);
+    merge(OTHER, "2,new,tue").fails(1, "half replaced", ".t.joist-0123456789abcdef");
+    assertThat(copy).isNotEmptyDirectory();
   }
 
   @Test

@@ -268,7 +268,49 @@ steps:
 """);
     Joist.Result result = Joist.run("template", "run", job);
     assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err()).contains("--absent keep cannot tell", "log.jsonl");
+    assertThat(result.err()).contains("`absent: keep` cannot tell", "log.jsonl");
+  }
+
+  private Joist.Result mergeAfter(String steps, String parameters) throws IOException {
+    String job =
+        "steps:\n%s\n- {template: merge, parameters: {input: ['@base.csv', {step: s}], key: id, %s}}"
+            .formatted(steps, parameters);
+    Path file = Files.writeString(folder.resolve("job.yaml"), job.replace("@", "${here}/"));
+    return Joist.run("template", "run", file, "-q");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "- {name: s, template: sort, parameters: {input: '@log.jsonl', key: id}}",
+        "- {name: s, template: sort, parameters: {input: ['@a.csv', '@b.csv'], union: true, key: id}}",
+        "- {name: s, template: convert, parameters: {input: '@log.jsonl', filter: id > 0}}\n"
+            + "- {template: convert, parameters: {input: {step: s}, output: '@copy.csv', overwrite: true}}",
+        "- {name: s, template: convert, parameters: {input: '@log.jsonl', filter: id > 0}}\n"
+            + "- {template: sort, parameters: {input: {step: s}, key: id, output: '@x.csv', overwrite: true}}\n"
+            + "- {template: convert, parameters: {input: '@x.csv', output: '@y.csv', overwrite: true}}"
+      })
+  void whatAChangeLackedBeforeAnEarlierStepErasesNothingUnseen(String steps) throws IOException {
+    file("log.jsonl", "{'id':1,'a':'A'} / {'id':2,'b':'B'}");
+    file("a.csv", "id,a / 1,A");
+    file("b.csv", "id,b / 2,B");
+    file("base.csv", "id,a,b / 1,x,y / 2,,y");
+    mergeAfter(steps, "").fails(1, "key '1'", "would erase the value of 'b'", "absent");
+    assertRows(mergeAfter(steps, "absent: 'null'"), "id,a,b / 1,A, / 2,,B");
+    file("base.csv", "id,a,b / 1,x, / 2,,y");
+    assertRows(mergeAfter(steps, ""), "id,a,b / 1,A, / 2,,B");
+  }
+
+  @Test
+  void aDiffOfJsonGivesWholeRows() throws IOException {
+    file("old.jsonl", "{'id':1,'a':'x','b':'y'} / {'id':2,'a':'x','b':'y'}");
+    file("new.jsonl", "{'id':1,'a':'A'} / {'id':2,'a':'x','b':'y'}");
+    file("base.csv", "id,a,b / 1,x,y / 2,x,y");
+    assertRows(
+        mergeAfter(
+            "- {name: s, template: diff, parameters: {input: ['@old.jsonl', '@new.jsonl'], key: id}}",
+            ""),
+        "id,a,b / 1,A, / 2,x,y");
   }
 
   @ParameterizedTest

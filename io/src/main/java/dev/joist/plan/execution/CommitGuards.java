@@ -64,6 +64,10 @@ record CommitGuards(
               .formatted(Quantities.count(rows, "row"), minRows));
     }
     ResultCheck.verify(options, rows, tally);
+  }
+
+  @Override
+  public void publishAlong() throws IOException {
     if (rejects != null) {
       rejects.publish();
     }

@@ -270,12 +270,20 @@ public final class Execution {
       finished.clear();
       results.forEach(this::keepIfShared);
       output.target().deliver(standardOutput);
+      for (Target later : left) {
+        later.follow(output.target(), fragment.planning().inputs().files());
+      }
     }
 
     /** The output may have replaced what a shared step read, so that step must never run again. */
     private void keepIfShared(JobGraph.Intermediate result, Finished job) {
       if (result.rows().operation() instanceof Shared shared) {
         Plan step = plan.logical().binder().stepOf(shared);
+        result
+            .fragment()
+            .planning()
+            .replacedTables()
+            .forEach(table -> table.keep(step, result.rows()));
         done.put(
             step,
             Scan.of(

@@ -11,6 +11,8 @@ import dev.joist.engine.Runner;
 import dev.joist.format.Format;
 import dev.joist.format.manifest.GovernedFolders;
 import dev.joist.options.JobOptions;
+import dev.joist.plan.binding.Plan;
+import dev.joist.plan.binding.PlanGraph;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.operator.pack.Unpacking;
 import dev.joist.plan.physical.Fragment;
@@ -20,6 +22,7 @@ import dev.joist.plan.physical.OutputRows;
 import dev.joist.plan.physical.OutputSpec;
 import dev.joist.plan.physical.Planner;
 import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.ReplacedTable;
 import dev.joist.plan.physical.RowChain;
 import dev.joist.plan.physical.Store;
 import dev.joist.plan.workspace.Workspace;
@@ -51,6 +54,14 @@ final class Target {
   private final Output output;
   private final JobOptions options;
   private final Store.@Nullable Load load;
+  private final @Nullable ReplacedTable replaced;
+
+  /** The targets of its plan, in their order. */
+  private final List<Target> all;
+
+  /** That of the latest attempt at writing partition folders. */
+  private @Nullable Staging folders;
+
   private @Nullable Path printed;
   private @Nullable Baseline found;
 
@@ -67,7 +78,7 @@ final class Target {
     List<Target> targets = new ArrayList<>();
     for (Request request : requests) {
       try {
-        targets.add(new Target(workspace, request));
+        targets.add(new Target(workspace, request, targets));
       } catch (JoistException e) {
         throw e.blame(request.step());
       }
@@ -75,8 +86,9 @@ final class Target {
     return targets;
   }
 
-  private Target(Workspace workspace, Request request) throws IOException {
+  private Target(Workspace workspace, Request request, List<Target> all) throws IOException {
     this.workspace = workspace;
+    this.all = all;
     this.request = request;
     this.output = request.output();
     this.options = request.options();
@@ -93,6 +105,30 @@ final class Target {
       throw new UsageException(
           mark("--max-rejects needs --rejects, the file in which bad rows are set aside"));
     }
+    checkOwnRejects();
+    this.replaced =
+        output.existing() == Staging.Existing.OVERWRITE_FOLDERS ? replacedTable() : null;
+  }
+
+  /** A shared step's bad rows go with the first output, and a later file would replace them. */
+  private void checkOwnRejects() throws IOException {
+    String own = options.rejects();
+    for (Target earlier : all) {
+      String taken = earlier.options.rejects();
+      if (own != null && taken != null && OutputSafety.overlap(workspace.storage(), taken, own)) {
+        throw new UsageException(
+            mark("--rejects %s also takes the bad rows of %s; give each output a file of its own")
+                .formatted(own, earlier.name()));
+      }
+    }
+  }
+
+  private ReplacedTable replacedTable() throws IOException {
+    PlanGraph steps = PlanGraph.of(List.of(request.plan()), step -> false);
+    return new ReplacedTable(
+        workspace.storage(),
+        staging().target(),
+        step -> step instanceof Plan written && steps.uses(written) > 0);
   }
 
   Request request() {
@@ -111,9 +147,8 @@ final class Target {
   /** One attempt at planning it, within a plan that may have other outputs. */
   Planning planning(Planning shared) throws IOException {
     Planning own = shared.forOutput(options, rejects());
-    if (output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
-      own.replaceFoldersOf(staging().target());
-    }
+    own.replaceFoldersOf(
+        replaced, all.stream().map(target -> target.replaced).filter(Objects::nonNull).toList());
     return own;
   }
 
@@ -139,6 +174,36 @@ final class Target {
       } catch (JoistException e) {
         throw e.blame(request.step());
       }
+    }
+  }
+
+  /** Notes what its plan has opened of its table, which must still stand at the commit. */
+  private void noteReading(List<TableFile> files) throws IOException {
+    if (found != null && replaced != null) {
+      found =
+          found.reading(
+              staging().target(),
+              workspace.namedInputs(),
+              files.stream().map(file -> file.data().path()).toList());
+    }
+  }
+
+  /**
+   * Goes on from an earlier output of its plan, whose change is no rival's.
+   *
+   * @param read the files behind the rows that have been kept for later outputs
+   */
+  void follow(Target published, List<TableFile> read) throws IOException {
+    noteReading(read);
+    Baseline before = found;
+    if (before != null
+        && Round.isWritten(workspace.storage(), List.of(name()), List.of(published))) {
+      checkFree();
+      // If a rival has come in between, the kept rows may be out of date, and the commit must fail.
+      found =
+          published.folders == null || published.folders.isAtTarget()
+              ? requireNonNull(found).withReadingOf(before)
+              : before;
     }
   }
 
@@ -188,19 +253,15 @@ final class Target {
     OutputRows mapped = OutputRows.of(rows);
     Format format = output.formatFor(mapped);
     if (!output.folders().isEmpty()) {
-      if (found != null && output.existing() == Staging.Existing.OVERWRITE_FOLDERS) {
-        found =
-            found.reading(
-                staging().target(),
-                workspace.namedInputs(),
-                filesRead(planning, rows).stream().map(file -> file.data().path()).toList());
-      }
+      noteReading(filesRead(planning, rows));
+      Staging staging = staging();
+      folders = staging;
       return Planner.folders(
           planning,
           rows,
           new OutputSpec(
               format, output.optionsFor(format), OutputSpec.Shape.FOLDERS, output.folders()),
-          staging(),
+          staging,
           requireNonNull(path));
     }
     return Planner.job(

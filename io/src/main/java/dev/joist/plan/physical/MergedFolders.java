@@ -39,10 +39,9 @@ import org.apache.hadoop.fs.Path;
 public record MergedFolders(
     String table, List<String> columns, Set<List<String>> whole, Set<List<String>> unread)
     implements Serializable {
-  /** Empty unless a merge's base lies in the table whose folders the plan replaces. */
-  public static Optional<MergedFolders> of(Planning planning, Node base) throws IOException {
-    Path top = planning.replacedTable().orElse(null);
-    if (top == null || !(RowChain.of(base).base().operation() instanceof Scan)) {
+  /** Empty unless a merge's base lies in this table. */
+  static Optional<MergedFolders> of(Storage storage, Path top, Node base) throws IOException {
+    if (!(RowChain.of(base).base().operation() instanceof Scan)) {
       return Optional.empty();
     }
     Map<Path, TableFile> read = new HashMap<>();
@@ -60,13 +59,12 @@ public record MergedFolders(
     List<String> columns = List.of();
     Set<List<String>> whole = new HashSet<>();
     Set<List<String>> unread = new HashSet<>();
-    for (Map.Entry<Path, List<Path>> leaf :
-        FolderTree.of(planning.storage(), top).leaves().entrySet()) {
+    for (Map.Entry<Path, List<Path>> leaf : FolderTree.of(storage, top).leaves().entrySet()) {
       boolean isWhole = true;
       List<FolderName> names = FolderName.above(leaf.getValue().get(0), top.depth());
       for (Path data : leaf.getValue()) {
         TableFile file = read.get(Storage.real(data));
-        isWhole = isWhole && file != null && WholeFiles.isReadWhole(planning.storage(), file);
+        isWhole = isWhole && file != null && WholeFiles.isReadWhole(storage, file);
         if (file != null) {
           columns = names.stream().map(FolderName::column).toList();
         }

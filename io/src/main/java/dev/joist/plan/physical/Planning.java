@@ -1,9 +1,7 @@
 package dev.joist.plan.physical;
 
-import static dev.joist.Wording.mark;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.joist.UsageException;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.MisplacedSplitException;
 import dev.joist.format.RowFormat;
@@ -24,13 +22,11 @@ import dev.joist.source.read.Task;
 import dev.joist.storage.Storage;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,9 +56,8 @@ public final class Planning {
   private final Set<PlanAgainException.Lesson> uselessLessons;
   private final AtomicInteger sources;
   private final AtomicInteger names;
-  private final IdentityHashMap<Stage, MergedFolders> mergesInPlace = new IdentityHashMap<>();
-  private @Nullable Path replacedTable;
-
+  private List<ReplacedTable> replacedTables = List.of();
+  private @Nullable ReplacedTable replaced;
   private boolean eventTimes;
 
   /** The workers are those that are planned for unless the options name others. */
@@ -130,33 +125,19 @@ public final class Planning {
     return client == Client.WAITING;
   }
 
-  /** Says that the plan's result replaces some partition folders of this table. */
-  public void replaceFoldersOf(Path table) {
-    replacedTable = table;
+  /** Names the table whose partition folders this output replaces, and those of all outputs. */
+  public void replaceFoldersOf(@Nullable ReplacedTable own, List<ReplacedTable> all) {
+    replaced = own;
+    replacedTables = all;
   }
 
-  Optional<Path> replacedTable() {
-    return Optional.ofNullable(replacedTable);
+  public List<ReplacedTable> replacedTables() {
+    return replacedTables;
   }
 
-  /** Says that a stage merges changes into that table. */
-  public void mergeInPlace(Stage merge, MergedFolders folders) {
-    mergesInPlace.put(merge, folders);
-  }
-
-  /** What a plan's result stands for, if it merges changes into that table. */
+  /** What this output's rows stand for, if they merge changes into its table. */
   Optional<MergedFolders> mergedBy(OutputRows result) {
-    if (mergesInPlace.isEmpty()) {
-      return Optional.empty();
-    }
-    MergedFolders folders =
-        result.input().operation() instanceof Stage last ? mergesInPlace.get(last) : null;
-    if (folders == null || result.tail().filters()) {
-      throw new UsageException(
-          mark(
-              "a merge into its own partition folders must write its whole result, or it cannot tell which folders it has emptied; filter its inputs, as with --where, or write to another table"));
-    }
-    return Optional.of(folders);
+    return replaced == null ? Optional.empty() : replaced.mergedIn(result);
   }
 
   /**

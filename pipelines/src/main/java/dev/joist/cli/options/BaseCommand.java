@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.function.IOFunction;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -65,6 +66,11 @@ public abstract class BaseCommand {
 
   /** Runs the command with the user's classes at hand, and clears up after it, also on Ctrl-C. */
   public final int execute(Terminal terminal) throws IOException {
+    return execute(terminal, this::run);
+  }
+
+  /** The same for some other work, with this command's settings. */
+  final int execute(Terminal terminal, IOFunction<Invocation, Integer> work) throws IOException {
     List<Path> classpath = new ArrayList<>();
     for (BaseCommand each : together) {
       each.usersCode.entries().stream().filter(not(classpath::contains)).forEach(classpath::add);
@@ -77,7 +83,7 @@ public abstract class BaseCommand {
     }
     try (Invocation call = new Invocation(terminal, settings, classpath, isQuiet(), wording())) {
       try {
-        return run(call);
+        return work.apply(call);
       } catch (JoistException e) {
         throw call.inUsersTerms(e);
       }

@@ -123,6 +123,19 @@ public abstract class JobCommand extends BaseCommand {
                 argument -> Path.of(argument).normalize().startsWith(Path.of(path).normalize()));
   }
 
+  /** Puts right what a killed run has left at its output, which earlier steps may read. */
+  public final void recoverOutput(Terminal terminal) throws IOException {
+    String path = output.path();
+    if (path != null && !running.explain) {
+      execute(
+          terminal,
+          call -> {
+            call.session().recover(path);
+            return 0;
+          });
+    }
+  }
+
   /** Whether it writes somewhere of its own, and not to standard output. */
   public final boolean hasOutput() {
     return output.path() != null;

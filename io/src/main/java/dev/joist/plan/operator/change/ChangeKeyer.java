@@ -53,12 +53,14 @@ final class ChangeKeyer implements RowKeyer {
    * What is particular to one input.
    *
    * @param input 0 for the base
+   * @param absentAsNull whether any missing value may stand for a column that the change lacked
    * @param rank on the input's own columns, as is {@code deletes}. A history's base has FROM and TO
    * @param aligning what gives its rows the result's columns
    */
   record Recipe(
       Shared shared,
       int input,
+      boolean absentAsNull,
       List<ComparedColumn> rank,
       @Nullable Formula deletes,
       List<RowStep> aligning)
@@ -71,6 +73,7 @@ final class ChangeKeyer implements RowKeyer {
 
   private final Shared shared;
   private final int input;
+  private final boolean absentAsNull;
   private final RowKeyEncoder key;
   private final List<ComparedColumn.Encoder> rank;
   private final Formula.@Nullable Evaluator deletes;
@@ -89,6 +92,7 @@ final class ChangeKeyer implements RowKeyer {
   private ChangeKeyer(Recipe recipe) {
     this.shared = recipe.shared();
     this.input = recipe.input();
+    this.absentAsNull = recipe.absentAsNull();
     this.key = shared.key().encoder();
     this.rank = recipe.rank().stream().map(position -> position.new Encoder()).toList();
     Formula condition = recipe.deletes();
@@ -172,7 +176,7 @@ final class ChangeKeyer implements RowKeyer {
     byte[] array = sortKey.array();
     if (input > 0 && wholeRow.length > 0) {
       for (int column = 0; column < missing.length; column++) {
-        if (row.isAbsent(column)) {
+        if (row.isAbsent(column) || (absentAsNull && missing[column].test(row))) {
           ChangeLayout.add(array, absentAt, column);
         }
       }

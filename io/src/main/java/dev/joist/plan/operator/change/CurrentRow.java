@@ -23,9 +23,15 @@ final class CurrentRow {
    *
    * @param absent with {@code KEEP}, their values are packed rows of the {@code columns}
    * @param inputs the names of the base and of the changes, for messages
+   * @param absentAsNull for each of those, whether an earlier step has made nulls of what it lacks
    */
   record Records(
-      Schema columns, RowKey key, ChangeLayout layout, @Nullable Absent absent, List<String> inputs)
+      Schema columns,
+      RowKey key,
+      ChangeLayout layout,
+      @Nullable Absent absent,
+      List<String> inputs,
+      List<Boolean> absentAsNull)
       implements Serializable {}
 
   private final Records records;
@@ -106,12 +112,17 @@ final class CurrentRow {
     KeyedRecord row = held.get();
     if (row != null && erases) {
       int column = BitSet.valueOf(erased).nextSetBit(0);
+      String message =
+          records.absentAsNull().get(layout.input(row))
+              ? mark(
+                  "the change of the key '%s' in %s would erase the value of '%s', and after an earlier step a field that it lacked looks like a null; merge those changes as they came, or say --absent null")
+              : mark(
+                  "the change of the key '%s' in %s lacks the column '%s', in which that row has a value; say --absent keep or --absent null");
       throw new BadDataException(
-          mark("the change of the key '%s' in %s lacks the column '%s', in which that row has a value; say --absent keep or --absent null")
-              .formatted(
-                  records.key().describe(row.key(view)),
-                  records.inputs().get(layout.input(row)),
-                  records.columns().names().get(column)));
+          message.formatted(
+              records.key().describe(row.key(view)),
+              records.inputs().get(layout.input(row)),
+              records.columns().names().get(column)));
     }
     return row;
   }

@@ -4,8 +4,6 @@ import static dev.joist.Wording.mark;
 
 import dev.joist.BadDataException;
 import dev.joist.UsageException;
-import dev.joist.format.Format;
-import dev.joist.format.Formats;
 import dev.joist.options.Absent;
 import dev.joist.options.NewColumns;
 import dev.joist.plan.binding.Plan;
@@ -15,14 +13,16 @@ import dev.joist.plan.logical.Scan;
 import dev.joist.plan.physical.Members;
 import dev.joist.plan.physical.MergedFolders;
 import dev.joist.plan.physical.Planning;
-import dev.joist.plan.physical.RowChain;
+import dev.joist.plan.physical.ReplacedTable;
 import dev.joist.schema.Column;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Schema;
 import dev.joist.source.step.Rearrange;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -50,7 +50,10 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
           members.rows().schema().name()
               + " has no bytes, and so no columns for the result; give the base at least a header");
     }
-    Optional<MergedFolders> inPlace = MergedFolders.of(planning, members.rows());
+    Map<ReplacedTable, MergedFolders> inPlace = new LinkedHashMap<>();
+    for (ReplacedTable table : planning.replacedTables()) {
+      table.readBy(this, members.rows()).ifPresent(folders -> inPlace.put(table, folders));
+    }
     List<Node> logs = new ArrayList<>();
     for (Plan plan : changes) {
       Node log = binder.bind(plan);
@@ -60,28 +63,24 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
       if (rules.newColumns() != NewColumns.DROP) {
         log = OldColumnCheck.on(log, members.rows().schema());
       }
-      logs.add(Members.of(inPlace.isPresent() ? inPlace.get().guard(log) : log, compared).rows());
+      for (MergedFolders folders : inPlace.values()) {
+        log = folders.guard(log);
+      }
+      logs.add(Members.of(log, compared).rows());
     }
     List<Node> inputs = new ArrayList<>(List.of(members.rows()));
     logs.forEach(log -> inputs.add(withDeletionColumns(log, logs)));
     MergeStage stage = new MergeStage(inputs, key, rules);
-    inPlace.ifPresent(folders -> planning.mergeInPlace(stage, folders));
+    inPlace.forEach((table, folders) -> table.mergedBy(this, stage, folders));
     return members.hiddenIn(Node.of(stage, inputs));
   }
 
-  /** Only a row that comes straight from its file still knows which fields it lacks. */
   private static void checkPartial(Node log) {
-    Node rows = RowChain.of(log).base();
-    if (rows.operation() instanceof Scan) {
-      return;
-    }
-    for (Node node : Node.allOf(List.of(rows))) {
-      if (node.operation() instanceof Scan scan
-          && Formats.of(scan.schema()).has(Format.Trait.SPARSE)) {
-        throw new UsageException(
-            mark("--absent keep cannot tell which fields %s lacks, since an earlier step makes nulls of them; merge those changes as they came, with --order for their order, or say --absent null")
-                .formatted(scan.schema().name()));
-      }
+    Optional<String> input = PartialChanges.withAbsentAsNull(log);
+    if (input.isPresent()) {
+      throw new UsageException(
+          mark("--absent keep cannot tell which fields %s lacks, since an earlier step makes nulls of them; merge those changes as they came, with --order for their order, or say --absent null")
+              .formatted(input.get()));
     }
   }
 

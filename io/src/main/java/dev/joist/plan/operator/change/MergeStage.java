@@ -10,8 +10,6 @@ import dev.joist.core.planning.RangeRules;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
-import dev.joist.format.Format;
-import dev.joist.format.Formats;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.format.manifest.Dataset;
@@ -41,7 +39,6 @@ import dev.joist.source.bucket.Buckets;
 import dev.joist.source.infer.ComparedColumn;
 import dev.joist.source.infer.InputKeys;
 import dev.joist.source.read.FileTable;
-import dev.joist.source.step.Rearrange;
 import dev.joist.source.step.Retype;
 import java.io.IOException;
 import java.io.Serializable;
@@ -198,6 +195,7 @@ final class MergeStage implements Stage {
           new ChangeKeyer.Recipe(
               shared,
               input,
+              hasAbsentAsNull(input),
               ranks.get(input),
               input == 0 || Scan.isBlank(inputs.get(input)) ? null : condition(own),
               Alignment.steps(schema, own, places(input), Retype::lossless));
@@ -266,10 +264,12 @@ final class MergeStage implements Stage {
 
   private boolean mayLackColumns(int input, Source source) {
     return places(input).contains(-1)
-        || Formats.of(source.schema()).has(Format.Trait.SPARSE)
-        || source.table().files().stream()
-            .flatMap(file -> file.steps().stream())
-            .anyMatch(step -> step instanceof Rearrange moved && moved.places().contains(-1));
+        || PartialChanges.mayLackColumns(source.table())
+        || hasAbsentAsNull(input);
+  }
+
+  private boolean hasAbsentAsNull(int input) {
+    return input > 0 && PartialChanges.withAbsentAsNull(inputs.get(input)).isPresent();
   }
 
   private static RowEncoder.Factory packing(Schema columns) {
@@ -285,7 +285,8 @@ final class MergeStage implements Stage {
             shared.key(),
             shared.layout(),
             rules.absent(),
-            inputs.stream().map(input -> input.schema().name()).toList());
+            inputs.stream().map(input -> input.schema().name()).toList(),
+            IntStream.range(0, inputs.size()).mapToObj(this::hasAbsentAsNull).toList());
     Applier applier = applier(records);
     WritePartition.Work applying =
         (partition, sorted, out, tally) -> {
