@@ -39,7 +39,6 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -26,6 +26,13 @@
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
+      <!-- Beam's Spark runner needs it. -->
+      <artifactId>spark-streaming_2.13</artifactId>
+      <version>4.1.4</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
       <artifactId>spark-avro_2.13</artifactId>
       <version>4.1.4</version>
       <scope>test</scope>

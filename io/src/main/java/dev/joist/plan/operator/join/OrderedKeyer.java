@@ -13,7 +13,6 @@ import dev.joist.source.infer.ComparedColumn;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
 import java.util.List;
-import org.apache.avro.io.Encoder;
 
 /** Records as a {@link Sweeper} wants them. */
 final class OrderedKeyer implements RowKeyer {

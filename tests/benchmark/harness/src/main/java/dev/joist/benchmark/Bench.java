@@ -49,6 +49,11 @@ final class Bench implements AutoCloseable {
     return all;
   }
 
+  /** A file among the benchmark's sources. */
+  Path file(String name) {
+    return modules.resolve(name);
+  }
+
   /** A path that is deleted when the benchmark ends. */
   Path temporary(String name) {
     return temporary.resolve(name);
@@ -61,13 +66,14 @@ final class Bench implements AutoCloseable {
   Run run(Tool tool, String heap, List<String> words, Path output) throws IOException {
     Parts.delete(scratch);
     Files.createDirectories(scratch);
+    List<String> program = program(tool, heap);
     await(new ProcessBuilder("sync").start());
 
     Path peak = temporary("peak");
     Path log = logs.resolve(tool + ".log");
     ProcessBuilder process =
         new ProcessBuilder("time", "--format=%M", "--output=" + peak).directory(scratch.toFile());
-    process.command().addAll(program(tool, heap));
+    process.command().addAll(program);
     process.command().addAll(words);
     // An untimed first run makes the class-data archive, which would otherwise be made beside a
     // timed one.
@@ -78,10 +84,7 @@ final class Bench implements AutoCloseable {
             || words.contains("--explain"))) {
       process.redirectOutput(output.toFile()).redirectError(log.toFile());
     } else {
-      process
-          .command()
-          .addAll(
-              tool == Tool.JOIST ? List.of("-o", output.toString()) : List.of(output.toString()));
+      process.command().addAll(naming(output, tool, words));
       process.redirectErrorStream(true).redirectOutput(log.toFile());
     }
 
@@ -94,6 +97,16 @@ final class Bench implements AutoCloseable {
               .formatted(tool, String.join(" ", words), status, log));
     }
     return new Run(seconds, Long.parseLong(Files.readString(peak).strip()));
+  }
+
+  /** The words that tell a job where to write. */
+  private static List<String> naming(Path output, Tool tool, List<String> job) {
+    if (tool != Tool.JOIST && tool != Tool.JOIST_ON_SPARK) {
+      return List.of(output.toString());
+    }
+    return job.get(0).equals("template")
+        ? List.of("--set", "output=" + output)
+        : List.of("-o", output.toString());
   }
 
   /** Starts {@code joist} and leaves it running. Its messages are the process's error stream. */
@@ -180,6 +193,7 @@ final class Bench implements AutoCloseable {
   private List<String> program(Tool tool, String heap) throws IOException {
     return switch (tool) {
       case JOIST -> List.of(launcher.toString());
+      case JOIST_ON_SPARK -> sparkSubmit(heap);
       case GNU, COPY -> List.of(modules.resolve("coreutils").toString(), heap);
       case LIBRARY -> java(tool, "LibraryEntrant", heap);
       case HADOOP -> java(tool, "HadoopPeer", heap);
@@ -189,7 +203,35 @@ final class Bench implements AutoCloseable {
     };
   }
 
+  private List<String> sparkSubmit(String heap) throws IOException {
+    Path jar = temporary("joist-spark.jar");
+    if (!Files.exists(jar)) {
+      output(
+          List.of(launcher.toString(), "cluster", "job-jar", "--for", "spark-4", jar.toString()));
+    }
+    List<String> command = jvm(Tool.SPARK, heap);
+    command.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", "local[*]"));
+    for (String setting :
+        List.of(
+            "driver.host=127.0.0.1",
+            "driver.bindAddress=127.0.0.1",
+            "ui.enabled=false",
+            "executor.memory=" + heap,
+            "executor.cores=" + Runtime.getRuntime().availableProcessors())) {
+      command.addAll(List.of("--conf", "spark." + setting));
+    }
+    command.add(jar.toString());
+    return command;
+  }
+
   private List<String> java(Tool peer, String mainClass, String heap) throws IOException {
+    List<String> command = jvm(peer, heap);
+    command.add("dev.joist.benchmark." + peer + "." + mainClass);
+    return command;
+  }
+
+  /** The command that starts a JVM on a module's classpath, up to the main class. */
+  private List<String> jvm(Tool peer, String heap) throws IOException {
     Path target = modules.resolve(peer + "/target");
     List<String> command = new ArrayList<>();
     command.add(jdkTool("java"));
@@ -205,7 +247,6 @@ final class Bench implements AutoCloseable {
         target.resolve("classes")
             + File.pathSeparator
             + Files.readString(target.resolve("classpath")));
-    command.add("dev.joist.benchmark." + peer + "." + mainClass);
     return command;
   }
 

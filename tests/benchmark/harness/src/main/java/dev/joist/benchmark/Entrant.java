@@ -24,8 +24,11 @@ record Entrant(
   /** A job of some words and then some inputs, which are made only if the job is run. */
   static Entrant of(
       Tool tool, String label, String words, List<Lazy<Path>> inputs, Lazy<Check> check) {
-    return new Entrant(
-        tool, label, DEFAULT_HEAP, DEFAULT_OUTPUT, () -> Bench.words(words, inputs), check);
+    return of(tool, label, () -> Bench.words(words, inputs), check);
+  }
+
+  static Entrant of(Tool tool, String label, Lazy<List<String>> words, Lazy<Check> check) {
+    return new Entrant(tool, label, DEFAULT_HEAP, DEFAULT_OUTPUT, words, check);
   }
 
   Entrant withHeap(String size) {

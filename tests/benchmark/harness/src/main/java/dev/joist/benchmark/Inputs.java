@@ -1,9 +1,7 @@
 package dev.joist.benchmark;
 
-import dev.joist.format.Layout;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,6 +14,7 @@ final class Inputs {
   private static final long PAIRS = 10_000_000;
   private static final long ELEMENTS = 10_000_000;
   private static final long TICKS = 12_000_000;
+  private static final int LARGE_SCALE = 8;
   private static final int FILES = 100_000;
   private static final int SMALL_ROWS = 1000;
 
@@ -95,6 +94,18 @@ final class Inputs {
                 table.get().getFileName().toString().replace(".tsv", ".parquet"),
                 path -> ParquetFiles.write(table.get(), path))
             .get();
+  }
+
+  /** A TPC-H table at scale 8, as a folder of Parquet files beside those of the other tables. */
+  Path largeTable(String name) throws IOException {
+    return kept(
+            "large/" + name,
+            path -> TpchParquet.write(TpchTable.getTable(name), LARGE_SCALE * scale, path))
+        .get();
+  }
+
+  Path jobFile(String name) {
+    return bench.file("jobs/" + name + ".yaml");
   }
 
   Lazy<Path> copies(Lazy<Path> file, int count) {
@@ -187,10 +198,14 @@ final class Inputs {
   }
 
   Digest answer(String question, Lazy<Path> input, Lazy<Digest> answer) throws IOException {
-    String name = "answers/" + input.get().getFileName() + "." + question;
+    return answer(input.get().getFileName() + "." + question, answer);
+  }
+
+  Digest answer(String name, Lazy<Digest> answer) throws IOException {
     return Digest.parse(
         Files.readString(
-            kept(name, path -> Files.writeString(path, answer.get().toString())).get()));
+            kept("answers/" + name, path -> Files.writeString(path, answer.get().toString()))
+                .get()));
   }
 
   private Lazy<Path> teraRows(String name, long rows) {

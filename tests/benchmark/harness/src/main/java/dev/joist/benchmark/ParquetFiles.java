@@ -7,8 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.duckdb.DuckDBConnection;
 
 /**
  * Parquet files from TSV and back, through DuckDB, so that Joist neither makes nor checks its own.
@@ -29,19 +33,47 @@ final class ParquetFiles {
     Path text = path.resolveSibling(path.getFileName() + ".text");
     try {
       run(
-          "COPY (FROM read_parquet([%s])) TO %s (FORMAT csv, header false, %s)"
-              .formatted(
-                  Parts.of(path).stream().map(ParquetFiles::literal).collect(joining(",")),
-                  literal(text),
-                  TSV));
+          "COPY (FROM %s) TO %s (FORMAT csv, header false, %s)"
+              .formatted(scan(path), literal(text), TSV));
       Layout.TEXT.read(text, rows);
     } finally {
       Files.deleteIfExists(text);
     }
   }
 
+  /** The parts of a file or folder, in order, as a table in SQL. */
+  static String scan(Path path) throws IOException {
+    return Parts.of(path).stream()
+        .map(ParquetFiles::literal)
+        .collect(joining(",", "read_parquet([", "])"));
+  }
+
+  /** The rows of a query, with each value as text. */
+  static List<List<String>> select(String query) {
+    try (Connection connection = connect();
+        Statement sql = connection.createStatement();
+        ResultSet result = sql.executeQuery(query)) {
+      List<List<String>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<String> row = new ArrayList<>();
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          row.add(result.getString(column));
+        }
+        rows.add(row);
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw new BenchmarkException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** An empty database in memory. */
+  static DuckDBConnection connect() throws SQLException {
+    return DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class);
+  }
+
   private static void run(String query) {
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+    try (Connection connection = connect();
         Statement sql = connection.createStatement()) {
       sql.execute(query);
     } catch (SQLException e) {
@@ -49,7 +81,7 @@ final class ParquetFiles {
     }
   }
 
-  private static String literal(Path path) {
+  static String literal(Path path) {
     return "'" + path.toString().replace("'", "''") + "'";
   }
 }

@@ -9,9 +9,6 @@ import static dev.joist.benchmark.Tool.JOIST;
 import static dev.joist.benchmark.Tool.LIBRARY;
 import static dev.joist.benchmark.Tool.SPARK;
 
-import dev.joist.format.Layout;
-import dev.joist.plan.physical.Inputs;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +28,16 @@ enum Row {
   FRAMES("A moving sum and minimum over one group of 6 million trades, in Parquet"),
   ASOF("6 million trades, each with the latest of 6 million quotes, in Parquet"),
   DIFF("TPC-H scale 1: two versions of lineitem that differ in 3% of their rows, in Parquet"),
+  LARGE_GROUP("TPC-H scale 8, in Parquet: a count and a sum for each l_partkey"),
+  LARGE_Q1("TPC-H scale 8, in Parquet: the sums of Q1"),
+  LARGE_DAY("TPC-H scale 8, in Parquet: lineitem joined to the orders of one day"),
+  LARGE_TOP("TPC-H scale 8, in Parquet: the 100 dearest lineitems, with all columns"),
+  LARGE_JOIN("TPC-H scale 8, in Parquet: lineitem joined to orders"),
+  LARGE_SORT("TPC-H scale 8, in Parquet: lineitem sorted by l_shipdate, l_orderkey, l_linenumber"),
+  LARGE_Q3("TPC-H scale 8, in Parquet: Q3 as a job file"),
+  LARGE_Q5("TPC-H scale 8, in Parquet: Q5 as a job file"),
+  ON_FLINK("TPC-H scale 8, in Parquet: the join to one day's orders, on embedded Flink"),
+  ON_SPARK("TPC-H scale 8, in Parquet: the join to one day's orders, on Spark in local mode"),
   SMALL("A table of 1,000 rows"),
   SEQUENCE("Total-order sort of SequenceFiles: 1 GB of records in snappy blocks"),
   BUCKETED("TPC-H scale 1: the join of inputs that are already bucketed"),
@@ -85,14 +92,17 @@ enum Row {
       case ASOF -> new ParquetRows(inputs).asOf();
       case DIFF -> new ParquetRows(inputs).diff();
       case PARQUET_MEMORY -> new ParquetRows(inputs).largeSort();
-      case PLANNING ->
-          List.of(
-              Entrant.of(
-                  JOIST,
-                  "joist sort --explain",
-                  "sort --explain --key " + SHIPPING,
-                  List.of(inputs.manyFiles()),
-                  () -> Check.mentions("range partition")));
+      case LARGE_GROUP -> new LargeRows(inputs).group();
+      case LARGE_Q1 -> new LargeRows(inputs).q1();
+      case LARGE_DAY -> new LargeRows(inputs).day();
+      case LARGE_TOP -> new LargeRows(inputs).top();
+      case LARGE_JOIN -> new LargeRows(inputs).join();
+      case LARGE_SORT -> new LargeRows(inputs).sort();
+      case LARGE_Q3 -> new LargeRows(inputs).q3();
+      case LARGE_Q5 -> new LargeRows(inputs).q5();
+      case ON_FLINK -> new LargeRows(inputs).dayOnFlink();
+      case ON_SPARK -> new LargeRows(inputs).dayOnSpark();
+      case PLANNING -> planning(inputs);
       case SMALL -> small(inputs);
       case SEQUENCE -> sequence(inputs);
       case BUCKETED -> bucketed(inputs);
@@ -231,12 +241,23 @@ enum Row {
         Entrant.of(DUCKDB, "DuckDB", "group", in, check));
   }
 
+  private static List<Entrant> planning(Inputs inputs) {
+    return List.of(
+        Entrant.of(
+            JOIST,
+            "joist sort --explain",
+            "sort --explain --key " + SHIPPING,
+            List.of(inputs.manyFiles()),
+            () -> Check.mentions("range partition")));
+  }
+
   private static List<Entrant> small(Inputs inputs) {
     Lazy<Path> table = inputs.smallLineitem();
     List<Lazy<Path>> in = List.of(table);
     Lazy<Check> sorted = inputs.rowsOf(table, Layout.TEXT, Order.FIRST_COLUMN_AS_TEXT);
     return List.of(
         Entrant.of(JOIST, "joist sort", "sort --key l_orderkey:text", in, sorted),
+        Entrant.of(DUCKDB, "DuckDB", "small-sort", in, sorted),
         Entrant.of(HADOOP, "Hadoop, local mode", "small-sort", in, sorted),
         Entrant.of(JOIST, "joist cat", "cat", in, inputs.rowsOf(table, Layout.TEXT, Order.ANY)),
         Entrant.of(JOIST, "joist --help", "--help", List.of(), () -> Check.mentions("sort")),
@@ -245,11 +266,9 @@ enum Row {
 
   private static List<Entrant> get(Inputs inputs) {
     return List.of(
-        new Entrant(
+        Entrant.of(
             JOIST,
             "joist get",
-            Entrant.DEFAULT_HEAP,
-            Entrant.DEFAULT_OUTPUT,
             () -> List.of("get", inputs.mapFiles().get().toString(), Pairs.key(0)),
             () -> Check.mentions(Pairs.value(0))),
         small(inputs).get(0));
@@ -348,11 +367,9 @@ enum Row {
   }
 
   private static Entrant onCluster(Inputs inputs, String label, int workers) {
-    return new Entrant(
+    return Entrant.of(
         JOIST,
         label,
-        Entrant.DEFAULT_HEAP,
-        Entrant.DEFAULT_OUTPUT,
         () ->
             Bench.words(
                 "%s --flink-master %s --runner-option parallelism=%d"

@@ -8,6 +8,8 @@ import java.util.Locale;
  */
 enum Tool {
   JOIST,
+  /** The job jar, submitted to the Spark of the module {@code spark} in local mode. */
+  JOIST_ON_SPARK,
   LIBRARY,
   HADOOP,
   SPARK,

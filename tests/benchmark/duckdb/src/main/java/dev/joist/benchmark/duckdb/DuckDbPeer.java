@@ -9,8 +9,8 @@ import java.sql.Statement;
 import java.util.List;
 
 /**
- * Runs {@code WORK INPUT… OUTPUT}. In text, only keys are parsed: the rest of a row stays one
- * string.
+ * Runs {@code WORK INPUT… OUTPUT}, or {@code parquet-query SQL OUTPUT}. In text, only keys are
+ * parsed: the rest of a row stays one string.
  */
 public final class DuckDbPeer {
   private static final String WHOLE_LINES = "delim e'\\x01', quote '', escape '', header false";
@@ -45,6 +45,10 @@ public final class DuckDbPeer {
               ORDER BY field[11]::DATE, field[1]::BIGINT, field[4]::INTEGER
               """
                   .formatted(lines(args[1], 1));
+          case "small-sort" ->
+              "SELECT line FROM %s ORDER BY split_part(line, chr(9), 1)"
+                  .formatted(lines(args[1], 1));
+          case "parquet-query" -> args[1];
           case "join" ->
               "SELECT l.line || o.rest FROM %s l JOIN %s o USING (id)"
                   .formatted(keyed(args[1]), keyed(args[2]));
