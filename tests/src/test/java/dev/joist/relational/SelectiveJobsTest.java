@@ -212,4 +212,72 @@ class SelectiveJobsTest {
             "group", parquet("edges"), "--by", "k,t", "--agg", "count(t),sum(n),min(n),max(k)"),
         "select k, t, count(t), sum(n), min(n), max(k) from edges group by all");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DIRECT, tagged, inner",
+    "DIRECT, cogroup, semi",
+    "FLINK, tagged, inner",
+    "FLINK, cogroup, inner"
+  })
+  void aShuffledJoinCountsTheRowsThatItsBloomFilterDrops(
+      Runner runner, String strategy, String type) throws SQLException {
+    Path output = folder.resolve("bloom.csv");
+    Result result =
+        runner.run(
+            List.of("join", parquet("sales"), parquet("twice"), "--on", "store", "--select", "id"),
+            List.of("--strategy", strategy, "--type", type, "-o", output, "--overwrite"),
+            SEVERAL_TASKS);
+    List<String> counts =
+        duck.query(
+                "select count(*) filter (store >= 20), count(*) filter (store is null) from sales")
+            .get(0);
+    assertThat(result.ok().err().replace(",", ""))
+        .contains(
+            "a Bloom filter",
+            "10240 rows %s unmatched %s with".formatted(counts.get(0), counts.get(1)));
+    assertRows(Joist.run("cat", output), "select id from sales %s join twice using (store)", type);
+  }
+
+  @ParameterizedTest
+  @CsvSource({">=", "<"})
+  void anAsOfJoinNeedsOnlyTheRightRowsOfTheLeftKeys(String comparison) throws SQLException {
+    Path output = folder.resolve("asof.csv");
+    Result result =
+        Joist.run(
+            List.of("join", parquet("stores"), parquet("sales"), "--on", "store", "--type", "left"),
+            List.of(
+                "--asof",
+                "area" + comparison + "id",
+                "--select",
+                "store,id",
+                "-o",
+                output,
+                "--overwrite"),
+            SEVERAL_TASKS);
+    assertThat(result.ok().err()).contains("a Bloom filter");
+    assertRows(
+        Joist.run("cat", output),
+        "select l.store, id from stores l asof left join sales r on l.store = r.store and area %s id",
+        comparison);
+  }
+
+  @Test
+  void aDiffShowsTheIgnoredColumnsThatAreSelected() throws SQLException {
+    table(
+        "later",
+        "select id, store, product, week + (id %% 1000 = 1)::int as week, 0::decimal(9, 2) as amount from sales");
+    Result result =
+        Joist.run(
+            List.of(
+                "diff",
+                parquet("sales"),
+                parquet("later"),
+                "--key",
+                "id",
+                "--ignore",
+                "amount,product"),
+            List.of("--select", "change,id,product,changed_columns"));
+    assertRows(result, "select 'changed', id, product, 'week' from sales where id %% 1000 = 1");
+  }
 }

@@ -5,19 +5,25 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joist.core.block.Block;
 import dev.joist.core.block.BlockBuilder;
+import dev.joist.core.block.Memory;
+import dev.joist.core.join.KeyBloomFilter;
 import dev.joist.core.operator.RecordStage;
 import dev.joist.core.partition.HashPartitioner;
 import dev.joist.core.partition.Routing;
 import dev.joist.core.planning.PartitionBlocks;
+import dev.joist.core.planning.Statistics;
 import dev.joist.core.sort.RecordOrder;
 import dev.joist.core.step.BundleFn;
 import dev.joist.format.Formats;
+import dev.joist.partition.Sizing;
 import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.Combiner;
 import dev.joist.source.read.Quota;
 import dev.joist.source.read.ReadBlocks;
 import dev.joist.source.read.Reading;
 import dev.joist.source.read.RowKeyer;
+import dev.joist.source.read.RunTimeFilter;
+import dev.joist.source.read.SemiJoinReduction;
 import dev.joist.source.read.Shuffling;
 import dev.joist.source.read.Split;
 import dev.joist.source.read.TableFile;
@@ -25,17 +31,30 @@ import dev.joist.source.read.TableScan;
 import dev.joist.source.read.Task;
 import dev.joist.source.sample.Sampler;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.Values;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
+import org.jspecify.annotations.Nullable;
 
 /** One source of a job as records: read, taken through its steps, keyed, and perhaps combined. */
 public final class KeyedInput {
   /** A combiner sees one task at a time, so it gains from large ones. */
   private static final long COMBINED_TASK_BYTES = 1 << 30;
+
+  private static final long MAX_BLOOM_BYTES = 64 << 20;
+
+  /** How many times more rows an input must have, to be worth a wait for the other's keys. */
+  private static final int REDUCING_RATIO = 2;
 
   private final Planning planning;
   private final Source source;
@@ -43,6 +62,9 @@ public final class KeyedInput {
   private final Combiner combiner;
   private final List<Split> splits;
   private final Sampler sampler;
+  private @Nullable Reduced reduced;
+
+  private record Reduced(KeyedInput by, SemiJoinReduction how) {}
 
   public KeyedInput(
       Planning planning,
@@ -84,6 +106,34 @@ public final class KeyedInput {
     return sampler;
   }
 
+  /**
+   * Has the keys of a smaller input of the same shuffle filter this one, where that can pay.
+   *
+   * @return a sentence for the plan, if it does
+   */
+  public Optional<String> reduceBy(
+      KeyedInput small,
+      Statistics smallSize,
+      Statistics ownSize,
+      SerializableFunction<KeyBloomFilter, RunTimeFilter> filters) {
+    Sizing workers = planning.workers();
+    // A task holds the filter twice while it builds or receives it.
+    OptionalInt words =
+        KeyBloomFilter.wordsFor(
+            smallSize.rows(),
+            Math.min(MAX_BLOOM_BYTES, Memory.bufferBytes(workers.heap(), workers.slots()) / 2));
+    if (words.isEmpty()
+        || planning.rejects() != null
+        || tasks(1).size() < 2
+        || REDUCING_RATIO * smallSize.rows() > ownSize.rows()) {
+      return Optional.empty();
+    }
+    reduced = new Reduced(small, new SemiJoinReduction(words.getAsInt(), filters));
+    return Optional.of(
+        "a Bloom filter of the keys of %s may drop rows of %s before the shuffle"
+            .formatted(small.source.schema().name(), source.schema().name()));
+  }
+
   /** Reading tasks that are large enough to fill a block or two for each partition. */
   public List<Task> tasks(int partitions) {
     return planning.tasks(
@@ -91,23 +141,32 @@ public final class KeyedInput {
         Combiner.NONE.equals(combiner) ? 2L * Block.FULL_SIZE * partitions : COMBINED_TASK_BYTES);
   }
 
-  /** Applies the reading of a stored source into the blocks of each partition. */
-  public PCollection<KV<Integer, Block>> routed(Assembly assembly, Routing routing, Quota quota) {
-    return routed(assembly, routing, quota, tasks(routing.partitions()));
+  /** Applies the reading of stored sources into the blocks of each partition. */
+  public static PCollectionList<KV<Integer, Block>> routed(
+      Assembly assembly, List<KeyedInput> feeds, Routing routing, List<Quota> quotas) {
+    Map<KeyedInput, PCollection<KV<Integer, Block>>> read = new HashMap<>();
+    // An input that is filtered by another comes after it.
+    for (KeyedInput feed :
+        feeds.stream().sorted(Comparator.comparing(each -> each.reduced != null)).toList()) {
+      ReadBlocks blocks =
+          feed.read(
+              assembly, routing, quotas.get(feeds.indexOf(feed)), feed.tasks(routing.partitions()));
+      if (feed.reduced != null) {
+        blocks.reduce(feed.reduced.how(), requireNonNull(read.get(feed.reduced.by())));
+      }
+      read.put(feed, assembly.pipeline().apply(feed.name(), blocks));
+    }
+    return PCollectionList.<KV<Integer, Block>>empty(assembly.pipeline())
+        .and(feeds.stream().map(feed -> requireNonNull(read.get(feed))).toList());
   }
 
-  private PCollection<KV<Integer, Block>> routed(
-      Assembly assembly, Routing routing, Quota quota, List<Task> tasks) {
-    return assembly
-        .pipeline()
-        .apply(
-            name(),
-            new ReadBlocks(
-                Formats.of(source.schema()),
-                tasks,
-                new Shuffling(reading, combiner, routing, quota),
-                assembly.coders().partitions(),
-                assembly.blocks()));
+  private ReadBlocks read(Assembly assembly, Routing routing, Quota quota, List<Task> tasks) {
+    return new ReadBlocks(
+        Formats.of(source.schema()),
+        tasks,
+        new Shuffling(reading, combiner, routing, quota),
+        assembly.coders().partitions(),
+        assembly.blocks());
   }
 
   /**
@@ -117,7 +176,11 @@ public final class KeyedInput {
    */
   public PCollection<Block> blocks(Assembly assembly, Quota quota) {
     if (source.isStored()) {
-      return routed(assembly, new HashPartitioner(1), quota, planning.tasks(splits, Long.MAX_VALUE))
+      return assembly
+          .pipeline()
+          .apply(
+              name(),
+              read(assembly, new HashPartitioner(1), quota, planning.tasks(splits, Long.MAX_VALUE)))
           .apply(name() + " as blocks", Values.create())
           .setCoder(assembly.blocks());
     }
@@ -179,8 +242,7 @@ public final class KeyedInput {
       return routedBySample(
           assembly, feeds, samples -> routing, new PartitionBlocks.Sampling(order, 0, null));
     }
-    return PCollectionList.<KV<Integer, Block>>empty(assembly.pipeline())
-        .and(feeds.stream().map(feed -> feed.routed(assembly, routing, Quota.NONE)).toList());
+    return routed(assembly, feeds, routing, Collections.nCopies(feeds.size(), Quota.NONE));
   }
 
   public static boolean areStored(List<KeyedInput> feeds) {

@@ -92,6 +92,13 @@ record DiffColumns(Schema common, BitSet compared, boolean withOld) implements S
     return common.withColumns(columns).named("the changes");
   }
 
+  /** The common columns that decide whether a row has changed, or give some of the result's. */
+  BitSet needs(BitSet result) {
+    BitSet needed = (BitSet) compared.clone();
+    common.all().stream().filter(column -> result.get(placeOf(column))).forEach(needed::set);
+    return needed;
+  }
+
   /** Whether a common column is followed by its older value. */
   boolean showsOld(int column) {
     return withOld && compared.get(column);

@@ -162,7 +162,23 @@ final class DiffStage implements Stage {
 
   @Override
   public List<BitSet> needs(Sink sink) {
-    return versions.stream().map(version -> version.schema().all()).toList();
+    BitSet carried = carried(sink);
+    List<BitSet> needs = new ArrayList<>();
+    for (Node version : versions) {
+      Schema own = version.schema();
+      BitSet needed = own.hasWritables() ? own.all() : new BitSet();
+      List<Integer> places = Alignment.places(common, own);
+      carried.stream().map(places::get).filter(place -> place >= 0).forEach(needed::set);
+      needs.add(needed);
+    }
+    return needs;
+  }
+
+  /** The common columns that are read: the key, and those that are compared or shown. */
+  private BitSet carried(Sink sink) {
+    return common.hasWritables()
+        ? common.all()
+        : RowStep.union(RowKey.of(common, key).columns(), columns.needs(sink.needs(RowKey.NONE)));
   }
 
   @Override
@@ -171,7 +187,7 @@ final class DiffStage implements Stage {
     List<InputKeys> sides = new ArrayList<>();
     List<RowKey> typed = new ArrayList<>();
     for (Source source : inputs) {
-      FileTable table = source.table().narrowed(source.schema().all());
+      FileTable table = source.table().narrowed(needs(sink).get(sides.size()));
       List<Integer> places = Alignment.places(common, source.schema());
       for (RowStep step : Alignment.steps(common, source.schema(), places, Retype::of)) {
         table = table.through(step, common);
@@ -199,7 +215,10 @@ final class DiffStage implements Stage {
             isHashed() ? Partitioning.NONE : Partitioning.RANGE);
     VersionRows rows =
         new VersionRows(
-            columns, records, sources.stream().map(source -> source.schema().name()).toList());
+            columns,
+            carried(sink),
+            records,
+            sources.stream().map(source -> source.schema().name()).toList());
     List<KeyedInput> feeds =
         IntStream.range(0, 2)
             .mapToObj(

@@ -27,17 +27,21 @@ import dev.joist.sink.WritePartition;
 import dev.joist.source.read.RowKeyer;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of two versions as records for {@link DiffMerge}, and its changes as rows. Plain text
  * travels as it was read, and is parsed only where its bytes differ.
  *
+ * @param carried the common columns that a record has. The others are null in a change
  * @param names of the versions, for messages
  */
-record VersionRows(DiffColumns diff, RowKey key, List<String> names) implements Serializable {
+record VersionRows(DiffColumns diff, BitSet carried, RowKey key, List<String> names)
+    implements Serializable {
   private static final Slice ADDED = Slice.of("added");
   private static final Slice REMOVED = Slice.of("removed");
   private static final Slice CHANGED = Slice.of("changed");
@@ -57,7 +61,7 @@ record VersionRows(DiffColumns diff, RowKey key, List<String> names) implements 
         new RowKeyer() {
           private final RowKeyEncoder keys = key.encoder();
           private final RowEncoder values =
-              form().pieces(diff.common(), diff.common().all().stream().toArray());
+              form().pieces(diff.common(), carried.stream().toArray());
           private final ByteSink sortKey = new ByteSink();
           private final KeyedRecord record = new KeyedRecord();
 
@@ -80,11 +84,22 @@ record VersionRows(DiffColumns diff, RowKey key, List<String> names) implements 
     };
   }
 
+  /** The fields of a record that are compared. */
+  private BitSet comparedFields() {
+    int[] columns = carried.stream().toArray();
+    BitSet fields = new BitSet();
+    IntStream.range(0, columns.length)
+        .filter(i -> diff.compared().get(columns[i]))
+        .forEach(fields::set);
+    return fields;
+  }
+
   private final class Comparer implements DiffMerge.Values, DiffMerge.Changes {
-    private final Schema columns = diff.common();
+    private final Schema columns =
+        diff.common().withColumns(Projection.of(diff.common(), carried).columns());
     private final Function<Slice, Row> olderRows = form().parser(columns.columns());
     private final Function<Slice, Row> newerRows = form().parser(columns.columns());
-    private final RowComparison comparison = new RowComparison(columns, diff.compared());
+    private final RowComparison comparison = new RowComparison(columns, comparedFields());
     private final List<Slice> columnNames = columns.names().stream().map(Slice::of).toList();
     private final Operator.Output out;
     private final PackedRow row = new PackedRow(diff.result().types());
@@ -128,13 +143,17 @@ record VersionRows(DiffColumns diff, RowKey key, List<String> names) implements 
       packed.clear();
       Slice kind = older == null ? ADDED : newer == null ? REMOVED : CHANGED;
       Packed.writeField(kind, packed);
-      for (int i = 0; i < columnNames.size(); i++) {
-        Packed.writeField(values, i, packed);
+      for (int i = 0, field = -1; i < diff.common().columns().size(); i++) {
+        if (carried.get(i)) {
+          Packed.writeField(values, ++field, packed);
+        } else {
+          Packed.writeNull(packed);
+        }
         if (diff.showsOld(i)) {
           if (old == null) {
             Packed.writeNull(packed);
           } else {
-            Packed.writeField(old, i, packed);
+            Packed.writeField(old, field, packed);
           }
         }
       }

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the keys of a batch's rows in a {@link JoinTable}. It belongs to one thread. */
+/**
+ * Finds the keys of a batch's rows in a {@link JoinTable} or a Bloom filter. It belongs to one
+ * thread.
+ */
 final class KeyLookup {
   /** What is found for a key that the table lacks. */
   static final int ABSENT = 0;
@@ -42,7 +45,7 @@ final class KeyLookup {
 
   private final RowKey key;
   private final RowKeyEncoder encoder;
-  private final JoinTable.Lookup table;
+  private final Keys table;
 
   /** Whether the key is one column of integers, which is encoded without a row. */
   private final boolean isInteger;
@@ -54,11 +57,21 @@ final class KeyLookup {
   private int[] found = new int[0];
   private int pending;
 
+  /** Gives keys that lie end to end their numbers, from 1, or else 0. */
+  @FunctionalInterface
+  interface Keys {
+    void find(byte[] keys, int[] ends, int count, int[] numbers);
+  }
+
   KeyLookup(RowKey key, JoinTable table) {
+    this(key, table.new Lookup()::find);
+  }
+
+  KeyLookup(RowKey key, Keys table) {
     RowKey.Field first = key.fields().get(0);
     this.key = key;
     this.encoder = key.encoder();
-    this.table = table.new Lookup();
+    this.table = table;
     this.isInteger =
         key.fields().size() == 1
             && key.writable() == null

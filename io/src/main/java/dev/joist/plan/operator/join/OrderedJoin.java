@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -208,6 +209,7 @@ public record OrderedJoin(
                           type.name().toLowerCase(Locale.ROOT),
                           nearness instanceof Nearness.AsOf ? "as-of" : "range"))
               .then(new Sweep(sweeper, requireNonNull(output.recipe())));
+      reduce(feeds, keys.get(1)).ifPresent(shuffle::explain);
       Job job = shuffle.ranges(RangeRules.Cuts.ANYWHERE, sweeper::routing, output.format());
       return job.with(
           new Job.Traits(
@@ -223,6 +225,21 @@ public record OrderedJoin(
                           counters.get(JoinCounts.missing(0)))),
               true));
     }
+  }
+
+  /** A right row decides nothing unless some left row has its key. */
+  private static Optional<String> reduce(List<KeyedInput> feeds, RowKey rightKey)
+      throws IOException {
+    if (rightKey.fields().isEmpty() || !KeyedInput.areStored(feeds)) {
+      return Optional.empty();
+    }
+    KeyedInput left = feeds.get(0);
+    KeyedInput right = feeds.get(1);
+    return right.reduceBy(
+        left,
+        left.sampler().estimate(),
+        right.sampler().estimate(),
+        keys -> new PartnerFilter(1, rightKey, keys));
   }
 
   private record Sweep(Sweeper sweeper, RowRecipe recipe) implements WritePartition.Work {

@@ -5,6 +5,7 @@ import dev.joist.core.batch.Selection;
 import dev.joist.core.block.Tally;
 import dev.joist.core.join.JoinCounts;
 import dev.joist.core.join.JoinTable;
+import dev.joist.core.join.KeyBloomFilter;
 import dev.joist.format.Needs;
 import dev.joist.schema.RowKey;
 import dev.joist.source.read.RunTimeFilter;
@@ -34,6 +35,13 @@ final class PartnerFilter implements RunTimeFilter {
     this.input = input;
     this.lookup = new KeyLookup(key, held);
     this.bounds = KeyLookup.bounds(key, held);
+  }
+
+  /** The same where the other rows are shuffled, and only a Bloom filter knows their keys. */
+  PartnerFilter(int input, RowKey key, KeyBloomFilter keys) {
+    this.input = input;
+    this.lookup = new KeyLookup(key, keys::find);
+    this.bounds = List.of();
   }
 
   @Override

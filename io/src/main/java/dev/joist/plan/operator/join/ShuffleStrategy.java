@@ -15,13 +15,14 @@ import dev.joist.options.JoinStrategy;
 import dev.joist.plan.physical.Assembly;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.KeyedInput;
+import dev.joist.schema.RowKey;
 import dev.joist.sink.Results;
 import dev.joist.source.read.Quota;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.PCollectionList;
 import org.jspecify.annotations.Nullable;
 
 /** The reduce-side strategies, which shuffle every input. */
@@ -64,11 +65,7 @@ final class ShuffleStrategy {
         new Job.Steps() {
           @Override
           public <T> PCollection<T> apply(Assembly assembly, Results<T> results) {
-            return PCollectionList.of(
-                    IntStream.range(0, feeds.size())
-                        .mapToObj(
-                            input -> feeds.get(input).routed(assembly, plan, quotas.get(input)))
-                        .toList())
+            return KeyedInput.routed(assembly, feeds, plan, quotas)
                 .apply(
                     "Join and write",
                     new CoGroupJoin<>(
@@ -84,7 +81,7 @@ final class ShuffleStrategy {
             plan.largestGroup() * plan.partitions(),
             plan.partitions(),
             steps);
-    return new Offer.Possible(job, exact || pass.planning().isAttended());
+    return new Offer.Possible(reduced(job, pass, feeds), exact || pass.planning().isAttended());
   }
 
   static Job tagged(JoinPass pass, String reason) throws IOException {
@@ -117,13 +114,38 @@ final class ShuffleStrategy {
         routing instanceof JoinPlan plan
             ? plan.largestGroup() * plan.partitions()
             : JoinRules.bytes(pass.samples());
-    return pass.job(
-        JoinStrategy.TAGGED,
-        reason,
-        layout(routing),
-        held,
-        routing == null ? null : Integer.valueOf(routing.partitions()),
-        steps);
+    Job job =
+        pass.job(
+            JoinStrategy.TAGGED,
+            reason,
+            layout(routing),
+            held,
+            routing == null ? null : Integer.valueOf(routing.partitions()),
+            steps);
+    return routing == null || !order.isBytes() ? job : reduced(job, pass, feeds);
+  }
+
+  /** Filters the largest input by the smallest one that every row of the result has a part of. */
+  private static Job reduced(Job job, JoinPass pass, List<KeyedInput> feeds) throws IOException {
+    JoinShape shape = pass.shape();
+    List<Statistics> samples = pass.samples();
+    int large = shape.streamed();
+    RowKey key = pass.sides().get(large).key();
+    return IntStream.range(0, shape.inputs())
+        .filter(input -> input != large && shape.type().needs(input) && !key.fields().isEmpty())
+        .boxed()
+        .min(Comparator.comparingDouble(input -> samples.get(input).rows()))
+        .flatMap(
+            small ->
+                feeds
+                    .get(large)
+                    .reduceBy(
+                        feeds.get(small),
+                        samples.get(small),
+                        samples.get(large),
+                        keys -> new PartnerFilter(large, key, keys)))
+        .map(sentence -> job.described(job.title(), sentence))
+        .orElse(job);
   }
 
   private static PartitionBlocks.Planner planner(JoinRules rules) {
