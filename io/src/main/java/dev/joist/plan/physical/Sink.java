@@ -73,6 +73,9 @@ public final class Sink {
 
   /** This sink for rows that have only the {@code held} columns of its stage's, in their order. */
   public Sink narrowed(Schema stage, BitSet held) {
+    if (!tail.steps().isEmpty() && held.equals(stage.all())) {
+      return this;
+    }
     if (!tail.steps().isEmpty()) {
       List<RowStep> steps = new ArrayList<>(tail.steps());
       steps.add(0, Rearrange.spreading(held, stage.columns().size()));
