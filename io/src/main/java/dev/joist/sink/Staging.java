@@ -1,13 +1,11 @@
 package dev.joist.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.BadDataException;
 import dev.joist.JoistException;
 import dev.joist.UsageException;
 import dev.joist.format.manifest.FolderManifest;
-import dev.joist.format.manifest.Manifest;
 import dev.joist.storage.ObjectStore;
 import dev.joist.storage.Storage;
 import java.io.FileNotFoundException;
@@ -16,7 +14,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.FileStatus;
@@ -45,7 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Staging implements Pending, Serializable {
   private static final String ATTENDED = "attended";
-  private static final String SIGNATURE = "user.joist.job";
 
   /** What may happen to a target that exists. */
   public enum Existing {
@@ -245,6 +242,10 @@ public final class Staging implements Pending, Serializable {
         if (e instanceof IOException failure) {
           throw explain(failure);
         }
+        if (e instanceof LostException) {
+          // No attempt can win any more, and there may be no client to clear up.
+          IOUtils.closeQuietly(() -> all().discard(folder), e::addSuppressed);
+        }
         throw e;
       }
     }
@@ -311,32 +312,19 @@ public final class Staging implements Pending, Serializable {
     return isMarked() || isAtTarget();
   }
 
-  /** Whether the target names this job, and not in the middle of a change that may be undone. */
+  /**
+   * Whether the target names this job. While another attempt of it has the lock, that may yet be
+   * undone or may have stood for long, so this waits.
+   */
   public boolean isAtTarget() throws IOException {
-    return files().exists(target)
-        && locking().holder().filter(holder -> holder.job().equals(job)).isEmpty()
-        && namesJob();
-  }
-
-  private boolean namesJob() throws IOException {
-    try {
-      Optional<ObjectStore> store = objectStore();
-      if (files().getFileStatus(target).isDirectory()) {
-        Optional<String> named = Manifest.read(storage, target).map(Manifest::job);
-        named =
-            named.isPresent()
-                ? named
-                : FolderManifest.read(storage, target).map(FolderManifest::job);
-        if (named.isPresent() || store.isPresent()) {
-          return named.equals(Optional.of(job));
-        }
+    Signature signature = new Signature(storage, job);
+    while (signature.isOn(target)) {
+      if (locking().holder().filter(holder -> holder.job().equals(job)).isEmpty()) {
+        return signature.isOn(target);
       }
-      return store.isPresent()
-          ? store.get().writerOf(target).equals(job)
-          : Arrays.equals(files().getXAttrs(target).get(SIGNATURE), job.getBytes(UTF_8));
-    } catch (UnsupportedOperationException | FileNotFoundException | BadDataException e) {
-      return false;
+      locking().recover();
     }
+    return false;
   }
 
   /**
@@ -344,9 +332,7 @@ public final class Staging implements Pending, Serializable {
    * it from a rival's. Where the file system has no extended attributes, this folder stays instead.
    */
   void sign(Path output) throws IOException {
-    try {
-      files().setXAttr(output, SIGNATURE, job.getBytes(UTF_8));
-    } catch (UnsupportedOperationException | IOException e) {
+    if (!new Signature(storage, job).addTo(output)) {
       attend();
     }
   }
@@ -396,7 +382,13 @@ public final class Staging implements Pending, Serializable {
 
   /** The failure of a job that has found a change at this path of its target. */
   BadDataException lost(String path) {
-    return new BadDataException(lostMessage(path));
+    return new LostException(lostMessage(path));
+  }
+
+  private static final class LostException extends BadDataException {
+    LostException(String message) {
+      super(message);
+    }
   }
 
   private String lostMessage(String path) {

@@ -95,7 +95,7 @@ record StagingFolders(Storage storage, Path target) {
    */
   private void refuseHalfSwap(Path staging) throws IOException {
     Path aside = new Path(staging, files().exists(target) ? "replaced" : "old");
-    if (!staging.getName().endsWith(DISCARDED) && files().exists(aside)) {
+    if (files().exists(aside)) {
       throw new BadDataException(
           "an earlier release of Joist has left %s half replaced, with old rows in %s; move back what is missing, and delete %s"
               .formatted(Storage.display(target), Storage.display(aside), staging.getName()));

@@ -1,6 +1,7 @@
 package dev.joist.cluster;
 
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import org.apache.commons.io.function.IORunnable;
 
 /** What befalls an actor just before one of its operations, which are counted from 0. */
@@ -8,6 +9,7 @@ final class Interruption implements Operations.Watcher, AutoCloseable {
   private final String actor;
   private final boolean countsLooks;
   private final IORunnable event;
+  private final CompletableFuture<Void> over = new CompletableFuture<>();
   private int left;
   private volatile boolean dead;
   private volatile String reached;
@@ -34,14 +36,22 @@ final class Interruption implements Operations.Watcher, AutoCloseable {
   @Override
   public void before(String operation, boolean changes) throws IOException {
     if (isDue(operation, changes) && event != null) {
-      try {
-        event.run();
-      } catch (IOException | RuntimeException | AssertionError e) {
-        failure = e;
-      }
+      // On a thread of its own, since the actor may interrupt this one, and go on without it.
+      new Thread(this::runEvent).start();
+      over.join();
     }
     if (dead) {
       throw new IOException("killed");
+    }
+  }
+
+  private void runEvent() {
+    try {
+      event.run();
+    } catch (IOException | RuntimeException | AssertionError e) {
+      failure = e;
+    } finally {
+      over.complete(null);
     }
   }
 
@@ -66,6 +76,9 @@ final class Interruption implements Operations.Watcher, AutoCloseable {
 
   @Override
   public void close() {
+    if (happened() && event != null) {
+      over.join();
+    }
     Operations.forget(actor);
     if (failure != null) {
       throw new AssertionError(toString(), failure);

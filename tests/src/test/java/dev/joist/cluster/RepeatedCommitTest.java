@@ -157,7 +157,7 @@ class RepeatedCommitTest {
   private void race(String kind, String target) throws IOException {
     Destination winner = detached(kind, target);
     Destination loser = detached(kind, target);
-    List<Receipt> won = attempts(winner);
+    List<Receipt> won = kind.equals("file") ? attempts(winner) : unpack(winner, "a", "b");
     List<Receipt> lost = attempts(loser);
     winner.commit(won);
     winner.commit(won);

@@ -258,6 +258,16 @@ class TableRacesTest {
   }
 
   @Test
+  void aBadRowInALaterOutputNamesStepsAndNoTemporaryFile() throws IOException {
+    job(
+            OTHER,
+            TWICE[0],
+            TWICE[1],
+            "{name: b, template: convert, parameters: {input: {step: s}, add: n = cast(v as int)}}")
+        .fails(1, "step b: the result of step s, ", "'old'");
+  }
+
+  @Test
   void twoOutputsDoNotShareTheirRejects() throws IOException {
     String step =
         "{template: convert, parameters: {input: {step: s}, output: '@%s.csv', rejects: '@bad.csv', overwrite: true}}";
@@ -291,10 +301,10 @@ class TableRacesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"t/day=mon, replaced/day=mon", "t, old"})
+  @CsvSource({"t/day=mon, /replaced/day=mon", "t, /old", "t, -discarded/old"})
   void halfASwapOfAnEarlierReleaseIsNotMadeFinal(String moved, String aside) throws IOException {
     Path parent = Path.of(table.substring("tripped:".length())).getParent();
-    Path copy = parent.resolve(".t.joist-0123456789abcdef").resolve(aside);
+    Path copy = parent.resolve(".t.joist-0123456789abcdef" + aside);
     Files.createDirectories(copy.getParent());
     Files.move(parent.resolve(moved), copy);
     merge(OTHER, "2,new,tue").fails(1, "half replaced", ".t.joist-0123456789abcdef");

@@ -238,7 +238,7 @@ public final class Execution {
               fragment,
               dataset.planned(),
               CommitGuards.ofEarlierJob(fragment.planning(), summary.rejectedUnpublished()));
-      return new Finished(run, dataset.read(stored));
+      return new Finished(run, dataset.read(stored, PhysicalPlan.stepOf(fragment)));
     }
 
     /** Lets go of the rows that were held for a fragment's sake. */

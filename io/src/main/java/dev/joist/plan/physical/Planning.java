@@ -211,7 +211,7 @@ public final class Planning {
   private BadRows badRows() {
     return rejects == null
         ? BadRows.FAIL
-        : rejects.calling(workspace.copiedPipes(), workspace.wording());
+        : rejects.calling(workspace.shownNames(), workspace.wording());
   }
 
   public Splitting splitting() {

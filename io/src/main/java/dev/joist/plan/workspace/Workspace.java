@@ -34,7 +34,7 @@ public final class Workspace implements Closeable {
   private final Scratch local = new Scratch();
   private final Deque<Closeable> cleanups =
       new ArrayDeque<>(List.<Closeable>of(local, this::cancelTokens));
-  private final Map<String, String> copiedPipes = new LinkedHashMap<>();
+  private final Map<String, String> shownNames = new LinkedHashMap<>();
   private final Set<Path> named = new HashSet<>();
   private final Map<Class<?>, Closeable> connections = new HashMap<>();
   private Runner.Reach reach = Runner.Reach.LOCAL;
@@ -131,7 +131,7 @@ public final class Workspace implements Closeable {
     }
     boolean standard = input.equals("-");
     String shown = standard ? "standard input" : input;
-    for (Map.Entry<String, String> copy : copiedPipes.entrySet()) {
+    for (Map.Entry<String, String> copy : shownNames.entrySet()) {
       if (copy.getValue().equals(shown)) {
         return copy.getKey().startsWith("/") ? "file:" + copy.getKey() : copy.getKey();
       }
@@ -146,7 +146,7 @@ public final class Workspace implements Closeable {
         OutputStream out = storage.create(copy)) {
       in.transferTo(out);
     }
-    copiedPipes.put(Storage.display(copy), shown);
+    shownNames.put(Storage.display(copy), shown);
     return copy.toString();
   }
 
@@ -155,9 +155,14 @@ public final class Workspace implements Closeable {
     return Set.copyOf(named);
   }
 
-  /** For each copy of a pipe, the name by which the user knows it. */
-  public Map<String, String> copiedPipes() {
-    return Map.copyOf(copiedPipes);
+  /** Says what to call a temporary file in messages. */
+  public void show(Path file, String name) {
+    shownNames.put(Storage.display(file), name);
+  }
+
+  /** What to call temporary files, such as the copies of pipes, by their paths. */
+  public Map<String, String> shownNames() {
+    return Map.copyOf(shownNames);
   }
 
   /** Says how the user would name an option. */
@@ -169,10 +174,10 @@ public final class Workspace implements Closeable {
     return wording;
   }
 
-  /** Text with the names of options and of copied pipes as the user knows them. */
+  /** Text with the names of options and of temporary files as the user knows them. */
   public String inUsersTerms(String text) {
     String shown = wording.render(text);
-    for (Map.Entry<String, String> copy : copiedPipes.entrySet()) {
+    for (Map.Entry<String, String> copy : shownNames.entrySet()) {
       shown =
           shown
               .replace("file:" + copy.getKey(), copy.getValue())
