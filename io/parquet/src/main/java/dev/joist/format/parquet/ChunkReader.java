@@ -72,7 +72,7 @@ final class ChunkReader {
   }
 
   /** Moves to the first entry of a range. */
-  void open(RowRange range, long limit) throws IOException {
+  void open(RowSpan range, long limit) throws IOException {
     ColumnMetaData chunk = range.group().chunk(leaf);
     rowsWanted = range.rows();
     if (unloaded != null) {

@@ -7,7 +7,7 @@ import java.io.IOException;
 /** Gives one column of a file as vectors, a batch of rows at a time. */
 interface ColumnReader {
   /** Moves to the start of a range, whose pages may reach up to {@code limit} in the file. */
-  void open(RowRange range, long limit) throws IOException;
+  void open(RowSpan range, long limit) throws IOException;
 
   /** The most rows that the next batch can have; at least one, while the range has any. */
   int available() throws IOException;

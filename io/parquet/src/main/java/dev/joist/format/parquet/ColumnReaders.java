@@ -60,7 +60,7 @@ final class ColumnReaders implements Closeable {
     return pages;
   }
 
-  void open(RowRange range) throws IOException {
+  void open(RowSpan range) throws IOException {
     long limit = pages.enter(range.group());
     spill.close();
     for (int column : wanted) {

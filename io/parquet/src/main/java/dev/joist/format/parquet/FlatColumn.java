@@ -18,7 +18,7 @@ final class FlatColumn implements ColumnReader {
   }
 
   @Override
-  public void open(RowRange range, long limit) throws IOException {
+  public void open(RowSpan range, long limit) throws IOException {
     vectors.free();
     reader.open(range, limit);
   }

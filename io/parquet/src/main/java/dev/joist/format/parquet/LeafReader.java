@@ -47,7 +47,7 @@ final class LeafReader {
   }
 
   /** Moves to the start of a range, whose pages may reach up to {@code limit} in the file. */
-  void open(RowRange range, long limit) throws IOException {
+  void open(RowSpan range, long limit) throws IOException {
     if (chunk == null) {
       PageReader pages = new PageReader(source.pages(), source.shareBytes(), buffers.get(0));
       chunk = new ChunkReader(leaf, calendar, pages, buffers.get(1), source.depth(), budget);

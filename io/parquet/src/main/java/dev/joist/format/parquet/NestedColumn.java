@@ -81,7 +81,7 @@ final class NestedColumn implements ColumnReader {
   }
 
   @Override
-  public void open(RowRange range, long limit) throws IOException {
+  public void open(RowSpan range, long limit) throws IOException {
     for (Cursor cursor : cursors) {
       cursor.reader.open(range, limit);
       cursor.entry = cursor.entries;

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
-import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
@@ -37,8 +36,10 @@ final class PageCodecs {
           Codec.LZ4,
           CompressionCodec.LZ4_RAW);
 
-  /** How far back Snappy's compressors look for a match. */
-  private static final int SNAPPY_WINDOW = 64 << 10;
+  /** Snappy's compressors make no literal longer than this. */
+  private static final int SNAPPY_LITERAL = 64 << 10;
+
+  private static final int SNAPPY_SIZE_BYTES = 5;
 
   private PageCodecs() {}
 
@@ -123,19 +124,56 @@ final class PageCodecs {
   }
 
   /**
-   * Decompresses only as far as it is read, which is at most so many bytes, but slowly. Null if the
-   * codec does not allow that.
+   * Decompresses only as far as it is read, which is at most so many bytes. Null if the codec does
+   * not allow that.
    */
   static @Nullable InputStream gradually(CompressionCodec codec, InputStream page, int bytes)
       throws IOException {
     return switch (codec) {
       case UNCOMPRESSED, GZIP, ZSTD -> nearest(codec).decompress(page);
-      case SNAPPY -> // It reads a byte at a time, which the file's stream is slow at.
-          new SnappyCompressorInputStream(
-              new ByteArrayInputStream(page.readNBytes(2 * bytes)), Math.min(bytes, SNAPPY_WINDOW));
+      case SNAPPY -> new ByteArrayInputStream(snappyStart(page, bytes));
       case LZ4_RAW -> new BlockLZ4CompressorInputStream(page);
       case LZ4, LZO, BROTLI -> null;
     };
+  }
+
+  /**
+   * The first so many bytes or more of a Snappy block. Its first elements, after a header with
+   * their own size, are a block too.
+   */
+  private static byte[] snappyStart(InputStream page, int bytes) throws IOException {
+    int most = 2 * bytes + SNAPPY_LITERAL;
+    byte[] block = new byte[SNAPPY_SIZE_BYTES + most + LittleEndian.SLACK];
+    int limit = SNAPPY_SIZE_BYTES + page.readNBytes(block, SNAPPY_SIZE_BYTES, most);
+    int first = SNAPPY_SIZE_BYTES + 1;
+    while (block[first - 1] < 0) {
+      first++;
+    }
+    int end = first;
+    int size = 0;
+    while (size < bytes && end < limit) {
+      int tag = block[end] & 0xFF;
+      int kind = tag & 3;
+      int lengthBytes = kind == 0 ? Math.max(0, (tag >>> 2) - 59) : 0;
+      long length =
+          lengthBytes > 0
+              ? LittleEndian.getPart(block, end + 1, lengthBytes) + 1
+              : kind == 1 ? (tag >>> 2 & 7) + 4 : (tag >>> 2) + 1;
+      long next = end + 1L + (kind == 0 ? lengthBytes + length : 1 << (kind - 1));
+      if (next > limit) {
+        break;
+      }
+      end = (int) next;
+      size += (int) length;
+    }
+
+    ByteSink header = new ByteSink(SNAPPY_SIZE_BYTES);
+    RleEncoder.varint(size, header);
+    int start = first - header.size();
+    System.arraycopy(header.array(), 0, block, start, header.size());
+    byte[] found = new byte[size];
+    unsnappy(new Slice().set(block, start, end - start), Slice.of(found));
+    return found;
   }
 
   /** Under this one name, some writers used Hadoop's framing and others none. */

@@ -102,7 +102,7 @@ record ParquetFile(
   @Override
   public RowReader read(Storage storage, Range range) throws IOException {
     Footer footer = footers.get();
-    List<RowRange> ranges = within(range, cut(footer, ENOUGH_SPLITS, LEAST_SPLIT_BYTES).stream());
+    List<RowSpan> ranges = within(range, cut(footer, ENOUGH_SPLITS, LEAST_SPLIT_BYTES).stream());
     return rows(footer, inFile(storage, footer), ranges, range);
   }
 
@@ -110,7 +110,7 @@ record ParquetFile(
     return new PageSource.InFile(SharedFile.open(storage, path), footer.start());
   }
 
-  private RowReader rows(Footer footer, PageSource pages, List<RowRange> ranges, Range range) {
+  private RowReader rows(Footer footer, PageSource pages, List<RowSpan> ranges, Range range) {
     ColumnReaders readers = new ColumnReaders(footer, needs.columns(), pages, Depth.WHOLE);
     return new ParquetReader(path, footer, readers, ranges, needs.bounds(), range.start()).rows();
   }
@@ -119,9 +119,9 @@ record ParquetFile(
    * Finding a row within a group takes many small reads, which are cheap only on a local disk. It
    * also takes a page of every leaf, so a wide file has longer ranges.
    */
-  private List<RowRange> cut(Footer footer, int wanted, long leastBytes) {
+  private List<RowSpan> cut(Footer footer, int wanted, long leastBytes) {
     long widths = Math.max(1, footer.schema().leaves().size() / USUAL_LEAVES);
-    return RowRange.cut(footer, Storage.isLocal(path) ? wanted : 1, leastBytes * widths);
+    return RowSpan.cut(footer, Storage.isLocal(path) ? wanted : 1, leastBytes * widths);
   }
 
   /**
@@ -131,7 +131,7 @@ record ParquetFile(
   @Override
   public RowReader probe(Storage storage, long offset) throws IOException {
     Footer footer = footers.get();
-    Optional<RowRange> found =
+    Optional<RowSpan> found =
         cut(footer, (int) Math.max(PROBED_PLACES, length / BYTES_PER_PLACE), LEAST_PLACE_BYTES)
             .stream()
             .takeWhile(rows -> rows.position() <= offset)
@@ -139,7 +139,7 @@ record ParquetFile(
     if (found.isEmpty()) {
       return read(storage, new Range(offset, offset));
     }
-    RowRange rows = found.get();
+    RowSpan rows = found.get();
     // A sampler takes the offsets of a file that is not compressed for stored bytes.
     double rowBytes =
         footer.codec() == Codec.NONE
@@ -160,11 +160,11 @@ record ParquetFile(
   @Override
   public RowReader decode(InputStream chunks, Range range) throws IOException {
     Footer footer = footers.get();
-    List<RowRange> ranges = within(range, footer.groups().stream().map(RowRange::of));
+    List<RowSpan> ranges = within(range, footer.groups().stream().map(RowSpan::of));
     return rows(footer, new PageSource.InStream(chunks, range.start()), ranges, range);
   }
 
-  private static List<RowRange> within(Range range, Stream<RowRange> all) {
+  private static List<RowSpan> within(Range range, Stream<RowSpan> all) {
     return all.filter(rows -> rows.isIn(range)).toList();
   }
 }

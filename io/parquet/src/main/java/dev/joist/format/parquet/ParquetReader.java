@@ -31,10 +31,10 @@ final class ParquetReader implements BatchReader {
   private final ColumnReaders readers;
   private final RowSkipper byPlan;
   private final RowSkipper byRun;
-  private final Iterator<RowRange> ranges;
+  private final Iterator<RowSpan> ranges;
   private final Batch batch = new Batch();
   private final VectorColumns columns;
-  private @Nullable RowRange range;
+  private @Nullable RowSpan range;
 
   /** The batch's first row, counted from that of its row group. */
   private long first;
@@ -57,7 +57,7 @@ final class ParquetReader implements BatchReader {
       Path file,
       Footer footer,
       ColumnReaders readers,
-      List<RowRange> ranges,
+      List<RowSpan> ranges,
       List<Needs.Bound> bounds,
       long start) {
     this.file = file;
@@ -82,7 +82,7 @@ final class ParquetReader implements BatchReader {
     size = 0;
     whole = null;
     try {
-      RowRange current = findRows();
+      RowSpan current = findRows();
       if (current == null) {
         return null;
       }
@@ -100,7 +100,7 @@ final class ParquetReader implements BatchReader {
   }
 
   /** Moves to the next row that is not ruled out, and returns its range; null if there is none. */
-  private @Nullable RowRange findRows() throws IOException {
+  private @Nullable RowSpan findRows() throws IOException {
     while (true) {
       while (range != null && first < range.to()) {
         long from = first;
@@ -121,7 +121,7 @@ final class ParquetReader implements BatchReader {
   }
 
   /** Moves past the next rows that some bounds rule out, and says how many they are. */
-  private long skip(RowSkipper skipper, RowRange rows) throws IOException {
+  private long skip(RowSkipper skipper, RowSpan rows) throws IOException {
     long count =
         first == rows.to() ? 0 : skipper.firstCandidate(rows.group(), first, rows.to()) - first;
     moveTo(first + count);

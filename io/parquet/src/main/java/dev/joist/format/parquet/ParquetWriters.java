@@ -52,6 +52,6 @@ record ParquetWriters(
 
   @Override
   public void concatenate(Storage storage, List<Path> pieces, Path whole) throws IOException {
-    Concatenation.write(storage, pieces, whole, new FileTail(schema(), notes));
+    RowGroupAppender.write(storage, pieces, whole, new FileTail(schema(), notes));
   }
 }

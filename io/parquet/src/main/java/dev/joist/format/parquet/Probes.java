@@ -32,7 +32,7 @@ final class Probes implements Serializable {
   /** Reads the rows of a range. */
   @FunctionalInterface
   interface Opener {
-    RowReader open(RowRange range, Depth depth) throws IOException;
+    RowReader open(RowSpan range, Depth depth) throws IOException;
   }
 
   /** The first rows of a range, packed. */
@@ -40,7 +40,7 @@ final class Probes implements Serializable {
     private static final long serialVersionUID = 1;
     private transient @Nullable SoftReference<List<byte[]>> rows;
 
-    synchronized List<byte[]> rows(RowRange range, int width, Opener opener) throws IOException {
+    synchronized List<byte[]> rows(RowSpan range, int width, Opener opener) throws IOException {
       List<byte[]> known = rows == null ? null : rows.get();
       if (known == null) {
         try {
@@ -72,7 +72,7 @@ final class Probes implements Serializable {
    *
    * @param rowBytes what each row adds to the reader's offset
    */
-  RowReader at(long offset, RowRange range, double rowBytes, List<ColumnType> types, Opener opener)
+  RowReader at(long offset, RowSpan range, double rowBytes, List<ColumnType> types, Opener opener)
       throws IOException {
     PackedRow row = new PackedRow(types);
     List<byte[]> rows =

@@ -37,7 +37,7 @@ final class RleEncoder {
   }
 
   static void writeRun(int value, int count, int width, ByteSink out) {
-    header(count << 1, out);
+    varint(count << 1, out);
     LittleEndian.write(value, (width + 7) >>> 3, out);
   }
 
@@ -46,7 +46,7 @@ final class RleEncoder {
     if (groups == 0) {
       return;
     }
-    header(groups << 1 | 1, out);
+    varint(groups << 1 | 1, out);
     byte[] bytes = out.reserve(groups * width + Long.BYTES);
     int at = out.size();
     long word = 0;
@@ -65,7 +65,7 @@ final class RleEncoder {
     out.setSize(out.size() + groups * width);
   }
 
-  private static void header(int value, ByteSink out) {
+  static void varint(int value, ByteSink out) {
     int rest = value;
     for (; rest >= 0x80; rest >>>= 7) {
       out.write(rest | 0x80);

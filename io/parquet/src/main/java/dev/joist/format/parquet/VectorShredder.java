@@ -65,6 +65,14 @@ final class VectorShredder {
     entries.clear(entries.values.array);
     DictionaryVector coded = vector instanceof DictionaryVector own ? own : null;
     ArrayVector values = coded == null ? (ArrayVector) vector : coded.entries();
+    if (coded != null
+        && !values.hasNulls()
+        && chunk.usesDictionary()
+        && rows[to - 1] - rows[from] == to - 1 - from) {
+      writeCodes(values, coded.codes(), rows[from], to - from, to - from);
+      return;
+    }
+
     IntList places = scratch.places;
     places.size = 0;
     int[] into = places.reserve(to - from);
@@ -82,7 +90,7 @@ final class VectorShredder {
     }
 
     if (coded != null && chunk.usesDictionary()) {
-      writeCodes(values, to - from);
+      writeCodes(values, places.array, 0, places.size, to - from);
     } else {
       store(values, places);
       chunk.addStored(entries, to - from);
@@ -104,7 +112,9 @@ final class VectorShredder {
     }
   }
 
-  private void writeCodes(ArrayVector dictionary, int rows) throws IOException {
+  /** Writes so many rows, whose values have the {@code count} codes from {@code first} on. */
+  private void writeCodes(ArrayVector dictionary, int[] codes, int first, int count, int rows)
+      throws IOException {
     if (source.get() != dictionary || target != chunk.dictionaryNumber()) {
       source = new WeakReference<>(dictionary);
       target = chunk.dictionaryNumber();
@@ -115,7 +125,7 @@ final class VectorShredder {
     }
 
     IntList ids = scratch.entries.ids;
-    findIds(scratch.places, ids);
+    findIds(codes, first, count, ids);
     if (scratch.newCodes.size > 0) {
       store(dictionary, scratch.newCodes);
       scratch.newIds.size = 0;
@@ -126,15 +136,15 @@ final class VectorShredder {
     chunk.addIds(scratch.entries, rows);
   }
 
-  private void findIds(IntList codes, IntList into) {
-    int[] ids = into.reserve(codes.size);
-    int[] from = codes.array;
-    int[] unknown = scratch.newCodes.reserve(codes.size);
+  private void findIds(int[] codes, int first, int count, IntList into) {
+    int[] ids = into.reserve(count);
+
+    int[] unknown = scratch.newCodes.reserve(count);
     long[] known = slots;
     int mask = known.length - 1;
     int news = 0;
-    for (int i = 0, count = codes.size; i < count; i++) {
-      int code = from[i];
+    for (int i = 0; i < count; i++) {
+      int code = codes[first + i];
       long slot = known[code & mask];
       if ((int) (slot >>> Integer.SIZE) != code) {
         slot = slotOf(code, ~news);
@@ -143,7 +153,7 @@ final class VectorShredder {
       }
       ids[i] = (int) slot;
     }
-    into.size = codes.size;
+    into.size = count;
     scratch.newCodes.size = news;
   }
 

@@ -17,7 +17,6 @@ import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.PackedRow;
 import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
-import dev.joist.lookup.Lookup;
 import dev.joist.schema.RowKey;
 import java.io.IOException;
 import java.util.List;

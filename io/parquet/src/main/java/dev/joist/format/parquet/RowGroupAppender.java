@@ -20,10 +20,10 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
 /** Makes one file of several by appending their column chunks, which are not decoded. */
-final class Concatenation {
+final class RowGroupAppender {
   private static final int COPY_BYTES = 256 << 10;
 
-  private Concatenation() {}
+  private RowGroupAppender() {}
 
   /** The pieces must be {@link ParquetWriter}'s, with the schema of the empty {@code tail}. */
   static void write(Storage storage, List<Path> pieces, Path whole, FileTail tail)

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The rows of one group from one up to another: what a split reads whole or not at all. */
-record RowRange(RowGroupInfo group, long from, long to, long position, long storedBytes) {
+record RowSpan(RowGroupInfo group, long from, long to, long position, long storedBytes) {
   /**
    * Cuts a file into ranges, which have positions in it that ascend with their rows. Row groups
    * stay whole if there are enough of them, or if rows could only be counted by decoding lists.
@@ -13,12 +13,12 @@ record RowRange(RowGroupInfo group, long from, long to, long position, long stor
    * @param wanted how many are enough
    * @param leastBytes the stored size below which a part of a group is not worth starting on
    */
-  static List<RowRange> cut(Footer footer, int wanted, long leastBytes) {
+  static List<RowSpan> cut(Footer footer, int wanted, long leastBytes) {
     List<RowGroupInfo> groups = footer.groups();
     boolean repeats = footer.schema().leaves().stream().anyMatch(leaf -> leaf.repetition() > 0);
     double total = groups.stream().mapToDouble(RowGroupInfo::storedBytes).sum();
     double scale = Math.min(1, footer.start() / total);
-    List<RowRange> ranges = new ArrayList<>();
+    List<RowSpan> ranges = new ArrayList<>();
     double passed = 0;
     for (RowGroupInfo group : groups) {
       long most =
@@ -30,7 +30,7 @@ record RowRange(RowGroupInfo group, long from, long to, long position, long stor
       long bytes = group.storedBytes() / count;
       for (long i = 0; i < count; i++) {
         ranges.add(
-            new RowRange(
+            new RowSpan(
                 group,
                 i * rows,
                 i == count - 1 ? group.rows() : (i + 1) * rows,
@@ -43,13 +43,13 @@ record RowRange(RowGroupInfo group, long from, long to, long position, long stor
   }
 
   /** A whole group, at its own place in the file. */
-  static RowRange of(RowGroupInfo group) {
-    return new RowRange(group, 0, group.rows(), group.start(), group.storedBytes());
+  static RowSpan of(RowGroupInfo group) {
+    return new RowSpan(group, 0, group.rows(), group.start(), group.storedBytes());
   }
 
   /** At most so many of its rows. */
-  RowRange first(int rows) {
-    return new RowRange(group, from, Math.min(to, from + rows), position, storedBytes);
+  RowSpan first(int rows) {
+    return new RowSpan(group, from, Math.min(to, from + rows), position, storedBytes);
   }
 
   long rows() {
