@@ -14,6 +14,8 @@ import dev.joist.format.Layout;
 import dev.joist.format.Part;
 import dev.joist.format.Partitioning;
 import dev.joist.format.ReadRequest;
+import dev.joist.format.managed.History;
+import dev.joist.format.managed.ManagedFile;
 import dev.joist.format.manifest.Dataset;
 import dev.joist.format.manifest.Manifest;
 import dev.joist.format.sequence.SequenceDataFile;
@@ -45,14 +47,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dataset whether a manifest describes it
  * @param types those of the columns
- * @param partitioning with no manifest, what the parts' first rows suggest
+ * @param partitioning for plain files, what their first rows suggest
+ * @param snapshot the one of a table's {@code snapshots} that is described
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Description(
     String path,
     boolean dataset,
     String format,
-    String codec,
+    @Nullable String codec,
     @Nullable String compression,
     @Nullable String keyClass,
     @Nullable String valueClass,
@@ -63,7 +66,12 @@ public record Description(
     @Nullable String partitioning,
     long records,
     long bytes,
-    List<Piece> parts) {
+    List<Piece> parts,
+    @Nullable String snapshot,
+    @Nullable List<Snapshot> snapshots) {
+
+  /** One version of an Iceberg or Delta table, with the tags and branches that name it. */
+  public record Snapshot(String id, String time, String operation, List<String> names) {}
 
   /** A part, or any other file of rows. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -113,7 +121,47 @@ public record Description(
         partitioning == null ? null : partitioning.word(),
         parts.stream().mapToLong(Piece::records).sum(),
         parts.stream().mapToLong(Piece::bytes).sum(),
-        parts);
+        parts,
+        null,
+        null);
+  }
+
+  /** One snapshot of an Iceberg or Delta table. Its key is its sort order. */
+  public static Description of(Storage storage, String path, FileTable table, History history)
+      throws IOException {
+    List<ManagedFile> files = ManagedFiles.of(table);
+    List<Piece> parts =
+        Parallel.map(
+            files,
+            file ->
+                new Piece(
+                    file.path().getName(),
+                    ManagedFiles.liveRows(storage, file),
+                    file.length(),
+                    null,
+                    null));
+    return new Description(
+        path,
+        false,
+        history.format(),
+        null,
+        null,
+        null,
+        null,
+        null,
+        table.schema().names(),
+        table.schema().types().stream().map(ColumnType::toString).toList(),
+        history.order(),
+        history.partitioning(),
+        parts.stream().mapToLong(Piece::records).sum(),
+        parts.stream().mapToLong(Piece::bytes).sum(),
+        parts,
+        ((ManagedFile) table.files().get(0).data()).table().snapshot(),
+        history.snapshots().stream()
+            .map(
+                each ->
+                    new Snapshot(each.id(), each.time().toString(), each.operation(), each.names()))
+            .toList());
   }
 
   private static Piece piece(Part part, RowKey key) {

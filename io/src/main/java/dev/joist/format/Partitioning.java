@@ -21,7 +21,14 @@ public enum Partitioning {
   /** Buckets by {@link dev.joist.core.key.KeyHash}. */
   MIX64,
   /** Buckets by the key Writable's own hash code, as Hadoop's HashPartitioner makes them. */
-  HADOOP_HASH;
+  HADOOP_HASH,
+  /** Iceberg's buckets of the key's first column. No dataset has them. */
+  MURMUR3;
+
+  /** Those that a manifest may name. */
+  public static Partitioning[] stored() {
+    return new Partitioning[] {NONE, RANGE, MIX64, HADOOP_HASH};
+  }
 
   /** The name in a manifest. */
   public String word() {
@@ -29,13 +36,16 @@ public enum Partitioning {
   }
 
   public boolean isHash() {
-    return this == MIX64 || this == HADOOP_HASH;
+    return this == MIX64 || this == HADOOP_HASH || this == MURMUR3;
   }
 
   /** The bucket of each record with this key, for a partitioning that {@link #isHash is a hash}. */
   public Partitioner buckets(RowKey key, int count) {
     if (this == MIX64) {
       return new HashPartitioner(count);
+    }
+    if (this == MURMUR3) {
+      return new IcebergHash(key.fields().get(0).column().type(), count);
     }
     WritableType type = key.hadoopType();
     if (this != HADOOP_HASH || type == null) {

@@ -4,9 +4,11 @@ import dev.joist.Wording;
 import dev.joist.dataset.ColumnStatistics;
 import dev.joist.dataset.Description;
 import dev.joist.dataset.Findings;
+import dev.joist.dataset.ManagedFiles;
 import dev.joist.dataset.Reindexing;
 import dev.joist.dataset.Verifier;
 import dev.joist.engine.Runner;
+import dev.joist.format.managed.History;
 import dev.joist.options.Explain;
 import dev.joist.options.Input;
 import dev.joist.options.ReadOptions;
@@ -32,6 +34,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
@@ -165,7 +168,17 @@ public final class Session implements Closeable {
 
   /** An input's format, columns, key and parts. With no manifest, it is read to be counted. */
   public Description inspect(Input input) throws IOException {
-    return Description.of(workspace.storage(), input.path(), open(input));
+    Storage storage = workspace.storage();
+    Guesses guesses = new Guesses(storage);
+    FileTable table = open(input, guesses);
+    Optional<History> history = history(input, guesses);
+    return history.isPresent()
+        ? Description.of(storage, input.path(), table, history.get())
+        : Description.of(storage, input.path(), table);
+  }
+
+  private Optional<History> history(Input input, Guesses guesses) throws IOException {
+    return Store.reading(workspace.storage(), input).history(workspace, input, guesses.pinned());
   }
 
   /** Reads all of an input, and sums up each column. */
@@ -175,9 +188,12 @@ public final class Session implements Closeable {
 
   /** Reads all of an input, and names each file that is damaged, missing or stray. */
   public Findings verify(Input input) throws IOException {
+    Guesses guesses = new Guesses(workspace.storage());
     Findings found =
-        new Verifier(workspace.storage(), file -> open(new Input(file, input.options())))
-            .verify(input.path());
+        history(input, guesses).isPresent()
+            ? ManagedFiles.verify(workspace.storage(), open(input, guesses))
+            : new Verifier(workspace.storage(), file -> open(new Input(file, input.options())))
+                .verify(input.path());
     return new Findings(
         found.files(),
         found.rows(),
@@ -186,7 +202,10 @@ public final class Session implements Closeable {
   }
 
   private FileTable open(Input input) throws IOException {
-    Guesses guesses = new Guesses(workspace.storage());
+    return open(input, new Guesses(workspace.storage()));
+  }
+
+  private FileTable open(Input input, Guesses guesses) throws IOException {
     Inputs inputs = new Inputs(workspace, guesses);
     inputs.showAsTheyAre();
     FileTable table =

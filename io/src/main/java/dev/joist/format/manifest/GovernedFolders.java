@@ -28,6 +28,8 @@ import org.apache.hadoop.security.AccessControlException;
  * belongs to one thread, and looks at each folder once.
  */
 public final class GovernedFolders {
+  private static final String DELTA = "a Delta table";
+  private static final String ICEBERG = "an Iceberg table";
   private static final String ICEBERG_METADATA = "metadata";
   private static final Pattern ICEBERG_VERSION =
       Pattern.compile("(v\\d+|\\d+-[-\\p{XDigit}]+)(\\.gz)?\\.metadata\\.json(\\.gz)?");
@@ -44,7 +46,7 @@ public final class GovernedFolders {
   private static final SortedMap<String, String> LOGS =
       new TreeMap<>(
           Map.of(
-              "_delta_log", "a Delta table",
+              "_delta_log", DELTA,
               "_spark_metadata", "the output of a Spark stream",
               ".hoodie", "a Hudi table"));
 
@@ -56,8 +58,13 @@ public final class GovernedFolders {
   public record Governed(Path root, String kind) {
     public BadDataException unreadable() {
       return new BadDataException(
-          "%s is %s, whose log says which files count, so its files cannot be read together; export it with the program that wrote it, or name one file"
-              .formatted(Storage.display(root), kind));
+          "%s is %s, whose log says which files count, so its files cannot be read together; %s, or name one file"
+              .formatted(
+                  Storage.display(root),
+                  kind,
+                  kind.equals(DELTA) || kind.equals(ICEBERG)
+                      ? "read it as a table, by its own folder or its catalog"
+                      : "export it with the program that wrote it"));
     }
 
     public UsageException unwritable() {
@@ -156,7 +163,7 @@ public final class GovernedFolders {
 
   private Optional<Governed> iceberg(Path metadata) throws IOException {
     return holds(metadata, ICEBERG_VERSION)
-        ? Optional.of(new Governed(metadata.getParent(), "an Iceberg table"))
+        ? Optional.of(new Governed(metadata.getParent(), ICEBERG))
         : Optional.empty();
   }
 

@@ -196,7 +196,7 @@ final class ManifestJson {
             list(root, "columns", ManifestJson::column),
             list(key, "columns", ManifestJson::keyColumn),
             key.path("writable").isNull() ? null : text(key, "writable"),
-            word(root, "partitioning", Partitioning.values(), Partitioning::word));
+            word(root, "partitioning", Partitioning.stored(), Partitioning::word));
 
     require(layout.key().isEmpty() == (layout.partitioning() == Partitioning.NONE), "partitioning");
     return layout;

@@ -2,12 +2,14 @@ package dev.joist.source.bucket;
 
 import static dev.joist.Wording.mark;
 
+import dev.joist.block.BlockCompression;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.join.JoinShape;
 import dev.joist.core.sort.CurrentKey;
+import dev.joist.core.sort.SortingCursor;
 import dev.joist.source.read.Reading;
 import dev.joist.source.read.TableScan;
 import java.io.IOException;
@@ -19,17 +21,25 @@ final class BucketCursor implements RecordCursor {
   private final BucketRead read;
   private final int task;
   private final TableScan scan;
+  private final RecordCursor records;
   private final CurrentKey key;
   private final Consumer<Tally> tallies;
   private boolean ours;
 
   BucketCursor(
-      BucketPlan plan, BucketRead read, int task, Reading reading, Consumer<Tally> tallies) {
+      BucketPlan plan,
+      BucketRead read,
+      int task,
+      Reading reading,
+      BlockCompression compression,
+      Consumer<Tally> tallies) {
     this.tallies = tallies;
     this.plan = plan;
     this.read = read;
     this.task = task;
     this.scan = reading.scan(read.splits());
+    this.records =
+        read.isSorted() ? scan : new SortingCursor(scan, plan.key().order(), compression);
     this.key = new CurrentKey(plan.key().order());
   }
 
@@ -38,8 +48,8 @@ final class BucketCursor implements RecordCursor {
     // Rows with a missing key, and the counts, are the business of the first task that reads a
     // part.
     boolean first = task == read.firstTask();
-    while (scan.next()) {
-      KeyedRecord record = scan.record();
+    while (records.next()) {
+      KeyedRecord record = records.record();
       if (record.keyLength() == 0) {
         JoinShape.putFirst(record);
       } else if (!key.isOf(record)) {
@@ -73,16 +83,19 @@ final class BucketCursor implements RecordCursor {
     String message =
         mark("the key '%s' %s; join with --strategy tagged, or run joist bucket on this input")
             .formatted(plan.key().describe(record.key(new Slice())), problem);
-    return new NotBucketedException(scan.fault(message).text());
+    return new NotBucketedException(
+        read.isSorted()
+            ? scan.fault(message).text()
+            : read.splits().get(0).file().name() + ", or another file of its bucket: " + message);
   }
 
   @Override
   public KeyedRecord record() {
-    return scan.record();
+    return records.record();
   }
 
   @Override
   public void close() throws IOException {
-    scan.close();
+    records.close();
   }
 }

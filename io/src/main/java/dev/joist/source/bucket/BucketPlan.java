@@ -33,6 +33,9 @@ public final class BucketPlan implements Routing {
   /** Shuffling and sorting a byte costs about as much as merging this many. */
   private static final double SHUFFLE_COST = 3;
 
+  /** The same for sorting it where it lies. */
+  private static final double SORT_COST = 2;
+
   private final RowKey key;
   private final Partitioning partitioning;
   private final Partitioner tasks;
@@ -54,7 +57,8 @@ public final class BucketPlan implements Routing {
       merged.set(input);
       reads.addAll(parts);
       for (BucketRead part : parts) {
-        cost += (double) part.readers() * Split.storedBytes(part.splits());
+        cost +=
+            (part.isSorted() ? 1 : SORT_COST) * part.readers() * Split.storedBytes(part.splits());
       }
     }
     cost /= Math.min(slots, tasks.partitions());
@@ -114,35 +118,42 @@ public final class BucketPlan implements Routing {
     boolean sameHash =
         buckets.partitioning() == driver.partitioning()
             && Math.max(count, tasks.partitions()) % least == 0
-            && (buckets.partitioning() != Partitioning.HADOOP_HASH || hashAlike(buckets, driver));
+            && hashAlike(buckets, driver);
     boolean ranged = !buckets.partitioning().isHash() && !driver.partitioning().isHash();
     if (!ranged && !sameHash && count > 1) {
       return null;
     }
-    List<BucketRead> parts = new ArrayList<>();
+    List<List<BucketRead>> parts = new ArrayList<>();
     Slice next = null;
     for (int number = count - 1; number >= 0; number--) {
       Buckets.Bucket bucket = buckets.buckets().get(number);
       if (bucket.splits().isEmpty()) {
         continue;
       }
+      int firstTask = ranged ? taskOf(bucket.first()) : number % least;
+      int lastTask = ranged ? lastTask(bucket, next) : tasks.partitions() - least + firstTask;
+      int step = ranged ? 1 : least;
       parts.add(
-          ranged
-              ? new BucketRead(
-                  input, bucket.splits(), taskOf(bucket.first()), lastTask(bucket, next), 1)
-              : new BucketRead(
-                  input,
-                  bucket.splits(),
-                  number % least,
-                  tasks.partitions() - least + number % least,
-                  least));
+          bucket.runs().stream()
+              .map(
+                  run ->
+                      new BucketRead(
+                          input, run.splits(), run.isSorted(), firstTask, lastTask, step))
+              .toList());
       next = bucket.first();
     }
     Collections.reverse(parts);
-    return parts;
+    return parts.stream().flatMap(List::stream).toList();
   }
 
+  /** For buckets of one partitioning, whose keys have one encoding. */
   private static boolean hashAlike(Buckets one, Buckets other) {
+    if (one.partitioning() != Partitioning.HADOOP_HASH) {
+      return one.partitioning() != Partitioning.MURMUR3
+          || Partitioning.MURMUR3
+              .buckets(one.key(), 1)
+              .equals(Partitioning.MURMUR3.buckets(other.key(), 1));
+    }
     return holdsIntegers(one)
         ? holdsIntegers(other)
         : keyClass(one).className().equals(keyClass(other).className());

@@ -5,10 +5,11 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * One sorted part, and the tasks that read it: those from {@code firstTask} to {@code lastTask}, in
- * steps of {@code step}. Every key in the part must belong to one of them.
+ * One run of a part, and the tasks that read it: those from {@code firstTask} to {@code lastTask},
+ * in steps of {@code step}. Every key in the part must belong to one of them.
  */
-record BucketRead(int input, List<Split> splits, int firstTask, int lastTask, int step)
+record BucketRead(
+    int input, List<Split> splits, boolean isSorted, int firstTask, int lastTask, int step)
     implements Serializable {
   boolean isReadBy(int task) {
     return task >= firstTask && task <= lastTask && (task - firstTask) % step == 0;

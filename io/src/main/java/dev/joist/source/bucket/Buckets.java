@@ -24,15 +24,31 @@ import org.jspecify.annotations.Nullable;
  * @param key what the parts are sorted by
  */
 public record Buckets(RowKey key, Partitioning partitioning, List<Bucket> buckets) {
+  /** Some splits, whose rows are in the key's order from first to last, or else must be sorted. */
+  public record Run(List<Split> splits, boolean isSorted) {}
+
   /**
-   * One sorted part. Only range partitions need the keys.
+   * One part. Only range partitions need the keys.
    *
-   * @param splits none, if the part is known to be empty
+   * @param runs none, if the part is known to be empty
    * @param last the highest key; null if it is only known to be below the next part's first
    */
-  public record Bucket(List<Split> splits, Slice first, @Nullable Slice last) {
+  public record Bucket(Slice first, @Nullable Slice last, List<Run> runs) {
+    /** A part that is sorted as a whole. */
+    public Bucket(List<Split> splits, Slice first, @Nullable Slice last) {
+      this(first, last, splits.isEmpty() ? List.of() : List.of(new Run(splits, true)));
+    }
+
+    static Bucket of(List<Run> runs) {
+      return new Bucket(new Slice(), null, runs);
+    }
+
+    public List<Split> splits() {
+      return runs.stream().flatMap(run -> run.splits().stream()).toList();
+    }
+
     long bytes() {
-      return Split.storedBytes(splits);
+      return Split.storedBytes(splits());
     }
   }
 

@@ -40,7 +40,7 @@ public final class MergeParts<OutT>
       BlockCompression compression,
       PartitionConsumer<OutT> consumer,
       Coder<OutT> coder) {
-    this.merge = new Merge<>(plan, List.copyOf(readings), consumer);
+    this.merge = new Merge<>(plan, List.copyOf(readings), compression, consumer);
     this.compression = compression;
     this.coder = coder;
   }
@@ -60,7 +60,10 @@ public final class MergeParts<OutT>
   }
 
   private record Merge<OutT>(
-      BucketPlan plan, List<Reading> readings, PartitionConsumer<OutT> consumer)
+      BucketPlan plan,
+      List<Reading> readings,
+      BlockCompression compression,
+      PartitionConsumer<OutT> consumer)
       implements PartitionConsumer<OutT> {
     void withoutShuffle(int task, Consumer<OutT> out) throws IOException {
       consume(task, Block.EMPTY.cursor(), out);
@@ -72,7 +75,12 @@ public final class MergeParts<OutT>
       for (BucketRead read : plan.readsOf(task)) {
         cursors.add(
             new BucketCursor(
-                plan, read, task, readings.get(read.input()), tally -> carry(tally, out)));
+                plan,
+                read,
+                task,
+                readings.get(read.input()),
+                compression,
+                tally -> carry(tally, out)));
       }
       try (RecordCursor merged = MergeCursor.of(cursors, plan.key().order())) {
         consumer.consume(task, merged, out);

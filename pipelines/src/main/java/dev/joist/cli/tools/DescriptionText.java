@@ -16,6 +16,7 @@ final class DescriptionText {
   private static final int BAR = 40;
   private static final int VALUE_WIDTH = 32;
   private static final int MOST_PARTS = 100;
+  private static final int MOST_SNAPSHOTS = 10;
 
   private final List<String> lines = new ArrayList<>();
 
@@ -35,8 +36,11 @@ final class DescriptionText {
     text.columns(input.columns(), input.types());
     text.add("key", input.key());
     if (input.partitioning() != null) {
-      text.add(
-          "partitioning", input.partitioning() + (input.dataset() ? "" : ", by its first rows"));
+      boolean isStated = input.dataset() || input.snapshots() != null;
+      text.add("partitioning", input.partitioning() + (isStated ? "" : ", by its first rows"));
+    }
+    if (input.snapshots() != null) {
+      text.snapshots(input.snapshots(), input.snapshot());
     }
     text.add("rows", String.format(Locale.ROOT, "%,d", input.records()));
     text.add(
@@ -55,6 +59,25 @@ final class DescriptionText {
   private void add(String label, @Nullable String value) {
     if (value != null) {
       lines.add(String.format(Locale.ROOT, "%-13s %s", label + ":", value));
+    }
+  }
+
+  /** The latest few, and the one that is described. */
+  private void snapshots(List<Description.Snapshot> all, @Nullable String described) {
+    int older = Math.max(0, all.size() - MOST_SNAPSHOTS);
+    if (older > 0) {
+      add("snapshots", all.size() + "; --json lists them all");
+    }
+    for (int i = 0; i < all.size(); i++) {
+      Description.Snapshot each = all.get(i);
+      boolean isDescribed = each.id().equals(described);
+      if (i >= older || isDescribed) {
+        add(
+            "snapshot",
+            String.join("  ", each.id(), each.time(), each.operation())
+                + (each.names().isEmpty() ? "" : "  " + String.join(", ", each.names()))
+                + (isDescribed ? "  (shown)" : ""));
+      }
     }
   }
 

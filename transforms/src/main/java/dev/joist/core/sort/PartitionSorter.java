@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 /** Sorts one partition after another in the same working space. It is for one thread. */
 public final class PartitionSorter {
   /** The counter, in the namespace {@code joist}, of runs that did not fit in memory. */
-  private static final String SPILLED_RUNS = "spilled-runs";
+  static final String SPILLED_RUNS = "spilled-runs";
 
   /** Reads a sorted partition, whose cursor is valid during the call. */
   @FunctionalInterface

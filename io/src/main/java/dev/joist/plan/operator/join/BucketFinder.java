@@ -11,6 +11,7 @@ import dev.joist.schema.KeyColumn;
 import dev.joist.schema.KeyTypes;
 import dev.joist.schema.RowKey;
 import dev.joist.source.bucket.Buckets;
+import dev.joist.source.bucket.ManagedBuckets;
 import dev.joist.source.bucket.MapReduceParts;
 import dev.joist.source.bucket.NotBucketedException;
 import dev.joist.writable.WritableType;
@@ -47,7 +48,10 @@ final class BucketFinder {
       return unrelated(side);
     }
     Dataset dataset = side.table().dataset();
-    Optional<Buckets> stored = dataset != null ? ofDataset(side, dataset) : ofMapReduce(side);
+    Optional<Buckets> stored =
+        dataset != null
+            ? ofDataset(side, dataset)
+            : ManagedBuckets.areManaged(side.table()) ? ofManaged(side) : ofMapReduce(side);
     return stored.flatMap(buckets -> matching(input, side, buckets));
   }
 
@@ -60,6 +64,17 @@ final class BucketFinder {
     }
     return Buckets.ofDataset(side.table(), pass.planning().splitting())
         .or(() -> nearMiss(side.name() + mark(" was written with another --null for its key")));
+  }
+
+  private Optional<Buckets> ofManaged(Side side) {
+    Optional<Buckets> buckets =
+        ManagedBuckets.of(side.table(), side.key(), pass.planning().splitting());
+    if (buckets.isEmpty()) {
+      objections.add(side.name() + " has files that are not bucketed by a column of the key");
+    }
+    return buckets.isPresent() && pass.planning().hasLearnt(new NotBucketedException.NoMerge())
+        ? nearMiss("a file did not have the order or the bucket that its table says")
+        : buckets;
   }
 
   private Optional<Buckets> ofMapReduce(Side side) throws IOException {
