@@ -9,12 +9,17 @@
   </parent>
 
   <artifactId>joist-transforms</artifactId>
-  <description>Keys, blocks, partitioning, sort, group and join, on the Beam SDK alone.</description>
+  <description>Keys, blocks, partitioning, sort, group and join, on the Beam SDK and RE2/J alone.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-sdks-java-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
     </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>

@@ -41,6 +41,7 @@ public enum OptionName {
   FILTER("--filter", "Table.filter(%s)", text()),
   HAVING("--having", "Table.having(%s)", text()),
   ADD("--add", "Table.add(%s)", text()),
+  UNNEST("--unnest", "Table.unnest(%s)", text()),
   SELECT("--select", "Table.select(%s)", text()),
   LIMIT("--limit", "Table.limit(%s)", number()),
   KEY("--key", "key"),

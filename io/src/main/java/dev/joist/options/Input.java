@@ -6,7 +6,8 @@ import java.util.List;
  * One input, with what is done to it alone.
  *
  * @param path a file, folder, glob, dataset or HBase table
- * @param additions columns to compute as it is read, each as {@code NAME = EXPR}
+ * @param additions columns to compute as it is read, each as {@code NAME = EXPR} or {@code NAME =
+ *     unnest(EXPR)}
  * @param filters expressions that its rows must then pass
  */
 public record Input(

@@ -161,6 +161,14 @@ public final class Table {
   }
 
   /**
+   * A row for each element of a list, which takes the list's place and name, and none for an empty
+   * or missing list. It is short for {@code add("tags = unnest(tags)")}.
+   */
+  public Table unnest(String column) {
+    return add(Expression.Named.unnesting(column));
+  }
+
+  /**
    * With a column of the class {@code type}, which a function of your own computes as in {@link
    * #filter(Class, SerializableFunction)}.
    */

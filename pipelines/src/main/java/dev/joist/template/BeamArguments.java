@@ -1,6 +1,7 @@
 package dev.joist.template;
 
 import dev.joist.UsageException;
+import dev.joist.core.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +13,8 @@ import java.util.regex.Pattern;
 public final class BeamArguments {
   private static final Pattern OPTION = Pattern.compile("(?s)--([^=]+)(?:=(.*))?");
   private static final Pattern JSON = Pattern.compile("[\\[{]\\s*\"");
+
+  private static final Pattern UNNEST = Pattern.compile("(|" + Setting.SCOPE + "\\.\\d+\\.)unnest");
 
   /** A comma that is not within the braces of a glob. */
   private static final Pattern COMMA = Pattern.compile(",(?![^{]*})");
@@ -34,10 +37,20 @@ public final class BeamArguments {
         settings.add(new Setting("runner-option", List.of(name + "=" + value), "--" + name));
       }
       if (!beams) {
-        settings.addAll(settings(template, name, value));
+        settings(template, name, value).stream()
+            .map(BeamArguments::asAddition)
+            .forEach(settings::add);
       }
     }
     return template.arguments(Setting.merge(settings), List.of(), template.mainClass());
+  }
+
+  /** Repeated options are merged, so an unnest keeps its place only as one of the additions. */
+  private static Setting asAddition(Setting setting) {
+    Matcher unnest = UNNEST.matcher(setting.name());
+    return unnest.matches()
+        ? setting.named(unnest.group(1) + "add").map(Expression.Named::unnesting)
+        : setting;
   }
 
   /** Both have a runner option: {@code flink} is Joist's word, and {@code FlinkRunner} Beam's. */

@@ -76,6 +76,10 @@ public final class Parameter {
         && !isScope();
   }
 
+  boolean computes() {
+    return ExpressionOptions.computes(declared);
+  }
+
   /** The arguments that give it the values of a setting, which are checked first. */
   List<String> arguments(Setting setting) {
     if (setting.values().size() != 1 && !isRepeatable()) {

@@ -77,7 +77,10 @@ public final class Template {
     return parameter(SCOPED.matcher(name).matches() ? Setting.SCOPE : name).isPresent();
   }
 
-  /** The command line for these settings, where each override replaces a whole parameter. */
+  /**
+   * The command line for these settings, where each override replaces a whole parameter. Those that
+   * compute columns keep the order in which they are given.
+   */
   List<String> arguments(List<Setting> settings, List<Setting> overrides, String place) {
     Map<Slot, Setting> slots = slots(settings);
     slots.putAll(slots(overrides));
@@ -86,12 +89,20 @@ public final class Template {
     for (Parameter parameter : parameters) {
       Setting setting = slots.get(new Slot(0, parameter));
       if (setting != null) {
-        (parameter.isPositional() ? positional : arguments).addAll(parameter.arguments(setting));
+        if (!parameter.computes()) {
+          (parameter.isPositional() ? positional : arguments).addAll(parameter.arguments(setting));
+        }
       } else if (parameter.isRequired()) {
         throw new UsageException(
             "%s: %s needs the parameter %s".formatted(place, name(), parameter.name()));
       }
     }
+    slots.forEach(
+        (slot, setting) -> {
+          if (slot.input == 0 && slot.parameter.computes()) {
+            arguments.addAll(slot.parameter.arguments(setting));
+          }
+        });
     slots.forEach(
         (slot, setting) -> {
           if (slot.input > 0) {

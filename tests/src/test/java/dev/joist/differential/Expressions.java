@@ -5,6 +5,7 @@ import static dev.joist.differential.Field.Kind.DECIMAL;
 import static dev.joist.differential.Field.Kind.DOUBLE;
 import static dev.joist.differential.Field.Kind.INEXACT;
 import static dev.joist.differential.Field.Kind.INTEGER;
+import static dev.joist.differential.Field.Kind.TIME;
 import static dev.joist.differential.Field.Kind.WORD;
 import static dev.joist.differential.Formula.of;
 
@@ -36,7 +37,38 @@ final class Expressions {
           of(WORD, "coalesce(%s, 'none')", WORD),
           of(WORD, "left(%s, 1)", WORD),
           of(DAY, "%s::date + 3", DAY),
-          of(DAY, "last_day(%s)", DAY));
+          of(DAY, "last_day(%s)", DAY),
+          of(
+              DOUBLE,
+              "case %s when 1 then 'NaN'::double when 2 then '-0.0'::double else %s::double end",
+              INTEGER,
+              DOUBLE),
+          of(WORD, "regexp_extract(%s, '(a|e)(.)', 2)", WORD),
+          of(WORD, "regexp_replace(%s, '(a|e*)', '<\\1>', 'g')", WORD),
+          of(WORD, "'x' || md5(%s)", WORD),
+          of(WORD, "'x' || sha256(%s)", WORD),
+          of(WORD, "url_decode(%s || '%%C3%%A9+%%2')", WORD),
+          of(WORD, "string_split(%s, 'a')[%s %% 3]", WORD, INTEGER),
+          of(INTEGER, "len(string_split(%s, 'e'))", WORD),
+          of(
+              WORD,
+              "json_extract_string('{\"a\": [{\"b\": \"x\"}, null, {\"b\": [true, 1.50]}]}', '$.a[' || abs(%s)::int || '].b')",
+              INTEGER),
+          of(INTEGER, "('{\"ant\": 1, \"bee\": null}'::map<string,int>)[%s]", WORD)
+              .inSql("(map {'ant': 1, 'bee': null})[%s]"),
+          of(TIME, "%s::timestamp at time zone 'Europe/Oslo' at time zone 'UTC'", TIME),
+          of(TIME, "%s::timestamp at time zone 'UTC' at time zone 'Europe/Oslo'", TIME),
+          of(DAY, "(%s at time zone 'UTC' at time zone 'America/Sao_Paulo')::date", TIME));
+
+  private static final String ARRAYS =
+      "(case %s %% 4 when 0 then '[]' when 1 then '[3, null, 1]' when 2 then '[2]' when 3 then '[5, 0, 5, 8]' end)";
+
+  /** Each has the kind of its elements. */
+  static final List<Formula> LISTS =
+      List.of(
+          of(WORD, "string_split(%s, 'a')", WORD),
+          of(WORD, "string_split(left(%s, 3), '')", WORD),
+          of(INTEGER, ARRAYS + "::list<int>", INTEGER).inSql(ARRAYS + "::int[]"));
 
   /** Both engines write these alike. */
   private static final List<Formula> TESTS =
@@ -47,6 +79,8 @@ final class Expressions {
           of(INTEGER, "coalesce(%s, 0) < 4", INTEGER),
           of(INTEGER, "%s like '%%a%%'", WORD),
           of(INTEGER, "%s is distinct from 'bee'", WORD),
+          of(INTEGER, "regexp_matches(%s, '^[a-c]|n$')", WORD),
+          of(INTEGER, "list_contains(string_split(%s, ''), 'a')", WORD),
           of(INTEGER, "year(%s) = 1970", DAY));
 
   private Expressions() {}
@@ -72,6 +106,7 @@ final class Expressions {
     return switch (field.kind()) {
       case WORD -> draft.pick(List.of("ant", "bee", "cat"));
       case DAY -> Inputs.day(draft.random).toString();
+      case TIME -> Inputs.time(draft.random) + ":00";
       case INTEGER -> Integer.toString(draft.random.nextInt(6));
       default -> draft.random.nextInt(6) + ".5";
     };
@@ -81,6 +116,7 @@ final class Expressions {
     return switch (field.kind()) {
       case WORD -> "'" + value + "'";
       case DAY -> "date '" + value + "'";
+      case TIME -> "timestamp '" + value + "'";
       default -> value;
     };
   }

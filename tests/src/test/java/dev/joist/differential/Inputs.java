@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -79,7 +80,7 @@ final class Inputs {
     for (Source source : SOURCES) {
       duck.run(
           "create table %1$s (%1$sid bigint, %1$sk varchar, %1$sn %2$s, %1$sm %2$s,"
-              + " %1$sx decimal(9,%3$d), %1$sw double, %1$sd date); insert into %1$s values %4$s",
+              + " %1$sx decimal(9,%3$d), %1$sw double, %1$sd date, %1$sts timestamp); insert into %1$s values %4$s",
           source.name(),
           source.integer(),
           source.scale(),
@@ -94,13 +95,20 @@ final class Inputs {
             random.nextInt(4),
             BigDecimal.valueOf(random.nextInt(-6, 24) * 5L, 1),
             random.nextInt(-8, 24) / 4.0,
-            day(random))
+            day(random),
+            time(random) + ":00")
         .map(value -> random.nextInt(8) == 0 ? "null" : "'" + value + "'")
         .collect(joining(",", "(" + id + ",", ")"));
   }
 
   static LocalDate day(Random random) {
     return LocalDate.of(1969, 12, 20).plusDays(random.nextInt(24));
+  }
+
+  static LocalDateTime time(Random random) {
+    return (random.nextBoolean() ? LocalDate.of(2024, 3, 31) : LocalDate.of(2024, 10, 27))
+        .atStartOfDay()
+        .plusMinutes(30L * random.nextInt(8));
   }
 
   /** One of the tables, in one of the layouts. */
@@ -116,11 +124,13 @@ final class Inputs {
             new Field(name + "m", Kind.INTEGER, layout.typed()),
             new Field(name + "x", Kind.DECIMAL, layout.typed()),
             new Field(name + "w", Kind.DOUBLE, layout.typed()),
-            new Field(name + "d", Kind.DAY, layout.typed()));
+            new Field(name + "d", Kind.DAY, layout.typed()),
+            new Field(name + "ts", Kind.TIME, layout.typed()));
     // JSON cannot say that a string is a date, or which numbers are exact.
     List<String> types =
         layout.equals(JSON)
-            ? List.of(name + "d:date", name + "x:decimal(9,3)", name + "w:double")
+            ? List.of(
+                name + "d:date", name + "ts:timestamp", name + "x:decimal(9,3)", name + "w:double")
             : List.of();
     Path path = stored(source, layout);
     return draft.step(

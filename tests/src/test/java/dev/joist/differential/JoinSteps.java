@@ -45,7 +45,13 @@ final class JoinSteps {
           .formatted(
               left.name(),
               right.name(),
-              plain ? "" : kind() == Kind.DOUBLE ? ":double" : ":number");
+              plain
+                  ? ""
+                  : switch (kind()) {
+                    case DOUBLE -> ":double";
+                    case TIME -> ":date";
+                    default -> ":number";
+                  });
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Filters, computed columns, selections, sorts and limits. */
+/** Filters, computed columns, unnests, selections, sorts and limits. */
 final class RowSteps {
   static final List<Draft.Step> ALL =
       List.of(
@@ -16,6 +16,9 @@ final class RowSteps {
           RowSteps::where,
           RowSteps::add,
           RowSteps::add,
+          RowSteps::add,
+          RowSteps::unnest,
+          RowSteps::unnest,
           RowSteps::select,
           RowSteps::sort,
           RowSteps::limit,
@@ -67,6 +70,24 @@ final class RowSteps {
         (replaces ? "select * replace (%s as %s) from %s" : "select *, %s as %s from %s")
             .formatted(value.sql(), name, in),
         replaces ? replaced : in.with(List.of(added)),
+        in.ordered());
+  }
+
+  /** Computes lists, of which some are empty or missing, and takes them apart. */
+  private static Query unnest(Draft draft, Query input) {
+    Formula list = Formula.any(Expressions.LISTS, draft, input.fields());
+    Field element = draft.newField(list.result());
+    Query in = set(draft, input, element.name(), list.giving(Kind.INEXACT));
+    if (in.ordered() && draft.oneIn(3)) {
+      in = sort(draft, in);
+    }
+    return draft.step(
+        in.table().unnest(element.name()),
+        "%s.unnest(%s)".formatted(in, element.name()),
+        ("select * exclude (nth) replace (row_number() over (order by pos, nth) as pos) from"
+                + " (select * replace (unnest(%2$s) as %2$s), generate_subscripts(%2$s, 1) nth from %1$s)")
+            .formatted(in, element.name()),
+        input.with(List.of(element)),
         in.ordered());
   }
 

@@ -140,6 +140,17 @@ class ExamplesTest {
   }
 
   @Test
+  void sessionsEndAtTheUsersMidnight() throws IOException {
+    assertThat(run("Sessions by the user's local day").get(0).lines())
+        .contains("7,2024-03-31,1,1,0,");
+  }
+
+  @Test
+  void threeNightsGiveACurrentTableAndAHistory() throws IOException {
+    assertThat(run("Three nights of partial changes").get(6).lines()).hasSize(6);
+  }
+
+  @Test
   void salesGetTheirSharesAveragesAndPercentiles() throws IOException {
     assertThat(run("Shares, moving averages and percentiles")).hasSize(2);
   }

@@ -10,10 +10,14 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 
-/** DuckDB as an oracle. Rows are compared as text, with numbers by value to 12 digits. */
+/**
+ * DuckDB as an oracle. Rows are compared as text, with numbers by value to 12 digits and local
+ * timestamps by value.
+ */
 public final class Duck implements AutoCloseable {
   private static final MathContext DIGITS = new MathContext(12);
 
@@ -55,6 +59,9 @@ public final class Duck implements AutoCloseable {
   }
 
   private static String comparable(String field) {
+    if (field.matches("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?")) {
+      return LocalDateTime.parse(field.replace(' ', 'T')).toString();
+    }
     return field.matches("-?\\d+(\\.\\d+)?(E-?\\d+)?")
         ? new BigDecimal(field, DIGITS).stripTrailingZeros().toPlainString()
         : field;

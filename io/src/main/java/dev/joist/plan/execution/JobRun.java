@@ -127,13 +127,16 @@ public final class JobRun {
     long read = 0;
     long fromInputs = 0;
     long empty = 0;
+    long gained = 0;
     long filtered = counters.get(ResultEncoder.DROPPED);
     for (Source input : job.inputs()) {
       long left = counters.get(Reading.filtered(input.number()));
       long own =
           counters.get(Reading.rowsIn(input.number()))
               + left
-              + counters.get(Reading.rejected(input.number()));
+              + counters.get(Reading.rejected(input.number()))
+              - counters.get(Reading.gained(input.number()));
+      gained += counters.get(Reading.gained(input.number()));
       read += own;
       empty += counters.get(Reading.empty(input.number()));
       filtered += left;
@@ -152,8 +155,9 @@ public final class JobRun {
         "rows",
         String.format(
             Locale.ROOT,
-            "%,d in, %s%s%,d out (%s)",
+            "%,d in, %s%s%s%,d out (%s)",
             read,
+            gained == 0 ? "" : String.format(Locale.ROOT, "%,d more from lists, ", gained),
             filtered == 0
                 ? ""
                 : String.format(Locale.ROOT, "%,d left out%s, ", filtered, causes(counters)),

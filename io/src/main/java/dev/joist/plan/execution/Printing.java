@@ -60,7 +60,7 @@ public record Printing(Workspace workspace, OutputStream out, WriteOptions optio
   private List<String> print(LogicalPlans plan) throws IOException {
     Planning planning = plan.plannings().get(0);
     Guesses guesses = planning.guesses();
-    OutputRows rows = OutputRows.of(plan.rewritten().get(0));
+    OutputRows rows = OutputRows.ofScan(plan.rewritten().get(0));
     if (!(rows.input().operation() instanceof Scan stored)
         || ScanOrigin.of(stored).flow() != null) {
       throw new UsageException(

@@ -1,6 +1,7 @@
 package dev.joist.plan.physical;
 
 import dev.joist.BadDataException;
+import dev.joist.core.batch.Batch;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.expression.Missing;
 import dev.joist.core.row.Row;
@@ -12,7 +13,7 @@ import dev.joist.source.read.Split;
 import dev.joist.source.read.Splitting;
 import dev.joist.source.read.TableFile;
 import dev.joist.source.step.RowStep;
-import dev.joist.source.step.SingleRowSteps;
+import dev.joist.source.step.SteppedBatches;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -93,17 +94,17 @@ public final class Examples {
     List<Split> splits = table.narrowed(table.schema().all()).splits(Splitting.AUTO);
     for (int i = 0; i < splits.size(); i += Math.max(1, splits.size() / SPLITS)) {
       TableFile file = splits.get(i).file();
-      SingleRowSteps steps = new SingleRowSteps(file.steps());
       try (RowReader reader = file.data().probe(storage, splits.get(i).range().start())) {
+        int[] read = {0};
+        SteppedBatches rows =
+            new SteppedBatches(
+                () -> read[0]++ < ROWS_EACH && reader.next() ? Batch.of(reader.row()) : null,
+                file.steps(),
+                false);
         long bytes = 0;
-        for (int count = 0; count < ROWS_EACH && bytes < MAX_BYTES && reader.next(); count++) {
-          Row row = steps.apply(reader.row(), count);
-          for (int column = 0; row != null && column < columns.size(); column++) {
-            if (!missing.get(column).test(row)) {
-              byte[] value = row.value(column).toArray();
-              values.get(column).add(Slice.of(value));
-              bytes += value.length + Long.BYTES;
-            }
+        for (Batch batch; bytes < MAX_BYTES && (batch = rows.next()) != null; ) {
+          for (int at = 0; at < batch.selection().count() && bytes < MAX_BYTES; at++) {
+            bytes += add(batch.row(batch.selection().rows()[at]), missing, values);
           }
         }
       } catch (BadDataException e) {
@@ -111,5 +112,18 @@ public final class Examples {
       }
     }
     return values;
+  }
+
+  /** Returns about the bytes that it has added. */
+  private static long add(Row row, List<Missing> missing, List<List<Slice>> values) {
+    long bytes = 1;
+    for (int column = 0; column < values.size(); column++) {
+      if (!missing.get(column).test(row)) {
+        byte[] value = row.value(column).toArray();
+        values.get(column).add(Slice.of(value));
+        bytes += value.length + Long.BYTES;
+      }
+    }
+    return bytes;
   }
 }

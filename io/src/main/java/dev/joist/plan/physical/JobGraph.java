@@ -86,6 +86,7 @@ public final class JobGraph {
   private final Map<Node, Intermediate> cuts = new HashMap<>();
   private final Map<Node, Demand> uncut = new LinkedHashMap<>();
   private final Map<Node, BitSet> scanned = new HashMap<>();
+  private final Map<Node, BitSet> wantedOf = new HashMap<>();
 
   /** The graph that ends in these fragments, which are in the order in which they will run. */
   public JobGraph(List<? extends Fragment<?>> outputs) throws IOException {
@@ -111,6 +112,7 @@ public final class JobGraph {
     RowChain chain = RowChain.of(rows);
     Node base = chain.base();
     BitSet needed = chain.needs(wanted);
+    wantedOf.merge(rows, wanted, RowStep::union);
     if (base.operation() instanceof Shared shared) {
       uncut.merge(
           base,
@@ -126,7 +128,7 @@ public final class JobGraph {
       }
     } else if (!(base.operation() instanceof Stage stage)) {
       scanned.merge(base, needed, RowStep::union);
-    } else if (stage.suits(new Sink(chain.asTail(), OutputSpec.PACKED))) {
+    } else if (!chain.unnests() && stage.suits(new Sink(chain.asTail(), OutputSpec.PACKED))) {
       cut(rows, rows, wanted, output);
     } else {
       // The job that reads the rows does the operations. A job of their own would cost a pass, and
@@ -220,7 +222,7 @@ public final class JobGraph {
       throws IOException {
     RowChain chain = reading(input);
     Source source = source(chain.base(), reader, results);
-    return source.with(chain.applyTo(source.table()));
+    return chain.applyTo(source, reader, requireNonNull(wantedOf.get(input)));
   }
 
   /** The parts of a union, and those of each union within it. */
@@ -232,8 +234,10 @@ public final class JobGraph {
           chain.base().operation() instanceof UnionAll
               ? parts(chain.base(), reader, results)
               : List.of(source(chain.base(), reader, results));
-      own.forEach(
-          part -> parts.add(part.with(chain.applyTo(part.table()).withSchema(union.schema()))));
+      for (Source part : own) {
+        Source after = chain.applyTo(part, reader, requireNonNull(wantedOf.get(input)));
+        parts.add(after.with(after.table().withSchema(union.schema())));
+      }
     }
     return parts;
   }

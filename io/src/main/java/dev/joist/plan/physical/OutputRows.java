@@ -1,18 +1,31 @@
 package dev.joist.plan.physical;
 
 import dev.joist.plan.logical.Node;
+import dev.joist.plan.logical.Project;
 import dev.joist.schema.Projection;
 import dev.joist.schema.Schema;
 import dev.joist.source.step.RowStep;
 
 /**
- * The rows that a job writes: those of a node that is no row operation, after a {@link
- * OutputSteps}.
+ * The rows that a job writes: those of a node, after an {@link OutputSteps}.
  *
  * @param top the node that they were made from, which a printed plan shows
  */
 public record OutputRows(Node top, Node input, OutputSteps tail) {
+  /** Lists are unnested as a job reads, so then only the last choices of columns are its tail. */
   public static OutputRows of(Node rows) {
+    if (!RowChain.of(rows).unnests()) {
+      return ofScan(rows);
+    }
+    if (rows.operation() instanceof Project project) {
+      OutputRows before = of(rows.input());
+      return new OutputRows(rows, before.input, before.tail.then(project.projection()));
+    }
+    return new OutputRows(rows, rows, OutputSteps.none(rows.schema()));
+  }
+
+  /** With all row operations as the tail, for a caller that does those as it reads. */
+  public static OutputRows ofScan(Node rows) {
     RowChain chain = RowChain.of(rows);
     return new OutputRows(rows, chain.base(), chain.asTail());
   }

@@ -14,6 +14,8 @@ import dev.joist.source.read.BlockFile;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.step.Evaluate;
 import dev.joist.source.step.RowStep;
+import dev.joist.source.step.Unnest;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -95,6 +97,20 @@ public record RowChain(Node base, List<RowOperation> operations) {
   /** The columns of the base that are read to give some of the result. */
   public BitSet needs(BitSet wanted) {
     return RowStep.needs(operations.stream().map(RowOperation::step).toList(), wanted);
+  }
+
+  /**
+   * Whether it gives several rows for one. Only a job that reads the base can do that, and not the
+   * job that makes it.
+   */
+  boolean unnests() {
+    return operations.stream().anyMatch(operation -> operation.step() instanceof Unnest);
+  }
+
+  /** The base's rows after the operations, for a job that reads the {@code needed} columns. */
+  Source applyTo(Source rows, Planning reader, BitSet needed) throws IOException {
+    Source after = rows.with(applyTo(rows.table()));
+    return unnests() && !rows.isStored() ? Renumbering.of(reader, after, needed) : after;
   }
 
   /** The base's rows after the operations. */

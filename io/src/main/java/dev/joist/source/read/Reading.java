@@ -30,6 +30,13 @@ public record Reading(
     return "rows-filtered-" + (input + 1);
   }
 
+  /**
+   * The counter of the rows that an input's lists gave beyond one each. The others include them.
+   */
+  public static String gained(int input) {
+    return "rows-gained-" + (input + 1);
+  }
+
   /** The counter of an input's bad rows that were set aside. */
   public static String rejected(int input) {
     return REJECTED + (input + 1);

@@ -17,8 +17,7 @@ import dev.joist.format.BatchReader;
 import dev.joist.format.LiveProgress;
 import dev.joist.format.Needs;
 import dev.joist.format.RowReader;
-import dev.joist.source.step.RowStep;
-import dev.joist.source.step.StepSequence;
+import dev.joist.source.step.SteppedBatches;
 import dev.joist.storage.Parallel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -58,24 +57,41 @@ public final class TableScan implements RecordCursor {
   private long rows;
   private long filtered;
   private long rejected;
+  private long gained;
   private long decodedBytes;
 
   /** The split being read. */
-  private static final class Open {
+  private final class Open {
     final Split split;
     final BatchReader reader;
-    final RowStep.Worker steps;
+    final SteppedBatches steps;
     final IntToLongFunction positions;
     final BadRows.Log log;
     long reported;
+    long lastRejected = -1;
 
     Open(Split split, BatchReader reader, BadRows.Log log) {
       this.split = split;
       this.reader = reader;
-      this.steps = new StepSequence(split.file().steps()).start();
+      this.steps =
+          new SteppedBatches(
+              this::read, split.file().steps(), !(split.file().data() instanceof BlockFile));
       this.positions = row -> split.position(reader.offset(row));
       this.log = log;
       this.reported = split.range().start();
+    }
+
+    private @Nullable Batch read() throws IOException {
+      Batch next;
+      try {
+        next = reader.next();
+      } catch (BadDataException e) {
+        throw e.blame(reading.step());
+      }
+      if (next != null) {
+        next.setPositions(positions);
+      }
+      return next;
     }
 
     void progress(long position) {
@@ -184,17 +200,13 @@ public final class TableScan implements RecordCursor {
       rowsSinceCheckIn = 0;
       checkIn(open);
     }
-    Batch next = read(open);
+    Batch next = open.steps.next();
     if (next == null) {
       finish(open);
       return false;
     }
-    rowsSinceCheckIn += next.size() - 1;
+    rowsSinceCheckIn += next.size();
     batch = next;
-    next.setPositions(open.positions);
-    if (next.selection().count() > 0) {
-      open.steps.apply(next);
-    }
     String suspicion = open.reader.suspicion();
     if (suspicion != null) {
       next.retain(
@@ -204,21 +216,12 @@ public final class TableScan implements RecordCursor {
     }
     int selected = next.selection().count();
     rows += selected;
-    filtered += next.size() - selected - next.failureCount();
     if (filter != null && selected > 0) {
       int failures = next.failureCount();
       filter.apply(next);
       rows -= next.failureCount() - failures;
     }
     return next.selection().count() > 0;
-  }
-
-  private @Nullable Batch read(Open open) throws IOException {
-    try {
-      return open.reader.next();
-    } catch (BadDataException e) {
-      throw e.blame(reading.step());
-    }
   }
 
   private static void checkIn(Open open) throws IOException {
@@ -233,7 +236,14 @@ public final class TableScan implements RecordCursor {
     for (Map.Entry<Integer, BadDataException> failure = from.takeFailureBefore(end);
         failure != null;
         failure = from.takeFailureBefore(end)) {
-      reject(open, located(open, failure.getKey(), failure.getValue()));
+      long origin = open.steps.originNumber(failure.getKey());
+      if (origin == open.lastRejected && !(failure.getValue() instanceof PlanAgainException)) {
+        // A row is set aside once, however many of its elements are bad.
+        gained--;
+      } else {
+        reject(open, located(open, failure.getKey(), failure.getValue()));
+        open.lastRejected = origin;
+      }
     }
   }
 
@@ -243,7 +253,7 @@ public final class TableScan implements RecordCursor {
       if (problem instanceof PlanAgainException) {
         throw problem;
       }
-      BadRowException fault = open.reader.fault(bad, problem.text());
+      BadRowException fault = open.reader.fault(open.steps.origin(bad), problem.text());
       fault.blame(problem.step());
       return fault;
     } catch (BadDataException e) {
@@ -353,19 +363,26 @@ public final class TableScan implements RecordCursor {
 
   /** The error for a fault in the current record, which names its file and line. */
   public BadRowException fault(String problem) throws IOException {
-    return requireNonNull(current).reader.fault(row, problem);
+    Open open = requireNonNull(current);
+    return open.reader.fault(open.steps.origin(row), problem);
   }
 
   /** The decoded bytes before the current row, or in all after the last. */
   long decodedBytes() {
-    return decodedBytes + (current == null ? 0 : current.reader.offset(row));
+    return decodedBytes + (current == null ? 0 : current.reader.offset(current.steps.origin(row)));
   }
 
   /** What this scan has counted. Call it once, at the end. */
   public Tally tally() {
     int notTaken = batch == null ? 0 : batch.selection().count() - taken;
     noticed.add(Reading.rowsIn(reading.input()), rows - notTaken);
-    noticed.add(Reading.filtered(reading.input()), filtered);
+    noticed.add(
+        Reading.filtered(reading.input()),
+        filtered + (current == null ? 0 : current.steps.filtered()));
+    long more = gained + (current == null ? 0 : current.steps.gained()) - notTaken;
+    if (more > 0) {
+      noticed.add(Reading.gained(reading.input()), more);
+    }
     noticed.add(Reading.rejected(reading.input()), rejected);
     keyer.report(noticed);
     if (filter != null) {
@@ -409,6 +426,8 @@ public final class TableScan implements RecordCursor {
     Open open = current;
     current = null;
     if (open != null) {
+      filtered += open.steps.filtered();
+      gained += open.steps.gained();
       open.reader.close();
     }
   }

@@ -27,9 +27,14 @@ final class Probe {
   /** How far before the window a probe starts, to find the row that the window starts in. */
   private static final int RUN_UP = 512;
 
-  /** A record, and the number of its row among those that were read. */
+  /** Once its keys take this much, one record stands for all further elements of a list. */
+  private static final int MAX_HELD_BYTES = 1 << 20;
+
+  private static final int SEEN_BYTES = 48;
+
+  /** So many records of this size in all, and the number of their row among those read. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Seen(byte[] sortKey, int keyLength, int size, int row) {}
+  private record Seen(byte[] sortKey, int keyLength, long size, long count, int row) {}
 
   private final Reading reading;
   private final Split split;
@@ -44,6 +49,7 @@ final class Probe {
   private long from;
   private int inWindow;
   private long cost;
+  private long heldBytes;
 
   /** The window has so many decoded bytes, unless it ends sooner, after {@code maxRows}. */
   Probe(Reading reading, Split split, long window, int maxRows) {
@@ -102,6 +108,7 @@ final class Probe {
   private void read(long start, long runUp, double expansion) throws IOException {
     starts.clear();
     records.clear();
+    heldBytes = 0;
     from = runUp;
     inWindow = 0;
     long base = (long) (Math.max(0, start - split.range().start()) * expansion);
@@ -119,13 +126,7 @@ final class Probe {
               return requireNonNull(opened.get());
             })) {
       while (scan.next()) {
-        KeyedRecord record = scan.record();
-        records.add(
-            new Seen(
-                record.sortKey(new Slice()).toArray(),
-                record.keyLength(),
-                record.size(),
-                starts.size() - 1));
+        note(scan.record(), starts.size() - 1);
       }
     }
     LimitedReader reader = requireNonNull(opened.get());
@@ -134,6 +135,26 @@ final class Probe {
         Math.max(
             (long) (split.file().access().probeBytes * expansion),
             Math.max(reader.decodedEnd(), reader.storedEnd() - start));
+  }
+
+  private void note(KeyedRecord record, int row) {
+    Seen last = records.isEmpty() ? null : records.get(records.size() - 1);
+    boolean sameRow = last != null && last.row() == row;
+    cost += sameRow ? record.size() : 0;
+    if (last != null && sameRow && heldBytes > MAX_HELD_BYTES) {
+      records.set(
+          records.size() - 1,
+          new Seen(
+              last.sortKey(),
+              last.keyLength(),
+              last.size() + record.size(),
+              last.count() + 1,
+              row));
+    } else {
+      byte[] sortKey = record.sortKey(new Slice()).toArray();
+      records.add(new Seen(sortKey, record.keyLength(), record.size(), 1, row));
+      heldBytes += SEEN_BYTES + sortKey.length;
+    }
   }
 
   private boolean admits(long offset, long start) {
@@ -160,8 +181,8 @@ final class Probe {
       if (part > 0) {
         keys.add(
             record.setKey(seen.sortKey(), 0, seen.keyLength(), seen.sortKey().length),
-            part * seen.size());
-        rows += part;
+            part * (double) seen.size());
+        rows += part * (double) seen.count();
       }
     }
     return new ScaledSample(keys, rows, expansion / Math.max(1, to - from), cost);

@@ -36,7 +36,8 @@ public record KeepRows(
   public static final String WHERE = "--where";
   public static final String FILTER = "--filter";
   public static final String HAVING = "--having";
-  public static final List<String> OPTIONS = List.of(WHERE, FILTER, HAVING);
+  public static final String UNNEST = "--unnest";
+  public static final List<String> OPTIONS = List.of(WHERE, UNNEST, FILTER, HAVING);
 
   public static KeepRows of(Schema schema, Expression condition) {
     return of(schema, condition, FILTER);

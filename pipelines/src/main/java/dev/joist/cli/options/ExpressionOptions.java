@@ -1,10 +1,13 @@
 package dev.joist.cli.options;
 
+import dev.joist.core.expression.Expression;
 import dev.joist.options.Input;
 import dev.joist.table.Table;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -13,11 +16,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /**
- * {@code --add} and {@code --filter}: for a command's rows or, after {@code --for N}, for one
- * input.
+ * {@code --add}, {@code --unnest} and {@code --filter}: for a command's rows or, after {@code --for
+ * N}, for one input.
  */
 public final class ExpressionOptions {
   private static final String ADD = "--add";
+  private static final String UNNEST = "--unnest";
   private static final String FILTER = "--filter";
 
   @Spec(Spec.Target.MIXEE)
@@ -29,6 +33,14 @@ public final class ExpressionOptions {
       paramLabel = "'NAME = EXPR'",
       description = "Compute a column, by a SQL expression. Repeatable.")
   private List<String> additions = new ArrayList<>();
+
+  @Option(
+      names = UNNEST,
+      order = 60,
+      paramLabel = "COLUMN",
+      description =
+          "Give a row for each element of a list, in its turn among the computed columns. Repeatable.")
+  private List<String> lists = new ArrayList<>();
 
   @Option(
       names = FILTER,
@@ -43,17 +55,38 @@ public final class ExpressionOptions {
         && member.getDeclaringClass() == ExpressionOptions.class;
   }
 
-  /** The values that follow {@code --for input}; for 0, those before any {@code --for}. */
-  private List<String> given(String name, List<String> values, int input) {
+  /** Whether an option computes columns, so that its place among the others that do matters. */
+  public static boolean computes(ArgSpec option) {
+    return declares(option) && !((OptionSpec) option).longestName().equals(FILTER);
+  }
+
+  private List<String> additionsFor(int input) {
+    return given(
+        Map.of(
+            ADD,
+            additions.iterator(),
+            UNNEST,
+            lists.stream().map(Expression.Named::unnesting).iterator()),
+        input);
+  }
+
+  private List<String> filtersFor(int input) {
+    return given(Map.of(FILTER, filters.iterator()), input);
+  }
+
+  /**
+   * The values of some options that follow {@code --for input}, in their order; for 0, those before
+   * any {@code --for}.
+   */
+  private List<String> given(Map<String, Iterator<String>> values, int input) {
     List<String> own = new ArrayList<>();
     int current = 0;
     int scopes = 0;
-    int uses = 0;
     for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
       if (option.longestName().equals(ReadingOptions.FOR)) {
         current = (Integer) option.typedValues().get(scopes++);
-      } else if (option.longestName().equals(name)) {
-        String value = values.get(uses++);
+      } else if (values.containsKey(option.longestName())) {
+        String value = values.get(option.longestName()).next();
         if (current == input) {
           own.add(value);
         }
@@ -70,14 +103,14 @@ public final class ExpressionOptions {
                 new Input(
                     inputs.get(i).path(),
                     inputs.get(i).options(),
-                    given(ADD, additions, i + 1),
-                    given(FILTER, filters, i + 1)))
+                    additionsFor(i + 1),
+                    filtersFor(i + 1)))
         .toList();
   }
 
   /** The rows with what is for them all. */
   public Table applyTo(Table rows) {
-    return apply(rows, given(ADD, additions, 0), given(FILTER, filters, 0));
+    return apply(rows, additionsFor(0), filtersFor(0));
   }
 
   /** Computes, and then keeps. */

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.Map;
 
 /**
- * Moves the libraries of which Spark has other versions, which would win, to packages of Joist's
- * own. Each new name is as long as the old, so a class stays valid when the names in it are
+ * Moves the libraries of which Spark or Hadoop has other versions, which would win, to packages of
+ * Joist's own. Each new name is as long as the old, so a class stays valid when the names in it are
  * replaced as plain bytes.
  */
 final class Relocation {
@@ -16,7 +16,8 @@ final class Relocation {
           "org/apache/orc", "joist/libs/orc",
           "org/apache/parquet", "joist/libs/parquet",
           "shaded/parquet", "joist/libs/pqt",
-          "org/apache/commons/compress", "joist/libs/commons/compress");
+          "org/apache/commons/compress", "joist/libs/commons/compress",
+          "com/google/re2j", "joist/libs/re2j");
 
   private Relocation() {}
 

@@ -64,6 +64,11 @@ final class Binder {
   }
 
   private Term call(Syntax.Call call, List<Term> bound, List<Term> arguments) {
+    if (Functions.OF_JSON.contains(call.name()) && !bound.isEmpty()) {
+      List<Term> withJson = new ArrayList<>(arguments);
+      withJson.set(0, bound.get(0));
+      return Functions.call(call.name(), withJson);
+    }
     boolean between = call.name().equals("between");
     Operator operator = Operator.withSign(call.name());
     if ((between || (operator != null && operator.orders())) && areTimes(call, arguments)) {
@@ -113,7 +118,7 @@ final class Binder {
   }
 
   /** To operators and functions, a JSON value is untyped text, and a JSON string has no quotes. */
-  private static Term withoutJson(Term term) {
+  static Term withoutJson(Term term) {
     if (term.type() != Plain.JSON) {
       return term;
     }
@@ -160,11 +165,11 @@ final class Binder {
   }
 
   /** A number's text may have more digits than can be computed with. */
-  private static Term.Nature natureOf(ColumnType stored) {
+  static Term.Nature natureOf(ColumnType stored) {
     return stored == Plain.NUMBER ? Term.Nature.FALLIBLE : Term.Nature.SAFE;
   }
 
-  private static Term member(Term parent, String name) {
+  static Term member(Term parent, String name) {
     if (!(parent.type() instanceof ColumnType.Struct struct) || !struct.names().contains(name)) {
       throw new UsageException(parent.described() + " has no member '" + name + "'");
     }
@@ -180,7 +185,12 @@ final class Binder {
                     ? null
                     : kind.read(members.value(index), type, out));
     return new Term(
-        type, natureOf(type), parent.column() + "." + name, term.source(), term.step(), null);
+        type,
+        type == Plain.NUMBER ? term.fallible().nature() : term.nature(),
+        parent.column().isEmpty() ? "" : parent.column() + "." + name,
+        term.source(),
+        term.step(),
+        null);
   }
 
   private static Term literal(Syntax.Literal literal) {

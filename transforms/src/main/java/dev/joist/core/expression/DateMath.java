@@ -87,7 +87,8 @@ final class DateMath {
             }));
   }
 
-  private static Term likeInput(Term input, Term result) {
+  /** The result itself, or as text if the input was text. */
+  static Term likeInput(Term input, Term result) {
     if (input.kind() == Kind.MOMENT) {
       return result;
     }

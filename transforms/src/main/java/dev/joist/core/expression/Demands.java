@@ -1,6 +1,7 @@
 package dev.joist.core.expression;
 
 import dev.joist.UsageException;
+import dev.joist.core.bytes.Slice;
 import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ColumnTypes;
@@ -18,7 +19,7 @@ final class Demands {
   static final ColumnType ANY_MOMENT = new ColumnType.Timestamp(9, false);
 
   static final ColumnType ANY_TIME = new ColumnType.Time(9);
-  private static final ColumnType ANY_INSTANT = new ColumnType.Timestamp(9, true);
+  static final ColumnType ANY_INSTANT = new ColumnType.Timestamp(9, true);
 
   private Demands() {}
 
@@ -62,14 +63,21 @@ final class Demands {
         .map(
             ANY_MOMENT,
             (in, out) -> {
-              if (!reader.readDateTime(in.bytes, out.moment)) {
+              if (!readMoment(reader, in.bytes, out)) {
                 throw Misfits.of(in.bytes, term.column(), Plain.DATE);
               }
-              out.writtenAs =
-                  reader.hadOffset() ? ANY_INSTANT : reader.hadTime() ? ANY_MOMENT : Plain.DATE;
               return out;
             })
         .fallible();
+  }
+
+  /** Reads a date or a timestamp, if the text is one, and notes how it was written. */
+  static boolean readMoment(IsoReader reader, Slice text, Value into) {
+    if (!reader.readDateTime(text, into.moment)) {
+      return false;
+    }
+    into.writtenAs = reader.hadOffset() ? ANY_INSTANT : reader.hadTime() ? ANY_MOMENT : Plain.DATE;
+    return true;
   }
 
   /** The text of an argument that must be the same for all rows. */

@@ -7,6 +7,7 @@ import dev.joist.core.row.ColumnType.Plain;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -79,12 +80,36 @@ public final class Expression implements Serializable {
             "coalesce", List.of(root, new Syntax.Literal(Plain.BOOLEAN, "true", span)), span));
   }
 
+  /** This value as a list. Untyped text and JSON are read as JSON arrays. */
+  public Expression asList() {
+    return new Expression(new Syntax.Call("as list", List.of(root), root.span()));
+  }
+
   /** An expression and the name of its result. */
   public record Named(String name, Expression expression) implements Serializable {
     /** Parses {@code NAME = EXPR}. An odd name has double quotes. */
     public static Named parse(String text) {
       Parser parser = new Parser(text);
       return new Named(parser.assignedName(), new Expression(parser.rest()));
+    }
+
+    /** The text of the computed column that unnests a list where it is. */
+    public static String unnesting(String column) {
+      return "%1$s = unnest(%1$s)".formatted('"' + column.replace("\"", "\"\"") + '"');
+    }
+
+    /** For {@code NAME = unnest(EXPR)}, {@code NAME = EXPR}. */
+    public Optional<Named> unnested() {
+      return expression.root instanceof Syntax.Call call
+              && call.name().equals("unnest")
+              && call.arguments().size() == 1
+          ? Optional.of(new Named(name, new Expression(call.arguments().get(0))))
+          : Optional.empty();
+    }
+
+    /** Whether it only gives a column its own name. */
+    public boolean isIdentity() {
+      return expression.root instanceof Syntax.Name column && column.words().equals(List.of(name));
     }
   }
 

@@ -8,10 +8,15 @@ import dev.joist.core.expression.TextFunctions.Side;
 import dev.joist.core.row.ColumnType.Plain;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Set;
 
 /** Every operator and function, by name. An expression can do nothing that is not listed here. */
 final class Functions {
   private static final int ANY = Integer.MAX_VALUE;
+
+  /** These look into a first argument that is JSON. All others take JSON for untyped text. */
+  static final Set<String> OF_JSON =
+      Set.of("json_extract_string", "[]", "len", "list_contains", "as list");
 
   private final String name;
   private final List<Term> arguments;
@@ -84,6 +89,27 @@ final class Functions {
       case "contains" -> TextFunctions.contains(at(0, 2), at(1, 2));
       case "starts_with" -> TextFunctions.hasAtEnd(at(0, 2), at(1, 2), Side.LEFT);
       case "ends_with" -> TextFunctions.hasAtEnd(at(0, 2), at(1, 2), Side.RIGHT);
+      case "regexp_matches" -> Patterns.matches(at(0, 2), at(1, 2));
+      case "regexp_extract" -> Patterns.extract(all(2, 3));
+      case "regexp_replace" -> Patterns.replace(all(3, 4));
+      case "md5" -> Encodings.digest("MD5", only());
+      case "sha256" -> Encodings.digest("SHA-256", only());
+      case "url_decode" -> Encodings.urlDecode(only());
+      default -> nestedFunction();
+    };
+  }
+
+  private Term nestedFunction() {
+    return switch (name) {
+      case "json_extract_string" -> JsonPath.extractString(at(0, 2), at(1, 2));
+      case "string_split" -> NestedFunctions.split(at(0, 2), at(1, 2));
+      case "[]" -> NestedFunctions.subscript(at(0, 2), at(1, 2));
+      case "len" -> NestedFunctions.length(only());
+      case "list_contains" -> NestedFunctions.contains(at(0, 2), at(1, 2));
+      case "as list" -> NestedFunctions.list(only());
+      case "unnest" ->
+          throw new UsageException(
+              "unnest gives rows, so it must be all of a computed column, as in tag = unnest(tags)");
       default -> numberFunction();
     };
   }
@@ -115,6 +141,7 @@ final class Functions {
     }
     return switch (name) {
       case "extract", "date_part" -> DatePart.extract(at(0, 2), at(1, 2));
+      case "at time zone" -> Zones.convert(at(0, 2), at(1, 2));
       case "date" -> Casts.cast(only(), Plain.DATE, Casts.Misfit.FAILS);
       case "date_trunc" -> DateMath.truncate(DateUnit.of(at(0, 2)), at(1, 2));
       case "date_add" -> DateMath.add(DateUnit.of(at(0, 3)), at(1, 3), at(2, 3));

@@ -3,10 +3,9 @@ package dev.joist.core.expression;
 import dev.joist.UsageException;
 import dev.joist.core.expression.Comparison.Operator;
 import dev.joist.core.key.Infinities;
+import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ColumnType.Plain;
 import dev.joist.core.row.ExactNumber;
-import dev.joist.core.row.IsoReader;
-import dev.joist.core.row.Moment;
 import java.math.BigDecimal;
 import java.util.Comparator;
 
@@ -24,8 +23,11 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
     if (a.kind() == Kind.TEXT
         && b.kind() == Kind.TEXT
         && (comparesByValue(a, b) || comparesByValue(b, a))) {
-      UntypedOrder untyped = new UntypedOrder();
+      UntypedOrder untyped = new UntypedOrder(bothVary(a, b));
       return new Ordering(a, b, untyped::compare, untyped::differ);
+    }
+    if (Zones.differ(a.type(), b.type()) && bothVary(a, b)) {
+      throw new UsageException(Zones.mixed(a.described(), b.described()));
     }
     Term left = towards(a, b);
     Term right = towards(b, a);
@@ -40,19 +42,14 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
     return new Ordering(left, right, left.kind(), left.kind());
   }
 
+  /** A constant with no offset is taken to be in UTC, but nothing says that of a column. */
+  private static boolean bothVary(Term a, Term b) {
+    return a.nature() != Term.Nature.CONSTANT && b.nature() != Term.Nature.CONSTANT;
+  }
+
   /** Two strings, by time where both are ISO dates or times, and otherwise as text. */
   static Ordering ofTimes(Term a, Term b) {
-    IsoReader reader = new IsoReader();
-    Moment first = new Moment();
-    Moment second = new Moment();
-    return new Ordering(
-        a,
-        b,
-        (x, y) ->
-            reader.readDateTime(x.bytes, first) && reader.readDateTime(y.bytes, second)
-                ? first.compare(second)
-                : Kind.TEXT.compare(x, y),
-        Kind.TEXT);
+    return new Ordering(a, b, new UntypedOrder(bothVary(a, b))::compareTimes, Kind.TEXT);
   }
 
   /** Quotes make a constant text, but they are also how SQL spells a date or a time. */
@@ -66,7 +63,9 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
   private static Term towards(Term term, Term other) {
     Kind kind = other.kind();
     if (kind == Kind.MOMENT && term.kind() == Kind.TEXT) {
-      return Demands.moment(term);
+      return other.type() instanceof ColumnType.Timestamp && bothVary(term, other)
+          ? Zones.readLike(term, other)
+          : Demands.moment(term);
     }
     if (kind == Kind.FLOATING && (term.adapts() || term.kind() == Kind.EXACT)) {
       // 0.1 means the float that is written so, which is not the double that is written so.

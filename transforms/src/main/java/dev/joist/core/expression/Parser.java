@@ -27,8 +27,10 @@ final class Parser {
     CONCAT,
     ADD,
     MULTIPLY,
+    ZONE,
     SIGN,
-    CAST
+    /** Casts, subscripts and members. */
+    SUFFIX
   }
 
   private static final Set<String> NEVER_NAMES = Set.of("and", "or", "when", "then", "else");
@@ -116,7 +118,8 @@ final class Parser {
       case "||" -> Level.CONCAT;
       case "+", "-" -> Level.ADD;
       case "*", "/", "//", "%" -> Level.MULTIPLY;
-      case "::" -> Level.CAST;
+      case "at" -> tokens.peekSecond().is("time") ? Level.ZONE : Level.NONE;
+      case "::", "[", "." -> Level.SUFFIX;
       default -> Level.NONE;
     };
   }
@@ -135,7 +138,12 @@ final class Parser {
         yield call(operator, first, all);
       }
       case IS -> tokens.take("not") ? call("not", first, test(first, left)) : test(first, left);
-      case CAST -> new Syntax.Cast(left, type(), Casts.Misfit.FAILS, tokens.since(first));
+      case ZONE -> {
+        tokens.expect("time");
+        tokens.expect("zone");
+        yield call("at time zone", first, left, tighterThan(level));
+      }
+      case SUFFIX -> suffix(operator, first, left);
       case ADD -> sum(operator, first, left, tighterThan(level));
       default ->
           call(
@@ -144,6 +152,19 @@ final class Parser {
               left,
               tighterThan(level));
     };
+  }
+
+  private Syntax suffix(String sign, Token first, Syntax left) {
+    if (sign.equals("::")) {
+      return new Syntax.Cast(left, type(), Casts.Misfit.FAILS, tokens.since(first));
+    }
+    Token after = tokens.peek();
+    if (sign.equals(".")) {
+      return call("[]", first, left, text(tokens.name(), after));
+    }
+    Syntax subscript = expression();
+    tokens.expect("]");
+    return call("[]", first, left, subscript);
   }
 
   /** An interval is no value of its own: adding one is a call of date_add. */

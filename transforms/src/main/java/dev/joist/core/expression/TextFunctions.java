@@ -46,7 +46,7 @@ final class TextFunctions {
     return Demands.text(term).map(ColumnType.INT, (in, out) -> out.setWhole(length(in.bytes)));
   }
 
-  private static int length(Slice text) {
+  static int length(Slice text) {
     return Utf8.count(text, text.end());
   }
 
@@ -307,12 +307,12 @@ final class TextFunctions {
     return Casts.cast(term, Plain.STRING, Casts.Misfit.FAILS);
   }
 
-  private static void append(Slice text, ByteSink to) {
+  static void append(Slice text, ByteSink to) {
     checkSize((long) to.size() + text.length());
     to.write(text);
   }
 
-  private static void checkSize(long bytes) {
+  static void checkSize(long bytes) {
     if (bytes > Limits.RECORD_BYTES) {
       throw new BadDataException(
           "the text would be longer than a record may be, " + (Limits.RECORD_BYTES >> 20) + " MiB");

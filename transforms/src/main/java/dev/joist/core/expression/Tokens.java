@@ -35,7 +35,7 @@ final class Tokens {
       Pattern.compile(
           "(?<space>\\s+|--.*)|(?<word>[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*)"
               + "|(?<number>(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?)|(?<quote>['\"])"
-              + "|<=|>=|<>|!=|==|\\|\\||::|//|[-+*/%=<>(),.:]");
+              + "|<=|>=|<>|!=|==|\\|\\||::|//|[-+*/%=<>(),.:\\[\\]]");
 
   private final String source;
   private final List<Token> tokens = new ArrayList<>();

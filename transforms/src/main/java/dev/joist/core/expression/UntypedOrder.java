@@ -41,8 +41,15 @@ final class UntypedOrder {
   private final Value left = new Value();
   private final Value right = new Value();
 
+  /** Whether it refuses to compare an instant with a local timestamp. */
+  private final boolean checksZones;
+
+  UntypedOrder(boolean checksZones) {
+    this.checksZones = checksZones;
+  }
+
   static boolean isDateOrTime(Slice text) {
-    Reading reading = new UntypedOrder().read(text, new Value());
+    Reading reading = new UntypedOrder(false).read(text, new Value());
     return reading == Reading.DATE || reading == Reading.TIME;
   }
 
@@ -75,6 +82,13 @@ final class UntypedOrder {
     return byValue(x, y, a.bytes, b.bytes);
   }
 
+  /** By time if both are dates or timestamps, and otherwise as text. */
+  int compareTimes(Value a, Value b) {
+    return readMoment(a.bytes, left) && readMoment(b.bytes, right)
+        ? byValue(Reading.DATE, Reading.DATE, a.bytes, b.bytes)
+        : a.bytes.compare(b.bytes);
+  }
+
   /** Zero if the values are equal. */
   int differ(Value a, Value b) {
     if (a.bytes.compare(b.bytes) == 0) {
@@ -104,6 +118,9 @@ final class UntypedOrder {
           ? Integer.compare(Infinities.sign(a), Infinities.sign(b))
           : key(a, left).compare(key(b, right));
     }
+    if (x == Reading.DATE && checksZones && Zones.differ(left.writtenAs, right.writtenAs)) {
+      throw new BadDataException(Zones.mixed(a.quoted(), b.quoted()));
+    }
     return x == Reading.NUMBER
         ? left.number.compare(right.number)
         : x == Reading.TEXT ? a.compare(b) : left.moment.compare(right.moment);
@@ -114,11 +131,15 @@ final class UntypedOrder {
     return into.built().bytes;
   }
 
+  private boolean readMoment(Slice text, Value into) {
+    return Demands.readMoment(reader, text, into);
+  }
+
   private Reading read(Slice text, Value into) {
     if (into.number.parse(text)) {
       return Reading.NUMBER;
     }
-    if (reader.readDateTime(text, into.moment)) {
+    if (readMoment(text, into)) {
       return Reading.DATE;
     }
     if (reader.readTime(text, into.moment)) {

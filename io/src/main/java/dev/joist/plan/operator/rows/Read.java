@@ -2,6 +2,7 @@ package dev.joist.plan.operator.rows;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.joist.UsageException;
 import dev.joist.core.expression.Expression;
 import dev.joist.format.managed.ManagedFile;
 import dev.joist.options.Input;
@@ -78,7 +79,7 @@ public record Read(InputSet set, List<Integer> numbers) implements Plan.Leaf {
             set,
             numbers,
             Stream.concat(references.stream(), used.flatMap(each -> each.columns().stream()))
-                .filter(name -> !added.contains(Schema.normal(name)))
+                .filter(name -> additions.stream().noneMatch(column -> Add.gives(column, name)))
                 .toList(),
             input ->
                 Stream.concat(
@@ -90,10 +91,12 @@ public record Read(InputSet set, List<Integer> numbers) implements Plan.Leaf {
                     .toList());
     for (int input = 0; input < inputs.size(); input++) {
       BitSet computed = new BitSet();
+      int shared = table.schema().columns().size();
       for (String addition : inputs.get(input).additions()) {
-        Expression.Named column = Expression.Named.parse(addition);
-        computed.set(ComputeColumn.of(table.schema(), column).place());
-        table = add(table, input, column);
+        for (Add.Part part : Add.parts(table.schema(), Expression.Named.parse(addition))) {
+          computed.set(part.step().computes());
+          table = add(table, input, part, shared);
+        }
       }
       for (String filter : inputs.get(input).filters()) {
         table = table.where(input, KeepRows.of(table.schema(), Expression.parse(filter)));
@@ -116,12 +119,21 @@ public record Read(InputSet set, List<Integer> numbers) implements Plan.Leaf {
   /**
    * Among several inputs, a column that they have keeps its type, and a new one is null in the
    * others.
+   *
+   * @param shared how many columns the other inputs have
    */
-  private FileTable add(FileTable table, int input, Expression.Named column) {
+  private FileTable add(FileTable table, int input, Add.Part part, int shared) {
     Schema schema = table.schema();
-    ComputeColumn own = ComputeColumn.of(schema, column);
     if (numbers.size() == 1) {
-      return table.through(own, own.after(schema));
+      return table.through(part.step(), part.after());
+    }
+    if (!(part.step() instanceof ComputeColumn own)) {
+      if (part.step().computes() < shared) {
+        throw new UsageException(
+            "the inputs are one table, so column '%s' cannot be a list in only some; unnest it for all of them, or into a new column, as in tag = unnest(tags)"
+                .formatted(schema.names().get(part.step().computes())));
+      }
+      return table.where(input, part.step()).withSchema(part.after());
     }
     if (own.place() < schema.columns().size()) {
       Schema text = schema.derive(schema.columns());

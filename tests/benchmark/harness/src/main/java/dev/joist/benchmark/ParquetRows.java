@@ -66,6 +66,22 @@ record ParquetRows(Inputs inputs) {
         both.get(0).withOption("--window", "avg(l_quantity) over (rows 6 preceding)"), both.get(1));
   }
 
+  List<Entrant> unnest() {
+    List<Entrant> both =
+        withDuckDb(
+            "convert --select l_orderkey,l_shipdate,word",
+            "parquet-unnest",
+            List.of(lineitem()),
+            inputs.answered(
+                "unnest",
+                inputs.lineitem(),
+                PARQUET,
+                () -> Reference.words(inputs.lineitem().get())));
+    return List.of(
+        both.get(0).withOption("--add", "word = unnest(string_split(l_comment, ' '))"),
+        both.get(1));
+  }
+
   List<Entrant> frames() {
     Ticks all = inputs.ticks();
     return List.of(

@@ -111,6 +111,20 @@ final class Reference {
     return digest.build();
   }
 
+  /** Each word of each l_comment, after its l_orderkey and l_shipdate. */
+  static Digest words(Path lineitem) throws IOException {
+    Digest.Builder digest = new Digest.Builder(Order.ANY);
+    Layout.TEXT.read(
+        lineitem,
+        (bytes, from, to) -> {
+          String[] fields = new String(bytes, from, to - from, US_ASCII).split("\t", -1);
+          for (String word : fields[15].split(" ", -1)) {
+            digest.accept(fields[0] + "\t" + fields[10] + "\t" + word);
+          }
+        });
+    return digest.build();
+  }
+
   /** The rows of a Parquet output, with the mean in their last column made a whole number. */
   static Digest withWholeMeans(Path output) throws IOException {
     Digest.Builder digest = new Digest.Builder(Order.ANY);

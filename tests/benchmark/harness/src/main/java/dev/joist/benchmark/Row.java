@@ -25,6 +25,7 @@ enum Row {
   PARQUET_JOIN("TPC-H scale 1: the join, from Parquet to Parquet"),
   WINDOW("TPC-H scale 1: a row number and a running sum for each l_partkey, in Parquet"),
   MOVING_AVERAGE("TPC-H scale 1: the mean of the last 7 quantities of each l_partkey, in Parquet"),
+  UNNEST("TPC-H scale 1: a row for each word of each l_comment, in Parquet"),
   FRAMES("A moving sum and minimum over one group of 6 million trades, in Parquet"),
   ASOF("6 million trades, each with the latest of 6 million quotes, in Parquet"),
   DIFF("TPC-H scale 1: two versions of lineitem that differ in 3% of their rows, in Parquet"),
@@ -87,6 +88,7 @@ enum Row {
       case PARQUET_SORT -> new ParquetRows(inputs).sort();
       case PARQUET_JOIN -> new ParquetRows(inputs).join();
       case WINDOW -> new ParquetRows(inputs).window();
+      case UNNEST -> new ParquetRows(inputs).unnest();
       case MOVING_AVERAGE -> new ParquetRows(inputs).movingAverage();
       case FRAMES -> new ParquetRows(inputs).frames();
       case ASOF -> new ParquetRows(inputs).asOf();

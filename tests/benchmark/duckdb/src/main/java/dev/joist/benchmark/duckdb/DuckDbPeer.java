@@ -88,6 +88,8 @@ public final class DuckDbPeer {
           SELECT *, avg(l_quantity) OVER (PARTITION BY l_partkey
                     ORDER BY l_shipdate, l_orderkey, l_linenumber ROWS 6 PRECEDING) FROM %s
           """;
+      case "parquet-unnest" ->
+          "SELECT l_orderkey, l_shipdate, unnest(string_split(l_comment, ' ')) word FROM %s";
       case "parquet-asof" ->
           "SELECT t.*, quoted, bid FROM %s t ASOF JOIN %s q ON t.symbol = q.symbol AND traded >= quoted";
       case "parquet-diff" ->
