@@ -15,6 +15,9 @@ for package in java.util java.lang java.lang.invoke java.nio sun.nio.ch; do
   options+=(--add-opens "java.base/$package=ALL-UNNAMED")
 done
 
+# Picocli would search every jar for Groovy, and load types that no option has.
+options+=(-Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.sql.*,java.time.*')
+
 # A class-data archive maps the classes that jobs need, instead of parsing and verifying them at each
 # start. The JVM ignores one that does not fit it. If none can be made, an empty one says so.
 # It is made in the folder $1 and renamed into place, so a kill leaves no half of one.

@@ -33,12 +33,33 @@ public final class Rehearsal {
           "convert @a.csv --filter id>1 --add twice=id*2 --add big=upper(name) -o @a.parquet",
           "sort @a.parquet --key id --filter twice>4 --partitions 2 --format parquet -o @columns",
           "join @columns @a.parquet --on id -o @joined.parquet",
+          "join @a.parquet @columns --on id --filter id<9 -o @day",
+          "join @a.parquet @a.parquet --on name --asof id>=id -o @latest",
+          "sort @a.parquet --key id:desc --limit 3 -o @top",
+          "group @a.parquet --by day --filter id<400 --agg count,x=sum(id*0.5),avg(id) -o @totals",
+          "group @a.parquet --by day --order id --window row_number(),sum(id) -o @windows",
+          "diff @a.parquet @columns --key id -o @changes",
+          "merge @a.csv @a.csv --key id -o @changed",
+          "template run @job.yaml",
+          "bucket @a.tsv --input-format kv --key key --format mapfile -o @maps",
+          "get @maps 7",
+          "sort @a.tsv --key k:text -o @text",
           "cat @sorted @a.csv",
           "inspect @sorted",
           "verify @sorted",
           "get @buckets 7",
           "scan @sorted --limit 1",
           "sort @a.csv --key id --runner flink -o @on-flink");
+
+  private static final String JOB =
+      """
+      steps:
+        - name: joined
+          template: join
+          parameters: {input: ["${here}/a.parquet", "${here}/totals"], on: day}
+        - template: group
+          parameters: {input: {step: joined}, by: name, agg: sum(x), output: "${here}/job"}
+      """;
 
   private Rehearsal() {}
 
@@ -60,6 +81,8 @@ public final class Rehearsal {
                 IntStream.range(0, 500)
                     .mapToObj(id -> "%d,\"n,%d\",2020-01-1%d".formatted(id, id, id % 10)))
             .toList());
+    Files.writeString(folder.resolve("a.tsv"), "k\tv\n7\tseven\n");
+    Files.writeString(folder.resolve("job.yaml"), JOB);
     int failures = 0;
     for (String call : CALLS) {
       String[] words =

@@ -14,11 +14,16 @@ final class SerializedParcel<T extends Serializable> implements Shipping.Parcel<
   }
 
   @Override
-  @SuppressWarnings("unchecked") // The constructor was given a T.
   public T open() {
     if (work == null) {
-      work = (T) SerializableUtils.deserializeFromByteArray(bytes, "a step");
+      work = openOwn();
     }
     return work;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The constructor was given a T.
+  public T openOwn() {
+    return (T) SerializableUtils.deserializeFromByteArray(bytes, "a step");
   }
 }

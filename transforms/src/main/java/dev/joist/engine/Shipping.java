@@ -16,6 +16,11 @@ public interface Shipping {
   /** Some work on its way. */
   interface Parcel<T> extends Serializable {
     T open();
+
+    /** The work for one thread: a new copy at each call, unless all threads may share it. */
+    default T openOwn() {
+      return open();
+    }
   }
 
   default <T extends Serializable> Parcel<T> pack(T work) {

@@ -56,7 +56,7 @@ final class DecodeJoined<L, R, OutT> extends DoFn<Block, OutT> {
     Slice bytes = new Slice();
     Slice lastRight = new Slice();
     Instant blockTime = context.timestamp();
-    Step.Output<OutT> out = new Step.Output<>(context);
+    Step.Output<OutT> out = Step.Output.of(context);
     RecordCursor pairs = context.element().cursor();
     while (pairs.next()) {
       left.moveTo(pairs.record().key(bytes));

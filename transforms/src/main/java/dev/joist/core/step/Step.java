@@ -31,22 +31,27 @@ public final class Step<InT, OutT> extends DoFn<InT, OutT> {
   }
 
   /** Where the results of one element go. */
-  public static final class Output<OutT> implements Consumer<OutT> {
-    private final DoFn<?, OutT>.ProcessContext context;
-
-    public Output(DoFn<?, OutT>.ProcessContext context) {
-      this.context = context;
-    }
-
+  public interface Output<OutT> extends Consumer<OutT> {
     /** Emits a result with the event time and window of the element. */
     @Override
-    public void accept(OutT result) {
-      context.output(result);
-    }
+    void accept(OutT result);
 
     /** Emits a result with an event time and windows of its own. */
-    public void accept(OutT result, Instant time, List<BoundedWindow> windows) {
-      context.outputWindowedValue(result, time, windows, PaneInfo.NO_FIRING);
+    void accept(OutT result, Instant time, List<BoundedWindow> windows);
+
+    /** The main output of a {@code DoFn}. */
+    static <OutT> Output<OutT> of(DoFn<?, OutT>.ProcessContext context) {
+      return new Output<>() {
+        @Override
+        public void accept(OutT result) {
+          context.output(result);
+        }
+
+        @Override
+        public void accept(OutT result, Instant time, List<BoundedWindow> windows) {
+          context.outputWindowedValue(result, time, windows, PaneInfo.NO_FIRING);
+        }
+      };
     }
   }
 
@@ -69,11 +74,16 @@ public final class Step<InT, OutT> extends DoFn<InT, OutT> {
     };
   }
 
+  /** The work, for one thread at a time. */
+  public Work<InT, OutT> newWork() {
+    return work.openOwn().forOneThread();
+  }
+
   @ProcessElement
   public void process(ProcessContext context) throws IOException {
     if (started == null) {
-      started = work.open().forOneThread();
+      started = newWork();
     }
-    started.process(context.element(), new Output<>(context));
+    started.process(context.element(), Output.of(context));
   }
 }

@@ -2,6 +2,7 @@ package dev.joist.runner.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joist.core.step.Step;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -178,7 +179,8 @@ final class Graph extends Pipeline.PipelineVisitor.Defaults implements Closeable
     lastStages.put(output, lastStage(node));
   }
 
-  private <T> void addStep(TransformHierarchy.Node node, ParDo.MultiOutput<T, ?> transform) {
+  private <T, OutT> void addStep(
+      TransformHierarchy.Node node, ParDo.MultiOutput<T, OutT> transform) {
     PCollection<T> input = only(node.toAppliedPTransform(getPipeline()).getMainInputs());
     SideInputs sides = new SideInputs();
     for (PCollectionView<?> view : transform.getSideInputs().values()) {
@@ -188,8 +190,11 @@ final class Graph extends Pipeline.PipelineVisitor.Defaults implements Closeable
       }
     }
     int stage = lastStage(node) + (sides.isEmpty() ? 0 : 1);
-    DoFnStep<T, ?> step =
-        resources.add(new DoFnStep<>(infoOf(node), transform, input, node.getOutputs(), sides));
+    Bundle.Reader<T> step =
+        transform.getFn() instanceof Step<T, OutT> own
+            ? new WorkStep<>(infoOf(node), own, only(node.getOutputs()))
+            : resources.add(
+                new DoFnStep<>(infoOf(node), transform, input, node.getOutputs(), sides));
     if (sides.isEmpty()) {
       read(input, step);
     } else {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joist.BadDataException;
 import dev.joist.Counting;
+import dev.joist.core.step.Step;
 import dev.joist.engine.Counters;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.io.GenerateSequence;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -36,6 +38,7 @@ import org.apache.beam.sdk.transforms.GroupIntoBatches;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.MapValues;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Reify;
 import org.apache.beam.sdk.transforms.Reshuffle;
 import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.transforms.ToString;
@@ -200,6 +203,41 @@ class LocalRunnerTest {
     public void finish(FinishBundleContext context) {
       context.output(sum, GlobalWindow.INSTANCE.maxTimestamp(), GlobalWindow.INSTANCE);
     }
+  }
+
+  @Test
+  void aStepKeepsOrSetsTheTimeOfItsResults() {
+    PCollection<String> times =
+        pipeline
+            .apply(Create.timestamped(List.of("kept"), List.of(5L)))
+            .apply(
+                Step.<String, String>of(
+                    (word, out) -> {
+                      out.accept(word);
+                      out.accept("set", new Instant(9), List.of(GlobalWindow.INSTANCE));
+                    }))
+            .setCoder(StringUtf8Coder.of())
+            .apply(Reify.timestamps())
+            .apply(
+                MapElements.into(TypeDescriptors.strings())
+                    .via(timed -> timed.getValue() + " " + timed.getTimestamp().getMillis()));
+
+    assertThat(run(times, ROOMY)).containsExactly("kept 5", "set 9");
+  }
+
+  @Test
+  void aStepsFailureIsTheCauseOfTheJobs() {
+    pipeline
+        .apply(Create.of(1))
+        .apply(
+            Step.<Integer, Integer>of(
+                (number, out) -> {
+                  throw new IOException("full");
+                }))
+        .setCoder(VarIntCoder.of());
+
+    assertThatThrownBy(() -> new LocalRunner(3, ROOMY).run(pipeline))
+        .hasCause(new IOException("full"));
   }
 
   @Test
