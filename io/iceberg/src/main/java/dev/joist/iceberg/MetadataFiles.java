@@ -3,6 +3,7 @@ package dev.joist.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joist.BadDataException;
+import dev.joist.format.Unreadable;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableOperations;
 
 /** Tables that are named by a path, with no catalog. They can only be read. */
 final class MetadataFiles {
@@ -30,7 +32,13 @@ final class MetadataFiles {
         storage.fileSystem(path).getFileStatus(path).isFile()
             ? path
             : current(storage, name, new Path(path, "metadata"));
-    return new BaseTable(new StaticTableOperations(file.toString(), new StorageIO(storage)), name);
+    TableOperations metadata = new StaticTableOperations(file.toString(), new StorageIO(storage));
+    try {
+      metadata.current();
+    } catch (RuntimeException e) {
+      throw Unreadable.of(file, "its Iceberg metadata", e);
+    }
+    return new BaseTable(metadata, name);
   }
 
   /**
