@@ -87,6 +87,7 @@ public enum OptionName {
   ROW_KEY("--row-key", "LoadOptions.withRowKey"),
   TIMESTAMP("--timestamp", "LoadOptions.withTimestamp"),
   APPEND("--append", "LoadOptions.withAppend(true)"),
+  FILE_BYTES("--file-bytes", "Compaction.withFileBytes"),
 
   PARTITIONS("--partitions", "JobOptions.withPartitions(%s)", number()),
   SPLIT_BYTES("--split-bytes", "JobOptions.withSplitBytes(%sL)", number()),

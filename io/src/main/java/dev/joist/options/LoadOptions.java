@@ -7,7 +7,7 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How rows are loaded into an HBase table. It is immutable. */
+/** How rows are loaded into an HBase table, or appended to an Iceberg one. It is immutable. */
 public final class LoadOptions implements Serializable, Cloneable {
   /** Nothing is stated. */
   public static final LoadOptions DEFAULT = new LoadOptions();

@@ -106,7 +106,8 @@ public final class Write extends PTransform<PBegin, PDone> {
 
   /**
    * Writes partition folders, {@code a=1/b=2/part-*}, as Hive and Spark do. The files lack those
-   * columns, and each folder keeps the table's order.
+   * columns, and each folder keeps the table's order. An Iceberg table also takes transforms, as in
+   * {@code day(ts),bucket(16,id)}.
    *
    * @param columns each a name, or several joined by commas
    */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.joist.cli.jobs.BucketPipeline;
+import dev.joist.cli.jobs.CompactPipeline;
 import dev.joist.cli.jobs.ConvertPipeline;
 import dev.joist.cli.jobs.DiffPipeline;
 import dev.joist.cli.jobs.GenPipeline;
@@ -46,6 +47,7 @@ public final class Commands {
           GroupPipeline.class,
           DiffPipeline.class,
           MergePipeline.class,
+          CompactPipeline.class,
           ConvertPipeline.class,
           PairsPipeline.class,
           PackPipeline.class,

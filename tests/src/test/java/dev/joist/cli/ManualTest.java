@@ -24,6 +24,7 @@ class ManualTest {
       strings = {
         "README",
         "docs/tutorial",
+        "docs/iceberg-tutorial",
         "docs/commands",
         "docs/joins",
         "docs/joins-by-order",

@@ -3,12 +3,14 @@ package dev.joist.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.joist.iceberg.Lake;
 import dev.joist.testing.Joist;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,6 +78,21 @@ class ConformanceTest {
 
     assertThat(site.cat("totals.csv")).isEqualTo(Sales.totals());
     assertThat(site.entries()).containsExactly("totals.csv");
+  }
+
+  @Test
+  void writesAndMergesAnIcebergTable() throws Exception {
+    Lake lake = Lake.in(site.path("lake"), Map.of());
+    String first = site.put("first.csv", List.of("id,v", "3,c", "1,a", "2,b"));
+    String changes = site.put("changes.csv", List.of("id,v", "2,B", "4,d"));
+    List<Object> table = List.of("--key", "id", "-o", Lake.TABLE, lake.options());
+
+    runner.run("sort", first, "--partition-by", "bucket(2,id)", table).ok();
+    runner.run("merge", Lake.TABLE, changes, "--overwrite", table).ok();
+
+    assertThat(lake.rows()).containsExactlyInAnyOrder("1,a", "2,B", "3,c", "4,d");
+    assertThat(lake.snapshots()).hasSize(2);
+    assertThat(lake.strays()).isEmpty();
   }
 
   @Test

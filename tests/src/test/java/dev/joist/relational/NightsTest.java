@@ -54,7 +54,9 @@ class NightsTest {
           new TableLayout.Buckets("orc"),
           new TableLayout.Folders("csv"),
           new TableLayout.Folders("jsonl"),
-          new TableLayout.Folders("parquet"));
+          new TableLayout.Folders("parquet"),
+          new TableLayout.Iceberg(2, true),
+          new TableLayout.Iceberg(3, false));
 
   @TempDir Path folder;
 
@@ -268,7 +270,7 @@ class NightsTest {
 
   private Joist.Result run(Object... call) {
     story.add("\n" + Arrays.deepToString(call).replace(folder + "/", ""));
-    return Joist.run(call);
+    return Joist.run(Arrays.asList(call), layout.settings(folder));
   }
 
   private Joist.Result succeeds(Object... call) {
@@ -282,7 +284,6 @@ class NightsTest {
     story.remove(story.size() - 1);
     assertThat(found.header()).as("%s", story).containsExactlyInAnyOrderElementsOf(model.columns);
     found.assertSameAs(rowsOf(found.header(), model.stored()), story);
-    succeeds("verify", table);
-    story.remove(story.size() - 1);
+    succeeds(layout.upkeep(random), table);
   }
 }

@@ -1,7 +1,9 @@
 package dev.joist.relational;
 
+import dev.joist.iceberg.Lake;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /** One way to keep a table that changes night after night, as {@link NightsTest} drives it. */
@@ -25,6 +27,55 @@ interface TableLayout {
   /** Those with which it replaces only the folders that get rows; none if it has no folders. */
   default List<String> replacingFolders() {
     return List.of();
+  }
+
+  /** The settings that every command needs, for a table in this folder. */
+  default List<String> settings(Path folder) {
+    return List.of();
+  }
+
+  /** The command, without its table, that looks after it once a night has passed. */
+  default String upkeep(Random random) {
+    return "verify";
+  }
+
+  /** An Iceberg table of some format version, which is compacted now and then. */
+  record Iceberg(int version, boolean partitioned) implements TableLayout {
+    @Override
+    public String nameIn(Path folder) {
+      return Lake.TABLE;
+    }
+
+    @Override
+    public List<String> settings(Path folder) {
+      return Lake.in(folder.resolve("lake"), Map.of())
+          .with("table-default.format-version", version)
+          .options();
+    }
+
+    @Override
+    public List<String> arranging(String key, Random random) {
+      return partitioned
+          ? List.of("sort", "--key", Rows.pick(random, List.of(key, "name")))
+          : List.of("bucket", "--key", "id", "--buckets", Integer.toString(1 + random.nextInt(8)));
+    }
+
+    @Override
+    public List<String> replacing() {
+      return partitioned
+          ? List.of("--partition-by", FOLDER, "--overwrite")
+          : List.of("--overwrite");
+    }
+
+    @Override
+    public List<String> replacingFolders() {
+      return partitioned ? List.of("--overwrite-partitions") : List.of();
+    }
+
+    @Override
+    public String upkeep(Random random) {
+      return random.nextInt(3) == 0 ? "compact" : "inspect";
+    }
   }
 
   /** One file. */

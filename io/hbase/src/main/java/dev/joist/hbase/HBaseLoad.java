@@ -15,6 +15,7 @@ import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.WriteOptions;
+import dev.joist.plan.logical.Node;
 import dev.joist.plan.physical.Fragment;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.OutputJob;
@@ -24,6 +25,7 @@ import dev.joist.plan.physical.Planning;
 import dev.joist.plan.physical.Shuffle;
 import dev.joist.plan.physical.SortedWrite;
 import dev.joist.plan.physical.Source;
+import dev.joist.plan.physical.Stage;
 import dev.joist.plan.physical.Store;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.Projection;
@@ -54,17 +56,18 @@ final class HBaseLoad implements Store.Load {
   }
 
   @Override
-  public Fragment<OutputJob> fragment(Planning planning, OutputRows rows, RowKey last)
-      throws IOException {
+  public Fragment<OutputJob> fragment(Planning planning, OutputRows rows) throws IOException {
     OutputSteps tail = rows.tail();
-    RowKey key = rowKey(tail.schema(), last);
+    Node last = rows.input();
+    boolean sortedAgain = last.operation() instanceof Stage stage && stage.onlyArranges();
+    RowKey key = rowKey(tail.schema(), tail.keeps(last.key()) ? last.key() : RowKey.NONE);
     CellPlan cells = cells(tail.schema(), key, tail.projection());
     BitSet used = key.columns();
     tail.projection().sources().forEach(used::set);
     return new Fragment<>(
         planning,
         rows.top(),
-        List.of(rows.input()),
+        List.of(sortedAgain ? last.input() : last),
         List.of(RowStep.needs(tail.steps(), used)),
         inputs -> plan(planning, tail.applyTo(inputs.get(0)).narrowed(used), tail, key, cells));
   }

@@ -1,13 +1,16 @@
 package dev.joist.hbase;
 
+import static dev.joist.Wording.mark;
+
+import dev.joist.UsageException;
 import dev.joist.codec.Codec;
 import dev.joist.format.OpenedFile;
 import dev.joist.lookup.Searchable;
 import dev.joist.options.Input;
-import dev.joist.options.LoadOptions;
 import dev.joist.plan.physical.Store;
 import dev.joist.plan.workspace.Workspace;
 import dev.joist.schema.Schema;
+import dev.joist.sink.Staging;
 import dev.joist.source.files.TableOpener;
 import dev.joist.source.read.FileTable;
 import java.io.IOException;
@@ -53,7 +56,20 @@ public final class HBaseStore implements Store {
   }
 
   @Override
-  public Load load(Workspace workspace, String name, LoadOptions options) throws IOException {
-    return new HBaseLoad(connection(workspace), name, options);
+  public Load load(Workspace workspace, String name, Loading asked) throws IOException {
+    if (asked.existing() != Staging.Existing.REFUSE) {
+      throw new UsageException(
+          mark(
+              "--overwrite does not replace an HBase table; use --append, or joist hbase drop first"));
+    }
+    if (!asked.partitionBy().isEmpty()) {
+      throw new UsageException(mark("--partition-by is for a table of files, not for HBase"));
+    }
+    if (asked.format().format() != null || !asked.format().stated().isEmpty()) {
+      throw new UsageException(
+          mark(
+              "an HBase table has no file format; of the options for files, it takes only --select"));
+    }
+    return new HBaseLoad(connection(workspace), name, asked.load());
   }
 }

@@ -69,9 +69,13 @@ final class Catalogs implements Closeable {
     } catch (JoistException e) {
       throw e;
     } catch (RuntimeException | NoClassDefFoundError e) {
-      Secrets secrets = new Secrets(storage.configuration().getPropsWithPrefix(SETTINGS));
-      throw new IOException(table + ": " + secrets.describe(e));
+      throw new IOException(table + ": " + describe(e));
     }
+  }
+
+  /** What a failure of Iceberg's says, without any secret. */
+  String describe(Throwable failure) {
+    return new Secrets(storage.configuration().getPropsWithPrefix(SETTINGS)).describe(failure);
   }
 
   /** Call it within {@link #asking}. */

@@ -30,6 +30,11 @@ public final class IcebergStore implements Store {
   }
 
   @Override
+  public Load load(Workspace workspace, String name, Loading asked) throws IOException {
+    return new IcebergLoad(workspace, name, asked);
+  }
+
+  @Override
   public Optional<History> history(Workspace workspace, Input input, Pinned pinned)
       throws IOException {
     return Optional.of(TableVersion.of(workspace, input, pinned).history());

@@ -74,6 +74,10 @@ public record Output(
     return path == null ? Optional.empty() : Store.of(path);
   }
 
+  Store.Loading loading() {
+    return new Store.Loading(existing, folders, format, load);
+  }
+
   /** The format that the path names, if it names one file. */
   Optional<Format> fileFormat() {
     return path == null || content == Content.FILES ? Optional.empty() : Formats.ofOutputName(path);
@@ -86,27 +90,18 @@ public record Output(
 
   /** Refuses options that do not go with this kind of output. */
   void check() {
-    checkFolders();
     if (content == Content.FILES
         && (path == null || store().isPresent() || Formats.ofOutputName(path).isPresent())) {
       throw new UsageException(mark("unpack needs -o, the folder to make"));
     }
     if (store().isPresent()) {
-      if (existing == Staging.Existing.OVERWRITE) {
-        throw new UsageException(
-            mark(
-                "--overwrite does not replace an HBase table; use --append, or joist hbase drop first"));
-      }
-      if (format.format() != null || !format.stated().isEmpty()) {
-        throw new UsageException(
-            mark(
-                "an HBase table has no file format; of the options for files, it takes only --select"));
-      }
       return;
     }
+    checkFolders();
     if (load.isStated()) {
       throw new UsageException(
-          mark("--family, --row-key, --append and --timestamp are for -o hbase://TABLE"));
+          mark(
+              "--family, --row-key, --append and --timestamp are for -o hbase://TABLE, and --append for -o iceberg://CATALOG/db.table too"));
     }
     if (load.unique()) {
       throw new UsageException(mark("--unique is for sort, and for -o hbase://TABLE"));
@@ -129,9 +124,8 @@ public record Output(
     if (folders.isEmpty()) {
       return;
     }
-    if (content == Content.FILES || store().isPresent()) {
-      throw new UsageException(
-          mark("--partition-by is for a table of files, not for unpack or HBase"));
+    if (content == Content.FILES) {
+      throw new UsageException(mark("--partition-by is for a table of files, not for unpack"));
     }
     if (path == null || fileFormat().isPresent()) {
       throw new UsageException(

@@ -9,6 +9,7 @@ import dev.joist.JoistException;
 import dev.joist.UsageException;
 import dev.joist.engine.Runner;
 import dev.joist.format.Format;
+import dev.joist.format.managed.ManagedFile;
 import dev.joist.format.manifest.GovernedFolders;
 import dev.joist.options.JobOptions;
 import dev.joist.plan.binding.Plan;
@@ -25,6 +26,7 @@ import dev.joist.plan.physical.Planning;
 import dev.joist.plan.physical.ReplacedTable;
 import dev.joist.plan.physical.RowChain;
 import dev.joist.plan.physical.Store;
+import dev.joist.plan.physical.TableLoad;
 import dev.joist.plan.workspace.Workspace;
 import dev.joist.sink.Baseline;
 import dev.joist.sink.DatasetOutput;
@@ -76,9 +78,10 @@ final class Target {
             .findFirst()
             .orElse(null));
     List<Target> targets = new ArrayList<>();
+    PlanGraph steps = PlanGraph.of(requests.stream().map(Request::plan).toList(), step -> false);
     for (Request request : requests) {
       try {
-        targets.add(new Target(workspace, request, targets));
+        targets.add(new Target(workspace, request, targets, steps));
       } catch (JoistException e) {
         throw e.blame(request.step());
       }
@@ -86,17 +89,24 @@ final class Target {
     return targets;
   }
 
-  private Target(Workspace workspace, Request request, List<Target> all) throws IOException {
+  private Target(Workspace workspace, Request request, List<Target> all, PlanGraph steps)
+      throws IOException {
     this.workspace = workspace;
     this.all = all;
-    this.request = request;
+
     this.output = request.output();
     this.options = request.options();
     output.check();
     String path = output.path();
     Optional<Store> store = output.store();
     this.load =
-        store.isPresent() ? store.get().load(workspace, requireNonNull(path), output.load()) : null;
+        store.isPresent()
+            ? store.get().load(workspace, requireNonNull(path), output.loading())
+            : null;
+    this.request =
+        load instanceof TableLoad table
+            ? new InPlace(request, name(), table, steps).rewritten()
+            : request;
     if (isStored()) {
       new GovernedFolders(workspace.storage()).checkWritable(staging().target());
       workspace.offer(staging().folder().getParent());
@@ -107,7 +117,9 @@ final class Target {
     }
     checkOwnRejects();
     this.replaced =
-        output.existing() == Staging.Existing.OVERWRITE_FOLDERS ? replacedTable() : null;
+        isStored() && output.existing() == Staging.Existing.OVERWRITE_FOLDERS
+            ? replacedTable()
+            : null;
   }
 
   /** A shared step's bad rows go with the first output, and a later file would replace them. */
@@ -168,13 +180,26 @@ final class Target {
 
   /** Before any input is listed: recovers the output, refuses one that is taken, and notes it. */
   void checkFree() throws IOException {
-    if (isStored()) {
-      try {
+    try {
+      if (isStored()) {
         found = staging().begin();
-      } catch (JoistException e) {
-        throw e.blame(request.step());
+      } else if (load != null && lastBefore().isEmpty()) {
+        load.begin();
       }
+    } catch (JoistException e) {
+      throw e.blame(request.step());
     }
+  }
+
+  /** The last earlier output of its plan that has the same name. */
+  private Optional<Target> lastBefore() {
+    return all.subList(0, all.indexOf(this)).stream()
+        .filter(earlier -> earlier.name().equals(name()))
+        .reduce((first, second) -> second);
+  }
+
+  private boolean isOwn(TableFile file) {
+    return file.data().underlying() instanceof ManagedFile own && own.table().name().equals(name());
   }
 
   /** Notes what its plan has opened of its table, which must still stand at the commit. */
@@ -194,6 +219,14 @@ final class Target {
    * @param read the files behind the rows that have been kept for later outputs
    */
   void follow(Target published, List<TableFile> read) throws IOException {
+    if (load != null && lastBefore().equals(Optional.of(published))) {
+      if (output.existing() != Staging.Existing.REFUSE && read.stream().anyMatch(this::isOwn)) {
+        throw new UsageException(
+            name()
+                + " would be replaced by rows that were read from it before an earlier output changed it; write the two in jobs of their own");
+      }
+      load.begin();
+    }
     noteReading(read);
     Baseline before = found;
     if (before != null
@@ -244,7 +277,7 @@ final class Target {
   /** The job that writes it. */
   Fragment<OutputJob> fragment(Planning planning, Node rows) throws IOException {
     if (load != null) {
-      return Planner.load(planning, rows, load);
+      return load.fragment(planning, OutputRows.of(rows));
     }
     String path = output.path();
     if (output.content() == Output.Content.FILES) {

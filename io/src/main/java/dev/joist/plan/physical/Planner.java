@@ -40,7 +40,7 @@ public final class Planner {
   }
 
   /** The rows with the types that their format needs. */
-  private static OutputRows typed(Planning planning, OutputRows rows, OutputSpec wanted)
+  public static OutputRows typed(Planning planning, OutputRows rows, OutputSpec wanted)
       throws IOException {
     if (!wanted.format().has(Format.Trait.TYPED)) {
       return rows;
@@ -138,18 +138,6 @@ public final class Planner {
             && rows.input().operation() instanceof ArrangingStage stage
         ? rows.then(stage)
         : rows;
-  }
-
-  /** The job that loads rows into a store, which sorts them by itself. */
-  public static Fragment<OutputJob> load(Planning planning, Node rows, Store.Load load)
-      throws IOException {
-    OutputRows mapped = OutputRows.of(rows);
-    Node last = mapped.input();
-    boolean skipped = last.operation() instanceof Stage stage && stage.onlyArranges();
-    return load.fragment(
-        planning,
-        skipped ? mapped.from(last.input()) : mapped,
-        mapped.tail().keeps(last.key()) ? last.key() : RowKey.NONE);
   }
 
   /** What a sample tells of some columns of a table, as they would travel between jobs. */

@@ -15,6 +15,7 @@ import dev.joist.core.sort.RecordOrder;
 import dev.joist.core.sort.SortPartitions;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
+import dev.joist.partition.Sizing;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
 import dev.joist.sink.Results;
@@ -170,6 +171,22 @@ public final class Shuffle {
                 routing.apply(rules.splitPoints(Statistics.together(samples.inputs()), cuts)),
             cuts,
             format);
+  }
+
+  /**
+   * The job that writes even ranges. Those of an input of over {@code from} bytes hold about {@code
+   * partBytes} or more, unless the workers could not take that or would be idle.
+   */
+  public Job largeRanges(double from, double partBytes, RowFormat format) throws IOException {
+    if (!isStored()
+        || bytes() <= from
+        || planning.options().partitions() != null
+        || planning.workers().groups() == Sizing.Groups.HELD) {
+      return ranges(RangeRules.Cuts.ANYWHERE, format);
+    }
+    double wanted = Math.max(planning.workers().slots(), Math.ceil(bytes() / partBytes));
+    int count = (int) Math.min(rules().partitions(bytes()), wanted);
+    return ranges(SplitPoints.even(sample(count), count), format);
   }
 
   /** The job that writes range partitions that are known. */

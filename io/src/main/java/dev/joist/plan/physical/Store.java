@@ -9,9 +9,10 @@ import dev.joist.lookup.Searchable;
 import dev.joist.options.Input;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.ReadOptions;
+import dev.joist.options.WriteOptions;
 import dev.joist.plan.workspace.Workspace;
-import dev.joist.schema.RowKey;
 import dev.joist.schema.Schema;
+import dev.joist.sink.Staging;
 import dev.joist.source.files.FolderCondition;
 import dev.joist.source.files.TableOpener;
 import dev.joist.storage.Pinned;
@@ -46,15 +47,22 @@ public interface Store {
   }
 
   /** Starts a load, or refuses the table before any input is read. */
-  default Load load(Workspace workspace, String name, LoadOptions options) throws IOException {
+  default Load load(Workspace workspace, String name, Loading asked) throws IOException {
     throw new UsageException(name + " can be read, but not written");
   }
 
   /** A load into one table, which arranges the rows as it needs them, and commits. */
   interface Load {
-    /** The key is that of the plan's last step, if it has one. */
-    Fragment<OutputJob> fragment(Planning planning, OutputRows rows, RowKey key) throws IOException;
+    /** Before any input is listed: refuses a table that is taken, and notes its state. */
+    default void begin() throws IOException {}
+
+    /** The job that loads the rows. */
+    Fragment<OutputJob> fragment(Planning planning, OutputRows rows) throws IOException;
   }
+
+  /** What an output asks of a table. The store refuses whatever it cannot do. */
+  record Loading(
+      Staging.Existing existing, List<String> partitionBy, WriteOptions format, LoadOptions load) {}
 
   /**
    * What a scan asks of a table.

@@ -34,7 +34,7 @@ public final class HBaseOptions {
   @Option(
       names = "--append",
       order = ORDER + 2,
-      description = "For -o hbase://TABLE: allow a table that has rows.")
+      description = "Add the rows to an Iceberg or HBase table that has some.")
   private boolean append;
 
   @Option(

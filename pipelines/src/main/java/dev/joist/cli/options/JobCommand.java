@@ -116,7 +116,7 @@ public abstract class JobCommand extends BaseCommand {
 
   /** Whether its output is, or holds, a file that one of these arguments names. */
   public final boolean writesAnyOf(List<String> arguments) {
-    String path = output.path();
+    String path = outputPath();
     return path != null
         && arguments.stream()
             .anyMatch(
@@ -138,7 +138,12 @@ public abstract class JobCommand extends BaseCommand {
 
   /** Whether it writes somewhere of its own, and not to standard output. */
   public final boolean hasOutput() {
-    return output.path() != null;
+    return outputPath() != null;
+  }
+
+  /** What it writes; null for standard output. */
+  protected @Nullable String outputPath() {
+    return output.path();
   }
 
   /** Says that something is to start after this command, whose jobs must then have ended. */

@@ -29,7 +29,8 @@ public final class OutputOptions {
       names = "--partition-by",
       order = ORDER + 1,
       paramLabel = "COLUMNS",
-      description = "Write folders a=1/b=2/ for these columns, as Hive and Spark do.")
+      description =
+          "Write folders a=1/b=2/ for these columns, as Hive and Spark do. An Iceberg table also takes day(ts), bucket(16,id) and the like.")
   private List<String> partitionBy = new ArrayList<>();
 
   @Option(
@@ -41,6 +42,11 @@ public final class OutputOptions {
   /** The output as the call names it; null for standard output. */
   public @Nullable String path() {
     return path == null || path.equals("-") || path.equals("/dev/stdout") ? null : path;
+  }
+
+  /** Whether the call says anything of an output. */
+  public boolean isStated() {
+    return path != null || overwrite || overwritePartitions || !partitionBy.isEmpty();
   }
 
   /** The request with the folders to write, and with what it may replace. */

@@ -70,7 +70,8 @@ public record Merge(Plan base, List<Plan> changes, List<KeyColumn> key, MergeRul
     }
     List<Node> inputs = new ArrayList<>(List.of(members.rows()));
     logs.forEach(log -> inputs.add(withDeletionColumns(log, logs)));
-    MergeStage stage = new MergeStage(inputs, key, rules);
+    MergeStage stage =
+        new MergeStage(inputs, key, rules, base instanceof OwnRows own ? own.load() : null);
     inPlace.forEach((table, folders) -> table.mergedBy(this, stage, folders));
     return members.hiddenIn(Node.of(stage, inputs));
   }

@@ -28,6 +28,7 @@ import dev.joist.plan.physical.Shuffle;
 import dev.joist.plan.physical.Sink;
 import dev.joist.plan.physical.Source;
 import dev.joist.plan.physical.Stage;
+import dev.joist.plan.physical.TableLoad;
 import dev.joist.schema.EventTime;
 import dev.joist.schema.KeyColumn;
 import dev.joist.schema.RowKey;
@@ -69,7 +70,15 @@ final class MergeStage implements Stage {
   private final @Nullable HistoryColumns history;
   private final Schema schema;
 
-  MergeStage(List<Node> inputs, List<KeyColumn> key, MergeRules rules) {
+  /** The table that is both the base and the output, if only its touched files are replaced. */
+  private final @Nullable TableLoad inPlace;
+
+  /** The places of that table's {@link TableLoad#LINEAGE}, if it has any. */
+  private final BitSet lineage = new BitSet();
+
+  MergeStage(
+      List<Node> inputs, List<KeyColumn> key, MergeRules rules, @Nullable TableLoad inPlace) {
+    this.inPlace = inPlace;
 
     this.inputs = inputs;
     this.rules = rules;
@@ -84,6 +93,9 @@ final class MergeStage implements Stage {
             ? null
             : HistoryColumns.of(names, base(), logs(), RowKey.of(base(), named), rules.order());
     this.schema = MergedColumns.of(base(), logs(), named, rules);
+    if (inPlace != null && inPlace.keepsLineage()) {
+      schema.indexesOf(TableLoad.LINEAGE).forEach(lineage::set);
+    }
   }
 
   private Schema base() {
@@ -146,7 +158,7 @@ final class MergeStage implements Stage {
 
   /** The base's parts, if the result can be arranged as they are. */
   private Optional<Buckets> layout(Planning planning, Sink sink) {
-    if (planning.options().partitions() != null) {
+    if (planning.options().partitions() != null || inPlace != null) {
       return Optional.empty();
     }
     return RowChain.stored(inputs.get(0))
@@ -202,6 +214,9 @@ final class MergeStage implements Stage {
       Source source = sources.get(input).with(typing.get(input).table()).narrowed(own.all());
       feeds.add(new KeyedInput(planning, source, recipe, key.order(), RecordStage.NONE));
     }
+    if (inPlace != null) {
+      feeds.set(0, TouchedFiles.replace(planning, inPlace, feeds, typing.get(0).table(), key));
+    }
     Shuffle shuffle =
         new Shuffle(planning, "merged", feeds, key.order())
             .explain(sentence().formatted(KeyColumn.describe(key.written())))
@@ -235,11 +250,11 @@ final class MergeStage implements Stage {
 
   /** Whether a row of the result may be made of several records. */
   private boolean combinesRows() {
-    return rules.absent() == Absent.KEEP || history != null;
+    return rules.absent() == Absent.KEEP || history != null || !lineage.isEmpty();
   }
 
   private String sentence() {
-    return combinesRows()
+    return rules.absent() == Absent.KEEP || history != null
         ? "the changes of each %s apply in order"
         : "the last change of each %s wins";
   }
@@ -250,6 +265,7 @@ final class MergeStage implements Stage {
       // In a history, a column that is not written still decides what is a new version.
       guarded.or(history == null ? sink.needs(key) : schema.all());
       guarded.andNot(EventTime.columns(schema));
+      guarded.andNot(lineage);
     }
     return new ChangeKeyer.Shared(
         schema,
@@ -287,7 +303,7 @@ final class MergeStage implements Stage {
             rules.absent(),
             inputs.stream().map(input -> input.schema().name()).toList(),
             IntStream.range(0, inputs.size()).mapToObj(this::hasAbsentAsNull).toList());
-    Applier applier = applier(records);
+    Applier applier = withLineage(applier(records), records);
     WritePartition.Work applying =
         (partition, sorted, out, tally) -> {
           MergeCounts counts = new MergeCounts();
@@ -310,7 +326,16 @@ final class MergeStage implements Stage {
     }
     int to = history.to();
     BitSet compared = history.compared(schema, records.key(), rules.order().get(0));
+    compared.andNot(lineage);
     return (out, counts) -> new VersionHistory(records, to, compared, out, counts);
+  }
+
+  private Applier withLineage(Applier plain, CurrentRow.Records records) {
+    int id = lineage.nextSetBit(0);
+    int to = history == null ? -1 : history.to();
+    return id < 0
+        ? plain
+        : (out, counts) -> new RowLineage(records, id, to, sink -> plain.into(sink, counts), out);
   }
 
   /** Some work that gives packed rows, which are then encoded for the output. */

@@ -15,6 +15,7 @@ import dev.joist.plan.binding.Plan;
 import dev.joist.plan.binding.PlanBinder;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.physical.ArrangingStage;
+import dev.joist.plan.physical.Bucketing;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.Members;
 import dev.joist.plan.physical.Planning;
@@ -34,6 +35,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +90,7 @@ public record Bucket(
         new Bound(rows.schema(), ArrangingStage.orDefault(named, rows.schema()), model));
   }
 
-  private final class Bound extends ArrangingStage {
+  private final class Bound extends ArrangingStage implements Bucketing {
     private final List<KeyColumn> columns;
     private final @Nullable Buckets model;
 
@@ -101,6 +103,15 @@ public record Bucket(
     @Override
     public RowKey key() {
       return uses();
+    }
+
+    @Override
+    public OptionalInt count() {
+      if (model != null) {
+        throw new UsageException(
+            mark("a table has a hash of its own, so it takes --buckets and not --like"));
+      }
+      return count == null ? OptionalInt.empty() : OptionalInt.of(count);
     }
 
     @Override

@@ -90,7 +90,7 @@ public final class SortStage extends ArrangingStage implements TotalOrder {
   public boolean onlyArranges() {
     if (splitPoints != null) {
       throw new UsageException(
-          mark("--split-points is for files; an HBase table's regions decide for it"));
+          mark("--split-points is for files; a table decides for itself where its parts begin"));
     }
     return !picksRows();
   }

@@ -1,0 +1,194 @@
+package dev.joist.iceberg;
+
+import static dev.joist.iceberg.Lake.TABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joist.table.Changes;
+import dev.joist.table.Compaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.parquet.Parquet;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Merges and compactions, which replace only some of a table's files. */
+class IcebergRewriteTest {
+  private static final String VERSION_3 = "-Diceberg.catalog.lake.table-default.format-version=3";
+
+  @TempDir Path folder;
+  private Lake lake;
+  private int inputs;
+
+  @BeforeEach
+  void openCatalog() {
+    lake = Lake.in(folder.resolve("lake"), Map.of());
+  }
+
+  private Path csv(String lines) throws IOException {
+    return Files.writeString(folder.resolve(inputs++ + ".csv"), lines.replace(' ', '\n') + "\n");
+  }
+
+  private void append(String rows, Object... options) throws IOException {
+    lake.joist("convert", csv("id,v " + rows), "-o", TABLE, "--append", List.of(options)).ok();
+  }
+
+  private void merge(String changes, Object... options) throws IOException {
+    lake.joist(
+            "merge",
+            TABLE,
+            csv(changes),
+            "--key",
+            "id",
+            "-o",
+            TABLE,
+            "--overwrite",
+            List.of(options))
+        .ok();
+  }
+
+  private List<String> withLineage() {
+    Table table = lake.table();
+    return Lake.rows(
+        IcebergGenerics.read(table).project(MetadataColumns.schemaWithRowLineage(table.schema())));
+  }
+
+  private void deleteByEquality(long id) throws IOException {
+    Table table = lake.table();
+    Schema key = table.schema().select("id");
+    EqualityDeleteWriter<Record> writer =
+        Parquet.writeDeletes(table.io().newOutputFile(folder + "/delete-" + id + ".parquet"))
+            .forTable(table)
+            .rowSchema(key)
+            .createWriterFunc(GenericParquetWriter::create)
+            .equalityFieldIds(1)
+            .buildEqualityWriter();
+    try (writer) {
+      writer.write(GenericRecord.create(key).copy("id", id));
+    }
+    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+  }
+
+  @Test
+  void aMergeRewritesOnlyTheFilesThatHoldAChangedKey() throws IOException {
+    append("1,a 9,b");
+    List<String> spanning = lake.locations();
+    append("4,c 5,d");
+    append("20,e ,f");
+    merge("id,v 4,C 6,new 5,gone", "--delete-if", "v = 'gone'");
+    assertThat(lake.rows())
+        .containsExactlyInAnyOrder("1,a", "9,b", "4,C", "6,new", "20,e", "null,f");
+    assertThat(lake.table().currentSnapshot().summary()).containsEntry("deleted-data-files", "1");
+    merge("id,v ,F");
+    assertThat(lake.rows()).hasSize(6).contains("null,F");
+    merge("id,v 30,g");
+    assertThat(lake.table().currentSnapshot().summary()).doesNotContainKey("deleted-data-files");
+    assertThat(lake.locations()).containsAll(spanning);
+    merge("id,v 1,A", "--min-rows", 7);
+    assertThat(lake.rows()).hasSize(7).contains("1,A");
+    assertThat(lake.strays()).isEmpty();
+  }
+
+  @Test
+  void changesMayBeTheResultOfAnotherStep() throws IOException {
+    append("1,a");
+    append("2,b");
+    dev.joist.table.Table changes = dev.joist.table.Table.read(csv("id,v 2,B 2,C").toString());
+    dev.joist.table.Table.read(TABLE)
+        .merge(Changes.of(changes.sortBy("id").unique()), "id")
+        .write(TABLE)
+        .withOverwrite()
+        .withSettings(lake.settings())
+        .run();
+    assertThat(lake.rows()).containsExactlyInAnyOrder("1,a", "2,B");
+    assertThat(lake.table().currentSnapshot().summary()).containsEntry("deleted-data-files", "1");
+  }
+
+  @Test
+  void rowsKeepTheirLineage() throws IOException {
+    append("1,a 2,b 3,c", VERSION_3);
+    append("4,d");
+    merge("id,v,extra 2,B,x 5,e,y", "--new-columns", "add");
+    List<String> merged = withLineage();
+    assertThat(merged)
+        .hasSize(5)
+        .contains("1,a,null,0,1", "2,B,x,1,3", "3,c,null,2,1", "4,d,null,3,2");
+    assertThat(merged).anyMatch(row -> row.matches("5,e,y,[4-9],3"));
+    lake.joist("compact", TABLE, "--key", "v:desc").ok();
+    assertThat(withLineage()).containsExactlyInAnyOrderElementsOf(merged);
+    assertThat(lake.tasks()).hasSize(1);
+  }
+
+  @Test
+  void aClosedVersionKeepsItsIdAndANewOneGetsItsOwn() throws IOException {
+    Path base = csv("id,v,since,until 1,a,1, 2,b,1,");
+    lake.joist("convert", base, "--types", "until:int", "-o", TABLE, VERSION_3).ok();
+    merge("id,v,t 1,A,5 2,b,5", "--order", "t", "--history", "since,until");
+    assertThat(withLineage()).containsExactly("1,a,1,5,0,2", "1,A,5,null,3,2", "2,b,1,null,1,1");
+  }
+
+  @Test
+  void aCompactionAppliesDeletesAndThenFindsNoWork() throws IOException {
+    append("3,c 1,a", VERSION_3);
+    Table table = lake.table();
+    OutputFileFactory files =
+        OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PUFFIN).build();
+    BaseDVFileWriter vectors = new BaseDVFileWriter(files, path -> null);
+    try (vectors) {
+      vectors.delete(lake.locations().get(0), 0, table.spec(), null);
+    }
+    table.newRowDelta().addDeletes(vectors.result().deleteFiles().get(0)).commit();
+    append("5,e 2,b 0,z");
+    deleteByEquality(5);
+    lake.joist("compact", TABLE, "--key", "id").ok();
+    assertThat(lake.rows()).containsExactly("0,z", "1,a", "2,b");
+    assertThat(lake.table().currentSnapshot().summary())
+        .containsEntry("total-delete-files", "0")
+        .containsEntry("total-data-files", "1");
+    int snapshots = lake.snapshots().size();
+    lake.joist("compact", TABLE, "--key", "id").ok();
+    assertThat(lake.snapshots()).hasSize(snapshots);
+  }
+
+  @Test
+  void aFilterPicksWholePartitions() throws IOException {
+    append("1,a 2,b", "--partition-by", "v");
+    append("3,a 4,b");
+    lake.joist("compact", TABLE, "--filter", "v = 'a' and id = 1").ok();
+    assertThat(lake.tasks()).hasSize(3);
+    assertThat(lake.rows()).containsExactlyInAnyOrder("1,a", "2,b", "3,a", "4,b");
+    lake.table().updateSpec().addField("id").commit();
+    lake.joist("convert", csv("id,v 1,a"), "-o", TABLE, "--overwrite-partitions")
+        .fails(2, "compact it first");
+    lake.joist("compact", TABLE).ok();
+    assertThat(lake.tasks()).hasSize(4);
+    lake.joist("compact", folder.resolve("files")).fails(2, "not a table of an Iceberg catalog");
+  }
+
+  @Test
+  void othersMayAppendAndDeleteByEqualityDuringACompaction() throws IOException {
+    append("1,a");
+    append("2,b");
+    Pipeline compaction = lake.pipelineOf(Compaction.of(TABLE).write());
+    append("3,c");
+    deleteByEquality(1);
+    compaction.run().waitUntilFinish();
+    assertThat(lake.rows()).containsExactlyInAnyOrder("2,b", "3,c");
+    assertThat(lake.tasks()).hasSize(2);
+  }
+}
