@@ -217,4 +217,26 @@ class UnnestTest {
     return Stream.concat(Stream.of("list"), IntStream.range(0, 60_000).mapToObj(Integer::toString))
         .toList();
   }
+
+  @Test
+  void aListOfAMillionElementsNeedsLittleHeap() throws Exception {
+    Path in = write("huge.csv", "text\n" + "ab".repeat(500_000) + "\n");
+
+    Joist.Result result =
+        Joist.finish(
+            Joist.process(
+                "128m",
+                folder.resolve("tmp"),
+                "group",
+                in,
+                "--add",
+                "letter = string_split(text, '')",
+                "--unnest",
+                "letter",
+                "--by",
+                "letter",
+                "--agg",
+                "count"));
+    assertThat(result.ok().lines()).containsExactly("letter,count", "a,500000", "b,500000");
+  }
 }
