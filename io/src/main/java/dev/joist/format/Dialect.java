@@ -168,8 +168,7 @@ public record Dialect(
 
   /** Whether this is the quoting of RFC 4180, with no word for null. */
   public boolean isPlain() {
-    // Not by equals: the JDK takes long to prepare that of its first record.
-    return quote == '"' && escape == NONE && escapes == Escapes.MARKS && nullWord == null;
+    return equals(new Dialect(delimiter));
   }
 
   /** The delimiter in the plural, for a message. */

@@ -29,7 +29,7 @@ public final class Main {
   public static void main(String[] arguments) {
     Terminal terminal = processTerminal(arguments);
     if (arguments.length > 1) {
-      Warmup.openJars();
+      Warmup.startStorage();
     }
     if (arguments.length > 2 && Commands.runsJobs(arguments[0])) {
       Warmup.start();

@@ -66,6 +66,7 @@ public final class Rehearsal {
   /** The one argument is an empty folder. */
   public static void main(String[] arguments) throws IOException {
     Terminal terminal = Main.processTerminal();
+    Warmup.startStorage();
     Warmup.start();
     // A call that fails only leaves some classes out of the archive.
     run(Path.of(arguments[0]), terminal);

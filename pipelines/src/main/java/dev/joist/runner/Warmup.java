@@ -3,14 +3,18 @@ package dev.joist.runner;
 import dev.joist.core.step.Step;
 import dev.joist.runner.local.Local;
 import dev.joist.runner.profile.OptionRegistry;
+import java.util.HashSet;
+import java.util.List;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
+import org.apache.hadoop.conf.Configuration;
 import org.xerial.snappy.Snappy;
 
-/** Starts Beam on other threads while the main one plans the job. Nothing depends on it. */
+/** Starts libraries on other threads, ahead of the main one. Nothing depends on it. */
 public final class Warmup {
   private Warmup() {}
 
+  /** Starts Beam while the main thread plans the job. */
   public static void start() {
     background(
         () ->
@@ -24,13 +28,18 @@ public final class Warmup {
     }
   }
 
-  /**
-   * Opens the class path's jars on another thread while the main one reads the call. Logging and
-   * Hadoop look for their settings in all of them.
-   */
-  public static void openJars() {
-    background(() -> ClassLoader.getSystemResource("core-site.xml"));
+  /** Starts what every command that reads a file needs, while the main thread parses the call. */
+  public static void startStorage() {
+    background(
+        () -> {
+          // Logging and Hadoop look for their settings in every jar.
+          new Configuration(false).getResource("core-site.xml");
+          // The JDK takes long to link the methods of its first record.
+          new HashSet<>().addAll(List.of(new First(""), new First("")));
+        });
   }
+
+  private record First(String value) {}
 
   private static void background(Runnable work) {
     Thread thread = new Thread(work, "joist-warmup");
