@@ -18,6 +18,7 @@
     <module>io/avro</module>
     <module>io/orc</module>
     <module>io/iceberg</module>
+    <module>io/delta</module>
     <module>runner-configs</module>
     <module>pipelines/local</module>
     <module>pipelines</module>
@@ -33,6 +34,7 @@
     <flink.version>1.20.3</flink.version>
     <hadoop.version>3.4.2</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.16</slf4j.version>
 
     <!-- The compiler stops at the first file with a warning. -Dwerror=-g lists them all. -->

@@ -120,6 +120,12 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.joist</groupId>
+      <artifactId>joist-delta</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- s3a://, with the parts of Amazon's SDK that it uses in place of the whole bundle. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -12,10 +12,6 @@
   <artifactId>joist-parquet</artifactId>
   <description>Parquet files as Joist's inputs and outputs.</description>
 
-  <properties>
-    <parquet.version>1.18.2</parquet.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.joist</groupId>

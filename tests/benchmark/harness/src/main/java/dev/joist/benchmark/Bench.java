@@ -104,6 +104,9 @@ final class Bench implements AutoCloseable {
     if (tool != Tool.JOIST && tool != Tool.JOIST_ON_SPARK) {
       return List.of(output.toString());
     }
+    if (job.contains(IcebergCopy.NAME)) {
+      return IcebergCopy.catalog(output);
+    }
     return job.get(0).equals("template")
         ? List.of("--set", "output=" + output)
         : List.of("-o", output.toString());

@@ -16,6 +16,7 @@ final class Inputs {
   private static final long TICKS = 12_000_000;
   private static final int LARGE_SCALE = 8;
   private static final int FILES = 100_000;
+  private static final int SMALL_FILES = 1000;
   private static final int SMALL_ROWS = 1000;
 
   private final Bench bench;
@@ -102,6 +103,41 @@ final class Inputs {
             "large/" + name,
             path -> TpchParquet.write(TpchTable.getTable(name), LARGE_SCALE * scale, path))
         .get();
+  }
+
+  /** A query's rows as one Parquet file. */
+  Lazy<Path> selected(String name, Lazy<String> query) {
+    return kept(name + ".parquet", path -> ParquetFiles.write(query.get(), path));
+  }
+
+  /**
+   * Spark's Iceberg tables. They name their own paths, so they are made in place and then marked.
+   */
+  Lazy<Path> warehouse() {
+    Path warehouse = home.resolve("warehouse");
+    Lazy<Path> mark =
+        kept(
+            "warehouse.made",
+            path -> {
+              Parts.delete(warehouse);
+              String work = "iceberg-tables " + (int) Math.ceil(scale * SMALL_FILES);
+              make(Tool.SPARK, work, List.of(parquet(lineitem()), parquet(orders())), warehouse);
+              Files.createFile(path);
+            });
+    return () -> mark.get().resolveSibling(warehouse.getFileName());
+  }
+
+  /** The files of one of those tables, as a plain folder. */
+  Lazy<Path> filesOf(String table) {
+    return kept(
+        table + "-files",
+        path -> {
+          List<Path> files = Parts.of(warehouse().get().resolve("db/" + table + "/data"));
+          Files.createDirectories(path);
+          for (Path file : files) {
+            Files.createLink(path.resolve(file.getFileName()), file);
+          }
+        });
   }
 
   Path jobFile(String name) {

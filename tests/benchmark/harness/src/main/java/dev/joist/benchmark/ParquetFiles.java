@@ -23,9 +23,14 @@ final class ParquetFiles {
   private ParquetFiles() {}
 
   static void write(Path tsv, Path file) {
-    run(
-        "COPY (FROM read_csv(%s, delim = e'\\t', quote = '', header = true, auto_type_candidates = ['bigint', 'decimal(15,2)', 'date', 'timestamp'])) TO %s (FORMAT parquet)"
-            .formatted(literal(tsv), literal(file)));
+    write(
+        "FROM read_csv(%s, delim = e'\\t', quote = '', header = true, auto_type_candidates = ['bigint', 'decimal(15,2)', 'date', 'timestamp'])"
+            .formatted(literal(tsv)),
+        file);
+  }
+
+  static void write(String query, Path file) {
+    run("COPY (%s) TO %s (FORMAT parquet)".formatted(query, literal(file)));
   }
 
   /** The rows of all parts, in order, as lines of TSV. */

@@ -29,6 +29,9 @@ final class Race {
     }
 
     static Lane prepare(Entrant entrant) throws IOException {
+      if (entrant.table() != null) {
+        entrant.table().get();
+      }
       return new Lane(entrant, entrant.words().get(), entrant.check().get());
     }
 
@@ -59,6 +62,10 @@ final class Race {
       for (Lane lane : lanes.stream().filter(this::wantsRun).toList()) {
         Path output = bench.temporary(lane.entrant.output());
         Parts.delete(output);
+        Lazy<Path> table = lane.entrant.table();
+        if (table != null) {
+          new IcebergCopy(output).startFrom(table.get());
+        }
         Bench.Run run = bench.run(lane.entrant.tool(), lane.entrant.heap(), lane.words, output);
         System.err.printf("  %7.2f s  %s%n", run.seconds(), lane.entrant.label());
         if (lane.runs.isEmpty()) {

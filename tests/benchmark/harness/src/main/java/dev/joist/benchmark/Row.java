@@ -39,6 +39,10 @@ enum Row {
   LARGE_Q5("TPC-H scale 8, in Parquet: Q5 as a job file"),
   ON_FLINK("TPC-H scale 8, in Parquet: the join to one day's orders, on embedded Flink"),
   ON_SPARK("TPC-H scale 8, in Parquet: the join to one day's orders, on Spark in local mode"),
+  ICEBERG_COMPACT("TPC-H scale 1, in Iceberg: a sorted compaction of lineitem's 1,000 small files"),
+  ICEBERG_MERGE("TPC-H scale 1, in Iceberg: a merge that changes 1% of lineitem, in every file"),
+  ICEBERG_JOIN("TPC-H scale 1, in Iceberg: the join of bucketed tables, into Parquet"),
+  ICEBERG_READ("TPC-H scale 1, in Iceberg: a count and a sum over 1,000 small files"),
   SMALL("A table of 1,000 rows"),
   SEQUENCE("Total-order sort of SequenceFiles: 1 GB of records in snappy blocks"),
   BUCKETED("TPC-H scale 1: the join of inputs that are already bucketed"),
@@ -104,6 +108,10 @@ enum Row {
       case LARGE_Q5 -> new LargeRows(inputs).q5();
       case ON_FLINK -> new LargeRows(inputs).dayOnFlink();
       case ON_SPARK -> new LargeRows(inputs).dayOnSpark();
+      case ICEBERG_COMPACT -> new IcebergRows(inputs).compact();
+      case ICEBERG_MERGE -> new IcebergRows(inputs).merge();
+      case ICEBERG_JOIN -> new IcebergRows(inputs).join();
+      case ICEBERG_READ -> new IcebergRows(inputs).read();
       case PLANNING -> planning(inputs);
       case SMALL -> small(inputs);
       case SEQUENCE -> sequence(inputs);

@@ -22,27 +22,33 @@ public final class SparkPeer {
   private static final int PARTITIONS = 4 * Runtime.getRuntime().availableProcessors();
   private static final Column LINE = col("value");
 
-  private final SparkSession spark =
-      SparkSession.builder()
-          .master("local[*]")
-          .config("spark.driver.host", "127.0.0.1")
-          .config("spark.ui.enabled", false)
-          .config("spark.log.level", "WARN")
-          .config("spark.shuffle.compress", false)
-          .config("spark.shuffle.spill.compress", false)
-          .config("spark.shuffle.file.buffer", "1m")
-          .config("spark.sql.shuffle.partitions", PARTITIONS)
-          .config("spark.sql.adaptive.enabled", false)
-          .config("spark.sql.autoBroadcastJoinThreshold", -1)
-          // Without this, Spark sorts its sorted buckets again.
-          .config("spark.sql.legacy.bucketedTableScan.outputOrdering", true)
-          .config("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem")
-          .config("spark.hadoop.io.file.buffer.size", 1 << 20)
-          .getOrCreate();
+  private final SparkSession spark = builder().getOrCreate();
 
   private SparkPeer() {}
 
+  private static SparkSession.Builder builder() {
+    return SparkSession.builder()
+        .master("local[*]")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        .config("spark.log.level", "WARN")
+        .config("spark.shuffle.compress", false)
+        .config("spark.shuffle.spill.compress", false)
+        .config("spark.shuffle.file.buffer", "1m")
+        .config("spark.sql.shuffle.partitions", PARTITIONS)
+        .config("spark.sql.adaptive.enabled", false)
+        .config("spark.sql.autoBroadcastJoinThreshold", -1)
+        // Without this, Spark sorts its sorted buckets again.
+        .config("spark.sql.legacy.bucketedTableScan.outputOrdering", true)
+        .config("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem")
+        .config("spark.hadoop.io.file.buffer.size", 1 << 20);
+  }
+
   public static void main(String[] args) {
+    if (args[0].startsWith("iceberg-")) {
+      IcebergWork.run(builder(), args);
+      return;
+    }
     SparkPeer peer = new SparkPeer();
     String output = args[args.length - 1];
     switch (args[0]) {
