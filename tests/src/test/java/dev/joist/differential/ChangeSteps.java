@@ -5,6 +5,7 @@ import static dev.joist.differential.Field.Kind.WORD;
 import static java.util.stream.Collectors.joining;
 
 import dev.joist.differential.Field.Kind;
+import dev.joist.options.Absent;
 import dev.joist.table.Changes;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,11 +79,12 @@ final class ChangeSteps {
     Query base = RowSteps.filter(draft, RowSteps.unique(draft, rows, key));
     Query changes = edited(draft, rows, key);
     String deleted = draft.oneIn(2) ? null : Expressions.condition(draft, changes.fields());
-    Changes all = Changes.of(changes.table());
+    // Once they are sorted, changes from JSON cannot tell an absent field from a null.
+    Changes all = Changes.of(changes.table()).withAbsent(Absent.NULL);
     String names = Query.names(key);
     return draft.step(
         base.table().merge(deleted == null ? all : all.deleteIf(deleted), names),
-        "%s.merge(%s.deleteIf(%s), %s)".formatted(base, changes, deleted, names),
+        "%s.merge(%s.withAbsent(NULL).deleteIf(%s), %s)".formatted(base, changes, deleted, names),
         ("from %1$s anti join %2$s using (%3$s) union all by name from"
                 + " (from %2$s qualify row_number() over (partition by %3$s order by pos desc) = 1)"
                 + " where (%4$s) is not true")
