@@ -42,7 +42,7 @@ record ElementColumn(int width, RowEncoder.Factory payloads) implements RowStep 
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
+  public BitSet needs(BitSet required) {
     BitSet all = new BitSet();
     all.set(0, width);
     return all;

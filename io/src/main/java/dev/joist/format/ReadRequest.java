@@ -8,13 +8,13 @@ import java.util.Set;
 /**
  * What a call says about a file.
  *
- * @param wanted the columns that it names, which help to find a header
+ * @param referenced the columns that it names, which help to find a header
  * @param lessons what earlier attempts at the same plan have learnt
  * @param sharedTypes those of the stated types that are for other tables too, and so add no column
  */
 public record ReadRequest(
     ReadOptions options,
-    Set<String> wanted,
+    Set<String> referenced,
     Set<PlanAgainException.Lesson> lessons,
     Purpose purpose,
     List<StatedType> sharedTypes) {
@@ -30,10 +30,10 @@ public record ReadRequest(
 
   public ReadRequest(
       ReadOptions options,
-      Set<String> wanted,
+      Set<String> referenced,
       Set<PlanAgainException.Lesson> lessons,
       Purpose purpose) {
-    this(options, wanted, lessons, purpose, List.of());
+    this(options, referenced, lessons, purpose, List.of());
   }
 
   public ReadRequest(ReadOptions options) {
@@ -42,11 +42,11 @@ public record ReadRequest(
 
   /** This request with other options. */
   public ReadRequest with(ReadOptions other) {
-    return new ReadRequest(other, wanted, lessons, purpose, sharedTypes);
+    return new ReadRequest(other, referenced, lessons, purpose, sharedTypes);
   }
 
   /** This request for other columns. */
-  public ReadRequest wanting(Set<String> columns) {
+  public ReadRequest referencing(Set<String> columns) {
     return new ReadRequest(options, columns, lessons, purpose, sharedTypes);
   }
 }

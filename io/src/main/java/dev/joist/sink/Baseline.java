@@ -26,7 +26,7 @@ import org.apache.hadoop.fs.Path;
  * A target as a job found it before listing any input. The job may replace only what is still as it
  * was then, and only if what it has read of the target is too.
  *
- * @param digests see {@link Survey#digests}
+ * @param digests see {@link TargetListing#digests}
  * @param description its {@link FolderManifest}, less the job's name; empty if it has none
  * @param rivals the staging folders that other jobs had there
  * @param read its partition folders from which the job reads files
@@ -43,7 +43,7 @@ public record Baseline(
   static Baseline of(Storage storage, Path target, Staging.Existing existing, List<Path> rivals)
       throws IOException {
     return new Baseline(
-        Survey.of(storage, target).digests(),
+        TargetListing.of(storage, target).digests(),
         existing == Staging.Existing.OVERWRITE_FOLDERS ? description(storage, target) : "",
         rivals,
         Set.of(),
@@ -67,7 +67,7 @@ public record Baseline(
     for (Path folder : files.stream().map(Path::getParent).collect(Collectors.toSet())) {
       String place = Storage.place(folder);
       if (place.startsWith(top)) {
-        folders.add(Survey.folderOf(place.substring(top.length())));
+        folders.add(TargetListing.folderOf(place.substring(top.length())));
       }
     }
     Set<String> searched = new HashSet<>(listed);
@@ -77,7 +77,7 @@ public record Baseline(
       if (top.startsWith(place)) {
         searched.add("");
       } else if (place.startsWith(top)) {
-        searched.add(Survey.folderOf(place.substring(top.length())));
+        searched.add(TargetListing.folderOf(place.substring(top.length())));
       }
     }
     return new Baseline(digests, description, rivals, folders, searched);
@@ -99,14 +99,16 @@ public record Baseline(
   Optional<String> conflict(Map<String, UUID> now, Set<String> replaced) {
     return Stream.concat(digests.keySet().stream(), now.keySet().stream())
         .filter(folder -> !Objects.equals(digests.get(folder), now.get(folder)))
-        .filter(folder -> Survey.isWithin(folder, replaced) || wasRead(folder))
+        .filter(folder -> TargetListing.isWithin(folder, replaced) || wasRead(folder))
         .min(Comparator.naturalOrder());
   }
 
   /** The top has no rows, and every commit changes its files. */
   private boolean wasRead(String folder) {
     return !folder.isEmpty()
-        && (digests.containsKey(folder) ? read.contains(folder) : Survey.isWithin(folder, listed));
+        && (digests.containsKey(folder)
+            ? read.contains(folder)
+            : TargetListing.isWithin(folder, listed));
   }
 
   /** Whether a table is described as it was, or as the job's own manifest describes it. */

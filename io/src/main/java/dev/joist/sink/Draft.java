@@ -34,7 +34,7 @@ record Draft(
   /** The partition folders that get files. */
   Set<String> writtenFolders() {
     return staged.keySet().stream()
-        .map(Survey::parent)
+        .map(TargetListing::parent)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 }

@@ -18,7 +18,7 @@ final class FolderEscapes implements Serializable {
   FolderEscapes(String table, Set<String> existing) {
     this.table = table;
     for (String folder : existing) {
-      for (String path = folder; !path.isEmpty(); path = Survey.parent(path)) {
+      for (String path = folder; !path.isEmpty(); path = TargetListing.parent(path)) {
         String twin = spellings.put(meaning(path), path);
         if (twin != null && !twin.equals(path)) {
           throw new BadDataException(
@@ -42,7 +42,9 @@ final class FolderEscapes implements Serializable {
       return folder;
     }
     String own = spellings.get(meaning(folder));
-    return own != null ? own : Survey.join(place(Survey.parent(folder)), Survey.name(folder));
+    return own != null
+        ? own
+        : TargetListing.join(place(TargetListing.parent(folder)), TargetListing.name(folder));
   }
 
   /** The folders that stand for the same values as these, once the table has the others. */

@@ -152,7 +152,7 @@ final class FolderLock implements Lock {
   }
 
   @Override
-  public void change(Staging job, Draft draft, Set<String> replaced, Survey now)
+  public void change(Staging job, Draft draft, Set<String> replaced, TargetListing now)
       throws IOException {
     Swap swap = swap(job.storage());
     Path assembled = swap.assemble(job.folder(), draft);

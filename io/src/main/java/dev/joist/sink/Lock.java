@@ -61,7 +61,7 @@ interface Lock {
    * @param replaced the folders that go, of which "" is the whole target
    * @param now what the target holds
    */
-  void change(Staging job, Draft draft, Set<String> replaced, Survey now) throws IOException;
+  void change(Staging job, Draft draft, Set<String> replaced, TargetListing now) throws IOException;
 
   /**
    * Finishes or undoes the intent, if there is one, and frees the lock. A change that stands is

@@ -120,7 +120,7 @@ final class ObjectLock implements Lock {
   }
 
   @Override
-  public void change(Staging job, Draft draft, Set<String> replaced, Survey now)
+  public void change(Staging job, Draft draft, Set<String> replaced, TargetListing now)
       throws IOException {
     List<Note> notes = new ArrayList<>();
     for (Map.Entry<String, byte[]> note : draft.notes().entrySet()) {
@@ -134,7 +134,7 @@ final class ObjectLock implements Lock {
     }
     List<String> removed =
         Stream.concat(now.versions().keySet().stream(), emptyFolders(replaced, now).stream())
-            .filter(file -> Survey.isWithin(file, replaced))
+            .filter(file -> TargetListing.isWithin(file, replaced))
             .filter(file -> !file.equals(Manifest.SUCCESS) && !draft.notes().containsKey(file))
             .toList();
     Intent intent =
@@ -151,7 +151,7 @@ final class ObjectLock implements Lock {
   }
 
   /** The markers of the empty folders at the top of a target that is replaced whole. */
-  private List<String> emptyFolders(Set<String> replaced, Survey now) throws IOException {
+  private List<String> emptyFolders(Set<String> replaced, TargetListing now) throws IOException {
     List<String> markers = new ArrayList<>();
     for (FileStatus entry :
         replaced.contains("") ? storage.entries(target) : List.<FileStatus>of()) {
@@ -159,7 +159,7 @@ final class ObjectLock implements Lock {
       if (entry.isDirectory() && now.at(name).versions().isEmpty()) {
         storage
             .tree(entry.getPath())
-            .forEach(each -> markers.add(Survey.relative(target, each.getPath()) + "/"));
+            .forEach(each -> markers.add(TargetListing.relative(target, each.getPath()) + "/"));
       }
     }
     return markers;
@@ -240,7 +240,9 @@ final class ObjectLock implements Lock {
     } else if (changing) {
       Parallel.each(intent.added(), upload -> upload.abort(files));
       remove(
-          intent.added().stream().map(upload -> Survey.relative(target, upload.object())).toList());
+          intent.added().stream()
+              .map(upload -> TargetListing.relative(target, upload.object()))
+              .toList());
     }
     boolean succeeded = stands || intent.succeeded();
     if (changing && succeeded) {
@@ -260,7 +262,9 @@ final class ObjectLock implements Lock {
         });
     Set<String> folders = new TreeSet<>(Comparator.reverseOrder());
     for (String object : objects) {
-      for (String above = Survey.parent(object); !above.isEmpty(); above = Survey.parent(above)) {
+      for (String above = TargetListing.parent(object);
+          !above.isEmpty();
+          above = TargetListing.parent(above)) {
         folders.add(above);
       }
     }

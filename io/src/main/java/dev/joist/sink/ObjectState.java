@@ -68,7 +68,7 @@ record ObjectState(String holder, Phase phase, Intent intent) {
     for (Upload upload : intent.added) {
       rows.add(
           Stream.concat(
-                  Stream.of("add", Survey.relative(target, upload.object()), upload.id()),
+                  Stream.of("add", TargetListing.relative(target, upload.object()), upload.id()),
                   upload.parts().stream())
               .toList());
     }

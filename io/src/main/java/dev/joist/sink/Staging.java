@@ -259,7 +259,7 @@ public final class Staging implements Pending, Serializable {
             lock -> {
               if (!isMarked()) {
                 Draft draft = drafting.get();
-                Survey now = Survey.of(storage, target);
+                TargetListing now = TargetListing.of(storage, target);
                 Set<String> replaced = replaced(draft, now);
                 first.run();
                 lock.change(this, draft, replaced, now);
@@ -270,7 +270,7 @@ public final class Staging implements Pending, Serializable {
   /** One conditional write is a lock, a check and a change at once. */
   private void upload(ObjectStore store, IORunnable first, Path file) throws IOException {
     String version = store.version(target);
-    replaced(Draft.ofFile(file), Survey.of(storage, target));
+    replaced(Draft.ofFile(file), TargetListing.of(storage, target));
     first.run();
     try (InputStream in = storage.open(file)) {
       if (!store.replace(target, version, in, job)) {
@@ -283,7 +283,7 @@ public final class Staging implements Pending, Serializable {
   /**
    * The folders that a draft replaces. It throws unless they, and what the job read, still stand.
    */
-  private Set<String> replaced(Draft draft, Survey now) throws IOException {
+  private Set<String> replaced(Draft draft, TargetListing now) throws IOException {
     NavigableMap<String, UUID> digests = now.digests();
     Set<String> replaced = new HashSet<>(Set.of(""));
     FolderChoice choice = draft.folders();

@@ -77,9 +77,12 @@ record Swap(Storage storage, FileSystem files, Path target, Path work) {
     Set<String> folders = new TreeSet<>(draft.isFile() ? Set.of() : Set.of(""));
     draft
         .staged()
-        .forEach((path, file) -> borrowed.add(List.of(path, Survey.relative(staging, file))));
+        .forEach(
+            (path, file) -> borrowed.add(List.of(path, TargetListing.relative(staging, file))));
     for (String path : draft.staged().keySet()) {
-      for (String above = Survey.parent(path); !above.isEmpty(); above = Survey.parent(above)) {
+      for (String above = TargetListing.parent(path);
+          !above.isEmpty();
+          above = TargetListing.parent(above)) {
         folders.add(above);
       }
     }
@@ -181,7 +184,7 @@ record Swap(Storage storage, FileSystem files, Path target, Path work) {
   private Set<String> folders(Path parent, String path) throws IOException {
     return storage.entries(parent).stream()
         .filter(FolderName::isFolder)
-        .map(entry -> Survey.join(path, entry.getPath().getName()))
+        .map(entry -> TargetListing.join(path, entry.getPath().getName()))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
@@ -203,9 +206,9 @@ record Swap(Storage storage, FileSystem files, Path target, Path work) {
 
   /**
    * Records the steps and takes them. It stops before the last, and returns false, if what it has
-   * taken out holds any file that the survey does not.
+   * taken out holds any file that the listing does not.
    */
-  boolean run(List<Step> steps, Survey expected) throws IOException {
+  boolean run(List<Step> steps, TargetListing expected) throws IOException {
     record(
         INTENT,
         steps.stream().map(step -> List.of(step.move.name(), step.path, step.shape)).toList());
@@ -233,7 +236,7 @@ record Swap(Storage storage, FileSystem files, Path target, Path work) {
               .at(steps.get(i).path)
               .versions()
               .entrySet()
-              .containsAll(Survey.of(storage, aside(i)).versions().entrySet())) {
+              .containsAll(TargetListing.of(storage, aside(i)).versions().entrySet())) {
         return false;
       }
     }

@@ -77,7 +77,7 @@ final class TargetRules {
    */
   private static boolean isUnpublished(Storage storage, Path target) throws IOException {
     return ObjectStore.of(storage, target).isPresent()
-        && Survey.of(storage, target).versions().keySet().stream()
+        && TargetListing.of(storage, target).versions().keySet().stream()
             .map(file -> file.replaceFirst("^" + PartIndex.FOLDER + "/", "").split("/", -1)[0])
             .allMatch(name -> PartTag.of(name).isPresent());
   }

@@ -34,14 +34,14 @@ final class Routes {
   }
 
   Reply answer(Request request, byte[] body, Response response) throws IOException {
-    Call call = new Call(request);
+    LookupRequest call = new LookupRequest(request);
     List<String> path = call.path(MOST_SEGMENTS);
     boolean takesKeys = path.size() == 3 && path.get(2).equals("keys");
     String method = request.getMethod();
     if (takesKeys && method.equals("POST")) {
       ServedDataset dataset = dataset(path);
       call.query();
-      List<String> keys = Call.keys(body);
+      List<String> keys = LookupRequest.keys(body);
       return dataset.read(lookup -> new Searches(lookup).getAll(keys));
     }
     if (!method.equals("GET") && !method.equals("HEAD")) {
@@ -60,7 +60,8 @@ final class Routes {
     };
   }
 
-  private Reply search(ServedDataset dataset, List<String> rest, Call call) throws IOException {
+  private Reply search(ServedDataset dataset, List<String> rest, LookupRequest call)
+      throws IOException {
     if (rest.isEmpty()) {
       return json(listing(dataset));
     }

@@ -148,7 +148,7 @@ public final class Join<L, R, OutT> extends PTransform<PCollection<L>, PCollecti
                 new BroadcastJoin<>(
                     sides.shape(),
                     held,
-                    new BlockFeed(),
+                    new StreamedBlocks(),
                     0,
                     JoinedBlocks::pack,
                     JoinedBlocks.CODER));
@@ -204,14 +204,14 @@ public final class Join<L, R, OutT> extends PTransform<PCollection<L>, PCollecti
   }
 
   /** Streams the left side past a broadcast, a block at a time. */
-  private static final class BlockFeed implements BroadcastJoin.Feed<Block> {
+  private static final class StreamedBlocks implements BroadcastJoin.StreamedSide<Block> {
     @Override
     public int partition(Block block) {
       return 0;
     }
 
     @Override
-    public Tally feed(Block block, RecordSink out) throws IOException {
+    public Tally read(Block block, RecordSink out) throws IOException {
       BlockCursor.feed(List.of(block), out);
       return new Tally();
     }

@@ -19,7 +19,7 @@ final class HBaseInput {
    */
   static FileTable open(HBase hbase, String uri, long rows, Collection<String> named)
       throws IOException {
-    Selection selection = Selection.parse(uri);
+    ScanSpec selection = ScanSpec.parse(uri);
 
     TableSurvey survey = new TableSurvey(hbase, selection);
     List<RowRange> ranges =

@@ -57,23 +57,30 @@ final class HBaseLoad implements Store.Load {
 
   @Override
   public Fragment<OutputJob> fragment(Planning planning, OutputRows rows) throws IOException {
-    OutputSteps tail = rows.tail();
+    OutputSteps outputSteps = rows.tail();
     Node last = rows.input();
     boolean sortedAgain = last.operation() instanceof Stage stage && stage.onlyArranges();
-    RowKey key = rowKey(tail.schema(), tail.keeps(last.key()) ? last.key() : RowKey.NONE);
-    CellPlan cells = cells(tail.schema(), key, tail.projection());
+    RowKey key =
+        rowKey(outputSteps.schema(), outputSteps.keeps(last.key()) ? last.key() : RowKey.NONE);
+    CellPlan cells = cells(outputSteps.schema(), key, outputSteps.projection());
     BitSet used = key.columns();
-    tail.projection().sources().forEach(used::set);
+    outputSteps.projection().sources().forEach(used::set);
     return new Fragment<>(
         planning,
         rows.top(),
         List.of(sortedAgain ? last.input() : last),
-        List.of(RowStep.needs(tail.steps(), used)),
-        inputs -> plan(planning, tail.applyTo(inputs.get(0)).narrowed(used), tail, key, cells));
+        List.of(RowStep.needs(outputSteps.steps(), used)),
+        inputs ->
+            plan(
+                planning,
+                outputSteps.applyTo(inputs.get(0)).narrowed(used),
+                outputSteps,
+                key,
+                cells));
   }
 
   private OutputJob plan(
-      Planning planning, Source source, OutputSteps tail, RowKey key, CellPlan cells)
+      Planning planning, Source source, OutputSteps outputSteps, RowKey key, CellPlan cells)
       throws IOException {
     if (!source.isStored()) {
       throw new UsageException(
@@ -97,7 +104,7 @@ final class HBaseLoad implements Store.Load {
     // The destination knows how to store cells, so only the layout is looked at.
     RowFormat format =
         Formats.named("csv")
-            .plan(WriteOptions.DEFAULT, tail.schema(), tail.projection())
+            .plan(WriteOptions.DEFAULT, outputSteps.schema(), outputSteps.projection())
             .rows(RowKey.NONE, Partitioning.NONE);
     Job job =
         shuffle

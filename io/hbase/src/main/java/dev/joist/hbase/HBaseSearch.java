@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class HBaseSearch implements Searchable {
   private final Storage storage;
-  private final Selection selection;
+  private final ScanSpec selection;
   private final TableSurvey survey;
 
   /** Searches through a connection that the caller keeps open. */
   HBaseSearch(HBase hbase, String uri) throws IOException {
     this.storage = hbase.storage();
-    this.selection = Selection.parse(uri);
+    this.selection = ScanSpec.parse(uri);
     this.survey = new TableSurvey(hbase, selection);
   }
 

@@ -36,7 +36,7 @@ public final class HBaseStore implements Store {
             connection(workspace),
             request.name(),
             limit,
-            limit == Long.MAX_VALUE ? Set.of() : request.read().wanted());
+            limit == Long.MAX_VALUE ? Set.of() : request.read().referenced());
     Schema schema = regions.schema();
     table.add(
         schema,

@@ -12,7 +12,7 @@ import org.apache.hadoop.fs.Path;
 /**
  * The chosen rows and columns of one region, read as a file whose offsets are those of its marks.
  */
-record Region(Selection selection, List<CellName> cells, Marks marks)
+record Region(ScanSpec selection, List<CellName> cells, Marks marks)
     implements DataFile, Hosts.Served {
   private static final int PROBE_ROWS = 64;
 

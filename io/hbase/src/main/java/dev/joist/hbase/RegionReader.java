@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RegionReader implements RowReader, Row {
   private final Storage storage;
-  private final Selection selection;
+  private final ScanSpec selection;
   private final List<CellName> names;
   private final Map<CellName, Integer> places = new HashMap<>();
   private final Range range;
@@ -43,11 +43,7 @@ final class RegionReader implements RowReader, Row {
 
   /** With no scan there are no rows. The range is only for progress. */
   RegionReader(
-      Storage storage,
-      Selection selection,
-      List<CellName> names,
-      @Nullable Scan scan,
-      Range range) {
+      Storage storage, ScanSpec selection, List<CellName> names, @Nullable Scan scan, Range range) {
     this.storage = storage;
     this.selection = selection;
     this.names = names;

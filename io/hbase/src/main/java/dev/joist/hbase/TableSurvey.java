@@ -27,11 +27,11 @@ import org.apache.hadoop.hbase.util.Bytes;
  */
 final class TableSurvey {
   private final HBase hbase;
-  private final Selection selection;
+  private final ScanSpec selection;
   private final List<String> families;
   private final Set<CellName> found = ConcurrentHashMap.newKeySet();
 
-  TableSurvey(HBase hbase, Selection selection) throws IOException {
+  TableSurvey(HBase hbase, ScanSpec selection) throws IOException {
     this.families = HBase.families(hbase.describe(selection.table(), selection.families()));
     this.hbase = hbase;
     this.selection = selection;

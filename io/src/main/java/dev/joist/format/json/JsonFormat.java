@@ -89,20 +89,20 @@ public enum JsonFormat implements Format {
     String name = Storage.display(file);
     DataFile objects = objects(storage, file, length, request.options());
 
-    Survey survey = new Survey(name);
+    ShapeFinder finder = new ShapeFinder(name);
     try (RowReader rows = objects.read(storage, new Range(0, length))) {
-      survey.read(
+      finder.read(
           rows, request.purpose() == ReadRequest.Purpose.JOB ? SAMPLE_BYTES : ONLY_SAMPLE_BYTES);
       if (request.lessons().contains(JsonFile.Lesson.SURVEY_ALL_ROWS)
-          || !suffices(survey.shape(), request.wanted(), typesFor(survey.shape(), request))) {
-        survey.read(rows, Long.MAX_VALUE);
+          || !suffices(finder.shape(), request.referenced(), typesFor(finder.shape(), request))) {
+        finder.read(rows, Long.MAX_VALUE);
       }
     }
-    JsonShape shape = Interner.intern(survey.shape());
+    JsonShape shape = Interner.intern(finder.shape());
     List<StatedType> stated = typesFor(shape, request);
     List<Field> fields = Interner.intern(Field.of(shape, stated));
     if (fields.isEmpty()) {
-      survey.refuseRowsWithoutFields();
+      finder.refuseRowsWithoutFields();
     }
     JsonFile.Guess guess = new JsonFile.Guess(shape, stated, request.purpose());
     return new OpenedFile(
@@ -116,7 +116,7 @@ public enum JsonFormat implements Format {
    */
   @Override
   public List<OpenedFile> reconcile(List<OpenedFile> files) {
-    Survey all = new Survey("the input");
+    ShapeFinder all = new ShapeFinder("the input");
     for (OpenedFile file : files) {
       if (file.data() instanceof JsonFile json && json.guess() != null) {
         all.add(json.guess().rows());
@@ -150,11 +150,12 @@ public enum JsonFormat implements Format {
   }
 
   /** Whether a plan can be made from a sample: it must have the fields that the call names. */
-  private static boolean suffices(JsonShape sample, Set<String> wanted, List<StatedType> stated) {
+  private static boolean suffices(
+      JsonShape sample, Set<String> referenced, List<StatedType> stated) {
     Set<String> known =
         stated.stream().map(each -> Schema.normal(each.column())).collect(Collectors.toSet());
     return !(sample.members().isEmpty() && stated.isEmpty())
-        && wanted.stream()
+        && referenced.stream()
             .allMatch(name -> known.contains(Schema.normal(name)) || sample.knows(name));
   }
 

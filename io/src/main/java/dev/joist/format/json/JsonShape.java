@@ -20,8 +20,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the values in one place of some rows have in common. A {@link Survey} grows it; once that is
- * done, it never changes.
+ * What the values in one place of some rows have in common. A {@link ShapeFinder} grows it; once
+ * that is done, it never changes.
  */
 final class JsonShape implements Serializable {
   /** The kinds of value. Null fits them all. */

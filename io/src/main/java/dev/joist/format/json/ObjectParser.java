@@ -27,7 +27,7 @@ final class ObjectParser {
   /** A parser remembers the names that it has seen, so it is not kept for ever. */
   private static final int LIFETIME_BYTES = 4 << 20;
 
-  private final Feed feed = new Feed();
+  private final RowStream stream = new RowStream();
   private @Nullable JsonParser parser;
 
   /** What turns an offset of the parser's into a place in the row's array. */
@@ -56,15 +56,15 @@ final class ObjectParser {
   /** The parser, at the brace that opens a row. */
   JsonParser start(Slice row) throws IOException {
     if (parser == null || inRow || fed > LIFETIME_BYTES) {
-      parser = newParser(feed);
+      parser = newParser(stream);
       fed = 0;
     }
     inRow = true;
-    feed.array = row.array();
-    feed.at = row.start();
-    feed.end = contentEnd(row);
-    shift = feed.at - fed;
-    fed += feed.end - feed.at;
+    stream.array = row.array();
+    stream.at = row.start();
+    stream.end = contentEnd(row);
+    shift = stream.at - fed;
+    fed += stream.end - stream.at;
     if (parser.nextToken() != JsonToken.START_OBJECT) {
       throw new JsonParseException(parser, "it does not start with {");
     }
@@ -78,7 +78,7 @@ final class ObjectParser {
 
   /** Checks that nothing follows the brace at which the parser is. */
   void finish() throws IOException {
-    if (tokenStart() + 1 != feed.end) {
+    if (tokenStart() + 1 != stream.end) {
       throw new JsonParseException(parser, "more text follows its closing }");
     }
     inRow = false;
@@ -114,7 +114,7 @@ final class ObjectParser {
   }
 
   /** The current row. The parser sees its end only if the object is not closed. */
-  private static final class Feed extends InputStream {
+  private static final class RowStream extends InputStream {
     byte[] array = new byte[0];
     int at;
     int end;

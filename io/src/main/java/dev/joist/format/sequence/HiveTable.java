@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 final class HiveTable extends TableInValues {
   /** How a table was stored, so that an output can be Hive's too. */
-  record Form(SequenceHeader header, Dialect dialect) implements Schema.Details {}
+  record StoredAs(SequenceHeader header, Dialect dialect) implements Schema.Details {}
 
   private final Dialect dialect;
 
@@ -78,8 +78,8 @@ final class HiveTable extends TableInValues {
     return ((WritableRow) record).serialized(0).length() > Integer.BYTES;
   }
 
-  Form form() {
-    return new Form(file.header(), dialect);
+  StoredAs form() {
+    return new StoredAs(file.header(), dialect);
   }
 
   @Override

@@ -161,7 +161,7 @@ public enum SequenceFormat implements Format {
 
   @Override
   public Set<String> readOptions(Schema opened) {
-    return opened.details() instanceof HiveTable.Form
+    return opened.details() instanceof HiveTable.StoredAs
         ? Set.of(
             "--dialect",
             "--delimiter",
@@ -194,7 +194,7 @@ public enum SequenceFormat implements Format {
 
   @Override
   public OutputPlan plan(WriteOptions options, Schema source, Projection projection) {
-    HiveTable.Form hive = source.details() instanceof HiveTable.Form form ? form : null;
+    HiveTable.StoredAs hive = source.details() instanceof HiveTable.StoredAs form ? form : null;
     Schema records =
         hive == null
             ? source

@@ -15,7 +15,7 @@ final class DelimitedRow extends FieldRow {
    */
   private int noted;
 
-  private Scratch unescaped = new Scratch();
+  private UnescapeBuffer unescaped = new UnescapeBuffer();
 
   DelimitedRow(Dialect dialect, int columns) {
     super(dialect, columns);

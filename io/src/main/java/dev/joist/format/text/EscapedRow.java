@@ -13,7 +13,7 @@ final class EscapedRow extends FieldRow {
   private final long delimiters;
   private final long escapes;
   private final long quotes;
-  private Scratch scratch = new Scratch();
+  private UnescapeBuffer scratch = new UnescapeBuffer();
 
   EscapedRow(Dialect dialect, int columns) {
     super(dialect, columns);

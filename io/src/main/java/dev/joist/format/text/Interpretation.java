@@ -42,7 +42,7 @@ final class Interpretation {
   private final Dialect dialect;
   private final List<SampleRow> rows;
   private final TextOptions options;
-  private final Set<String> wanted;
+  private final Set<String> referenced;
   private int header;
   private Title title = Title.NONE;
 
@@ -52,7 +52,7 @@ final class Interpretation {
     this.options = options;
     this.rows = SampleRow.read(window, dialect);
     // A number names a column by its place, and says nothing of the header.
-    this.wanted =
+    this.referenced =
         options.wantedColumns().stream()
             .map(Schema::normal)
             .filter(name -> !name.isEmpty() && !SampleRow.isNumeric(name))
@@ -248,7 +248,7 @@ final class Interpretation {
   }
 
   private long wantedIn(SampleRow row) {
-    return row.cells().stream().filter(wanted::contains).count();
+    return row.cells().stream().filter(referenced::contains).count();
   }
 
   private long fitFrom(int index) {
@@ -291,7 +291,7 @@ final class Interpretation {
 
   /** Whether this is a table, and nothing in the call could favour reading it as one column. */
   boolean beatsOneColumn() {
-    return isTable() && (agreement() > 0 || (wanted.isEmpty() && options.columns().isEmpty()));
+    return isTable() && (agreement() > 0 || (referenced.isEmpty() && options.columns().isEmpty()));
   }
 
   /** Whether there are several columns, and most rows have them. */

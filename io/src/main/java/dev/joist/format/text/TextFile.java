@@ -168,7 +168,7 @@ public final class TextFile implements DataFile {
             window, newRow(), head, Encoding.BYTES, new Chunks(range.start(), codec), 0);
   }
 
-  private record Chunks(long start, Codec codec) implements Surroundings {
+  private record Chunks(long start, Codec codec) implements SplitContext {
     @Override
     public String place(long lines, long offset) {
       return codec == Codec.NONE

@@ -62,7 +62,7 @@ record TextOptions(ReadRequest request) {
 
   /** The names that the call mentions, which help to find the header and the delimiter. */
   Set<String> wantedColumns() {
-    return request.wanted();
+    return request.referenced();
   }
 
   /** The stated encoding. A byte-order mark overrules it. */

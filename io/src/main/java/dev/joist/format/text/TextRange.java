@@ -15,7 +15,7 @@ import java.io.IOException;
  * stops, makes the guess that the next one makes, and fails unless that is where it stopped. The
  * first range is right, so either all are or one fails.
  */
-final class TextRange implements Surroundings {
+final class TextRange implements SplitContext {
   private static final long UNKNOWN = -1;
 
   private final TextFile file;
@@ -44,7 +44,7 @@ final class TextRange implements Surroundings {
     return open(origin, RowStart.QUICK, (lines, offset) -> "near offset " + from);
   }
 
-  private TextReader open(long origin, int lookahead, Surroundings surroundings)
+  private TextReader open(long origin, int lookahead, SplitContext splitContext)
       throws IOException {
     Window window = file.source().open(storage, from, to);
     try {
@@ -55,7 +55,7 @@ final class TextRange implements Surroundings {
         RowStart.seek(window, row, lookahead);
       }
       return new TextReader(
-          window, row, file.head(), file.source().encoding(), surroundings, origin);
+          window, row, file.head(), file.source().encoding(), splitContext, origin);
     } catch (IOException | RuntimeException e) {
       window.close();
       throw e;

@@ -27,7 +27,7 @@ final class TextReader implements RowReader {
   private final boolean foreign;
 
   private final TextCheck check;
-  private final Surroundings surroundings;
+  private final SplitContext splitContext;
   private final long origin;
   private ScannedRow row;
   private boolean allIrregular;
@@ -51,17 +51,17 @@ final class TextReader implements RowReader {
       ScannedRow row,
       Head head,
       Encoding encoding,
-      Surroundings surroundings,
+      SplitContext splitContext,
       long origin) {
     this.window = window;
     this.head = head;
     this.suspects = head.suspects();
-    this.foreign = surroundings.isForeign();
+    this.foreign = splitContext.isForeign();
 
-    this.doubtsQuotes = surroundings.doubtsQuotes();
+    this.doubtsQuotes = splitContext.doubtsQuotes();
     use(row);
     this.check = new TextCheck(encoding);
-    this.surroundings = surroundings;
+    this.splitContext = splitContext;
     this.origin = origin;
   }
 
@@ -197,8 +197,8 @@ final class TextReader implements RowReader {
   }
 
   private boolean reconsider(boolean whole) throws IOException {
-    ScannedRow right = surroundings.metQuotes((FieldRow) row);
-    doubtsQuotes = surroundings.doubtsQuotes();
+    ScannedRow right = splitContext.metQuotes((FieldRow) row);
+    doubtsQuotes = splitContext.doubtsQuotes();
     if (right == row) {
       return whole;
     }
@@ -209,13 +209,13 @@ final class TextReader implements RowReader {
   private boolean stop() throws IOException {
     if (!done) {
       done = true;
-      surroundings.stopped(offset - window.cut);
+      splitContext.stopped(offset - window.cut);
     }
     return false;
   }
 
   private String place() throws IOException {
-    return surroundings.place(linesBefore, offset());
+    return splitContext.place(linesBefore, offset());
   }
 
   @Override
@@ -335,7 +335,7 @@ final class TextReader implements RowReader {
           ? super.fault(number, problem)
           : new BadRowException(
               window.file,
-              surroundings.place(lines[number], offsets[number]),
+              splitContext.place(lines[number], offsets[number]),
               problem,
               requireNonNull(rows[number]).whole().toArray());
     }

@@ -104,7 +104,9 @@ record TextSource(Path path, long length, Codec codec, Encoding encoding, int fo
   }
 
   private InputStream decompress(InputStream stored) {
-    return codec == Codec.NONE ? stored : reportingDamage(new ReadAhead(codec.decompress(stored)));
+    return codec == Codec.NONE
+        ? stored
+        : reportingDamage(new ReadAheadStream(codec.decompress(stored)));
   }
 
   private InputStream reportingDamage(InputStream decompressed) {

@@ -106,7 +106,7 @@ record ResultCheck(String name, Schema schema, @Nullable Formula condition) impl
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
+  public BitSet needs(BitSet required) {
     return schema.all();
   }
 

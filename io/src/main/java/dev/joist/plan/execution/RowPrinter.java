@@ -28,22 +28,24 @@ final class RowPrinter implements Flushable {
   private final ByteSink out = new ByteSink();
 
   /** Starts with the header, if the rows have one. */
-  RowPrinter(OutputStream terminal, OutputSteps tail, WriteOptions options) throws IOException {
+  RowPrinter(OutputStream terminal, OutputSteps outputSteps, WriteOptions options)
+      throws IOException {
     String word = options.format();
-    Format own = Formats.of(tail.schema());
-    Format format = word == null ? own.printedAs(tail.result()) : Formats.named(word);
+    Format own = Formats.of(outputSteps.schema());
+    Format format = word == null ? own.printedAs(outputSteps.result()) : Formats.named(word);
     if (!format.has(Format.Trait.TEXT)) {
       throw new UsageException(
           mark("only text can be printed; use joist convert for ") + format.word());
     }
     RowFormat rows =
-        Formats.plan(format, options, tail.schema(), tail.projection())
+        Formats.plan(format, options, outputSteps.schema(), outputSteps.projection())
             .rows(RowKey.NONE, Partitioning.NONE);
     Container container = (Container) rows.files();
     this.terminal = terminal;
     this.encoders =
         word == null
-            ? own.printers(tail.result(), tail.projection().indexes()).orElse(rows.encoders())
+            ? own.printers(outputSteps.result(), outputSteps.projection().indexes())
+                .orElse(rows.encoders())
             : rows.encoders();
     this.chunks = container.encoder();
     out.write(container.header());

@@ -283,8 +283,8 @@ final class Target {
     if (output.content() == Output.Content.FILES) {
       return Unpacking.fragment(planning, rows, staging(), requireNonNull(path));
     }
-    OutputRows mapped = OutputRows.of(rows);
-    Format format = output.formatFor(mapped);
+    OutputRows outputRows = OutputRows.of(rows);
+    Format format = output.formatFor(outputRows);
     if (!output.folders().isEmpty()) {
       noteReading(filesRead(planning, rows));
       Staging staging = staging();
@@ -299,7 +299,7 @@ final class Target {
     }
     return Planner.job(
             planning,
-            mapped,
+            outputRows,
             new OutputSpec(
                 format,
                 output.optionsFor(format),

@@ -31,7 +31,8 @@ import java.util.function.Function;
  * @param columns those that the pieces hold, together
  * @param isOutput whether the pieces end to end are the output's row, with no further encoding
  */
-public record RowComposer(Splicing form, Schema columns, boolean isOutput, ResultEncoder finisher)
+public record RowComposer(
+    Splicing form, Schema columns, boolean isOutput, ResultEncoder resultEncoder)
     implements Serializable {
   /** A sink, seen by a stage that sends only the columns that it needs. */
   public static final class Builder {
@@ -56,7 +57,7 @@ public record RowComposer(Splicing form, Schema columns, boolean isOutput, Resul
     }
 
     private boolean isStepless() {
-      return whole.tail().steps().isEmpty();
+      return whole.outputSteps().steps().isEmpty();
     }
 
     /** The sink to plan the format with. */
@@ -76,8 +77,8 @@ public record RowComposer(Splicing form, Schema columns, boolean isOutput, Resul
       return new RowComposer(
           own.orElse(PackedRows.INSTANCE),
           narrow,
-          own.isPresent() && narrowed.tail().projection().keepsAll(narrow),
-          planning.finisher(schema, narrow.all(), narrowed, format));
+          own.isPresent() && narrowed.outputSteps().projection().keepsAll(narrow),
+          planning.resultEncoder(schema, narrow.all(), narrowed, format));
     }
   }
 
@@ -100,7 +101,7 @@ public record RowComposer(Splicing form, Schema columns, boolean isOutput, Resul
 
     public Run(int partition, RecordSink part) {
       this.part = part;
-      this.rows = finisher.new Run(partition, part);
+      this.rows = resultEncoder.new Run(partition, part);
     }
 
     /** Adds a piece of one or more columns to the row. */

@@ -50,8 +50,9 @@ public abstract class ArrangingStage implements Stage {
   @Override
   public final boolean suits(Sink sink) {
     return !(sink.has(Format.Trait.KEYED) && uses().fields().isEmpty())
-        && sink.tail().keeps(uses())
-        && !(picksRows() && (sink.tail().filters() || sink.tail().computesFallibly()));
+        && sink.outputSteps().keeps(uses())
+        && !(picksRows()
+            && (sink.outputSteps().filters() || sink.outputSteps().computesFallibly()));
   }
 
   @Override
@@ -61,7 +62,7 @@ public abstract class ArrangingStage implements Stage {
 
   @Override
   public final Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
-    return arrange(planning, sink.tail().applyTo(inputs.get(0)), sink);
+    return arrange(planning, sink.outputSteps().applyTo(inputs.get(0)), sink);
   }
 
   @Override

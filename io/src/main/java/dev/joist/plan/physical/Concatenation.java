@@ -77,8 +77,8 @@ public final class Concatenation {
 
   private record CountEarlierRows() implements RowStep {
     @Override
-    public BitSet needs(BitSet wanted) {
-      return wanted;
+    public BitSet needs(BitSet required) {
+      return required;
     }
 
     @Override
@@ -114,23 +114,24 @@ public final class Concatenation {
     RowEncoder.Factory packed =
         new Sink(kept, OutputSpec.PACKED).rows(RowKey.NONE, Partitioning.NONE).encoders();
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(parts.size() - 1);
-    List<KeyedInput> feeds = new ArrayList<>();
+    List<KeyedInput> keyedInputs = new ArrayList<>();
     for (Source part : parts) {
-      KeyedInput feed =
+      KeyedInput keyedInput =
           new KeyedInput(
               planning,
               part.narrowed(held),
-              inTurn(StableKeyer.of(RowKey.NONE, RowKey.NONE, packed), feeds.size(), bits),
+              inTurn(StableKeyer.of(RowKey.NONE, RowKey.NONE, packed), keyedInputs.size(), bits),
               RecordOrder.BYTES,
               RecordStage.NONE);
       int pieces =
-          Math.max(feed.splits().size(), requireNonNullElse(planning.options().partitions(), 0));
+          Math.max(
+              keyedInput.splits().size(), requireNonNullElse(planning.options().partitions(), 0));
       if (Long.numberOfLeadingZeros(Split.position(pieces, 0)) <= bits) {
         throw new UsageException(
             "a union of %,d tables within one pipeline cannot number %,d splits or partitions of each; write some of them out first"
                 .formatted(parts.size(), pieces));
       }
-      feeds.add(feed);
+      keyedInputs.add(keyedInput);
     }
     return planning.source(
         BlockFile.table(kept.result())
@@ -139,7 +140,9 @@ public final class Concatenation {
         assembly ->
             PartitionBlocks.seed(
                 PCollectionList.of(
-                        feeds.stream().map(feed -> feed.blocks(assembly, Quota.NONE)).toList())
+                        keyedInputs.stream()
+                            .map(keyedInput -> keyedInput.blocks(assembly, Quota.NONE))
+                            .toList())
                     .apply("Union", Flatten.pCollections())
                     .setCoder(assembly.blocks())));
   }

@@ -103,8 +103,8 @@ public final class CopyStage implements Stage {
       }
       return RowKey.NONE;
     }
-    Schema written = sink.tail().schema();
-    if (!key().fields().isEmpty() && sink.tail().keeps(key())) {
+    Schema written = sink.outputSteps().schema();
+    if (!key().fields().isEmpty() && sink.outputSteps().keeps(key())) {
       return key();
     }
     return sink.has(Format.Trait.SORTED) && written.hasWritables()
@@ -120,7 +120,7 @@ public final class CopyStage implements Stage {
   @Override
   public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
     RowKey key = fileKey(sink);
-    Source source = sink.tail().applyTo(inputs.get(0)).narrowed(sink.uses(key));
+    Source source = sink.outputSteps().applyTo(inputs.get(0)).narrowed(sink.uses(key));
     if (sink.has(Format.Trait.SORTED)) {
       return new SortedWrite(planning, source, key, sink).job();
     }
@@ -140,13 +140,14 @@ public final class CopyStage implements Stage {
           .explain("rows are sorted by position into even parts")
           .ranges(RangeRules.Cuts.ANYWHERE, format);
     }
-    KeyedInput feed = new KeyedInput(planning, source, keyers, RecordOrder.BYTES, RecordStage.NONE);
-    MapOnly pieces = new MapOnly(planning, feed, PART_BYTES);
+    KeyedInput keyedInput =
+        new KeyedInput(planning, source, keyers, RecordOrder.BYTES, RecordStage.NONE);
+    MapOnly mapOnly = new MapOnly(planning, keyedInput, PART_BYTES);
     Job.Steps steps =
         new Job.Steps() {
           @Override
           public <T> PCollection<T> apply(Assembly assembly, Results<T> results) {
-            return pieces.copy(assembly, results);
+            return mapOnly.copy(assembly, results);
           }
         };
     return new Job(
@@ -154,7 +155,7 @@ public final class CopyStage implements Stage {
         List.of("rows are written in their order, with no shuffle"),
         List.of(source),
         0,
-        pieces.count(),
+        mapOnly.count(),
         format,
         steps,
         Job.Traits.NONE);

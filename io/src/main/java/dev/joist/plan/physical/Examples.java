@@ -42,15 +42,15 @@ public final class Examples {
 
   /** For each column after the steps of a tail, and before its projection. */
   static List<List<Slice>> of(Storage storage, OutputRows rows) throws IOException {
-    OutputSteps tail = rows.tail();
-    FileTable preview = tail.applyTo(RowChain.preview(rows.input()));
+    OutputSteps outputSteps = rows.tail();
+    FileTable preview = outputSteps.applyTo(RowChain.preview(rows.input()));
     Examples examples = new Examples(storage);
     if (preview.storedBytes() > 0) {
       return examples.read(preview);
     }
     List<List<Slice>> before = examples.of(rows.input());
-    return tail.schema().all().stream()
-        .map(column -> RowStep.sourceOf(tail.steps(), column))
+    return outputSteps.schema().all().stream()
+        .map(column -> RowStep.sourceOf(outputSteps.steps(), column))
         .mapToObj(source -> source < 0 ? List.<Slice>of() : before.get(source))
         .toList();
   }

@@ -55,13 +55,13 @@ record ExistingTable(
     List<Column> added,
     FolderTree tree) {
   /** Empty if there is no table, or it has no rows yet. */
-  static Optional<ExistingTable> at(Planning planning, Path top, OutputSpec wanted)
+  static Optional<ExistingTable> at(Planning planning, Path top, OutputSpec spec)
       throws IOException {
-    return Snapshot.read(planning.storage(), snapshot -> at(planning, snapshot, top, wanted));
+    return Snapshot.read(planning.storage(), snapshot -> at(planning, snapshot, top, spec));
   }
 
   private static Optional<ExistingTable> at(
-      Planning planning, Snapshot snapshot, Path top, OutputSpec wanted) throws IOException {
+      Planning planning, Snapshot snapshot, Path top, OutputSpec spec) throws IOException {
     Storage storage = planning.storage();
     FolderTree tree = FolderTree.of(storage, snapshot, top);
     if (tree.leaves().isEmpty()) {
@@ -75,7 +75,7 @@ record ExistingTable(
             .toList();
     List<Column> folders =
         manifest.map(FolderManifest::columns).orElse(names.stream().map(Column::of).toList());
-    Schema own = schemaOf(storage, leaf, wanted.options());
+    Schema own = schemaOf(storage, leaf, spec.options());
     List<Column> columns = new ArrayList<>(own.columns());
     columns.removeIf(column -> normal(names).contains(Schema.normal(column.name())));
     columns.addAll(folders);
@@ -114,9 +114,9 @@ record ExistingTable(
   }
 
   /** What is wanted, in this table's format and under the names of its folders. */
-  OutputSpec fit(OutputSpec wanted, Schema rows) {
+  OutputSpec fit(OutputSpec spec, Schema rows) {
     List<String> names = folders.stream().map(Column::name).toList();
-    List<String> asked = rows.indexesOf(wanted.folders()).stream().map(rows.names()::get).toList();
+    List<String> asked = rows.indexesOf(spec.folders()).stream().map(rows.names()::get).toList();
     if (!normal(asked).equals(normal(names))) {
       throw unlike("is partitioned by " + String.join(",", names));
     }
@@ -124,16 +124,16 @@ record ExistingTable(
     boolean anyText =
         layout == null
             && format.has(Format.Trait.DELIMITED)
-            && wanted.format().has(Format.Trait.DELIMITED);
-    if (wanted.options().format() != null && !wanted.format().equals(format) && !anyText) {
+            && spec.format().has(Format.Trait.DELIMITED);
+    if (spec.options().format() != null && !spec.format().equals(format) && !anyText) {
       throw unlike("holds " + format.word());
     }
-    List<Integer> places = rows.indexesOf(wanted.folders());
+    List<Integer> places = rows.indexesOf(spec.folders());
     List<FolderSpellings> spellings =
         IntStream.range(0, folders.size())
             .mapToObj(i -> spellings(i, rows.columns().get(places.get(i))))
             .toList();
-    OutputSpec fitted = new OutputSpec(format, wanted.options(), wanted.shape(), names, spellings);
+    OutputSpec fitted = new OutputSpec(format, spec.options(), spec.shape(), names, spellings);
     return layout == null ? fitted : inDialect(fitted.like(layout), layout);
   }
 
@@ -146,12 +146,12 @@ record ExistingTable(
   }
 
   /** With the dialect and the word for null of the table's text, where the call names neither. */
-  private static OutputSpec inDialect(OutputSpec wanted, Layout stored) {
-    WriteOptions options = wanted.options();
+  private static OutputSpec inDialect(OutputSpec spec, Layout stored) {
+    WriteOptions options = spec.options();
     if (!stored.format().has(Format.Trait.DELIMITED)
         || options.dialect() != null
         || options.nullWord() != null) {
-      return wanted;
+      return spec;
     }
     String word = stored.dialect().nullWord();
     WriteOptions marked = word == null || word.isEmpty() ? options : options.withNullWord(word);
@@ -159,8 +159,8 @@ record ExistingTable(
             Stream.of(marked), Stream.of(TextDialect.values()).map(marked::withDialect))
         .filter(each -> readsAlike(stored.dialect(), Dialect.of(each, ',')))
         .findFirst()
-        .map(wanted::with)
-        .orElse(wanted);
+        .map(spec::with)
+        .orElse(spec);
   }
 
   /** The rows with this table's columns, in its order and of its types. */

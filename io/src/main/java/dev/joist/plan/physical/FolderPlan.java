@@ -22,10 +22,10 @@ import java.util.List;
  */
 record FolderPlan(Projection folders, List<FolderSpellings> spellings, OutputPlan files)
     implements OutputPlan {
-  static FolderPlan of(OutputSpec wanted, OutputSteps tail) {
-    Projection all = tail.projection();
-    Schema result = tail.schema().withColumns(all.columns());
-    List<Integer> places = result.indexesOf(wanted.folders());
+  static FolderPlan of(OutputSpec spec, OutputSteps outputSteps) {
+    Projection all = outputSteps.projection();
+    Schema result = outputSteps.schema().withColumns(all.columns());
+    List<Integer> places = result.indexesOf(spec.folders());
     BitSet rest = result.all();
     for (int place : places) {
       Column column = all.columns().get(place);
@@ -47,13 +47,13 @@ record FolderPlan(Projection folders, List<FolderSpellings> spellings, OutputPla
     List<Column> columns = places.stream().map(all.columns()::get).toList();
     return new FolderPlan(
         all.then(new Projection(places, columns)),
-        wanted.spellings().isEmpty()
+        spec.spellings().isEmpty()
             ? columns.stream().map(FolderSpellings::none).toList()
-            : wanted.spellings(),
+            : spec.spellings(),
         Formats.plan(
-            wanted.format(),
-            wanted.options(),
-            tail.schema(),
+            spec.format(),
+            spec.options(),
+            outputSteps.schema(),
             all.then(Projection.of(result, rest))));
   }
 

@@ -86,11 +86,11 @@ public final class Inputs {
       throws IOException {
     TableOpener opener = new TableOpener(workspace.storage());
     List<Input> inputs = new ArrayList<>();
-    Set<String> wanted = new LinkedHashSet<>(references);
+    Set<String> referenced = new LinkedHashSet<>(references);
     for (int number : numbers) {
       Input given = set.inputs().get(number);
       ReadOptions options = given.options().over(set.shared());
-      wanted.addAll(references(options));
+      referenced.addAll(references(options));
       Store store = Store.reading(workspace.storage(), new Input(given.path(), options));
       boolean isPath = Store.of(given.path()).isEmpty();
       String name = isPath ? workspace.seekable(given.path()) : given.path();
@@ -105,7 +105,7 @@ public final class Inputs {
       ReadRequest read =
           new ReadRequest(
               isPath ? withPipeFormat(given.path(), options) : options,
-              wanted,
+              referenced,
               guesses.lessons(),
               purpose(),
               numbers.size() < set.inputs().size() ? StatedType.of(set.shared()) : List.of());
@@ -118,7 +118,7 @@ public final class Inputs {
               name, read, pushed, readsFirstRows ? limit : Long.MAX_VALUE, guesses.pinned()),
           opener);
     }
-    FileTable table = opener.table(inputs.get(0), wanted);
+    FileTable table = opener.table(inputs.get(0), referenced);
     for (int i = 0; i < numbers.size(); i++) {
       ReadOptions own = set.inputs().get(numbers.get(i)).options();
       OptionUse.check(own, List.of(opener.uses().get(i)));
@@ -133,7 +133,7 @@ public final class Inputs {
     }
 
     if (!opener.doubts().isEmpty()
-        && !(shownAsTheyAre && wanted.isEmpty() && table.files().size() == 1)) {
+        && !(shownAsTheyAre && referenced.isEmpty() && table.files().size() == 1)) {
       // A misspelled column is told first, since it also hides the evidence for a header.
       table.schema().indexesOf(references);
       throw new UsageException(opener.doubts().get(0));

@@ -86,7 +86,7 @@ public final class JobGraph {
   private final Map<Node, Intermediate> cuts = new HashMap<>();
   private final Map<Node, Demand> uncut = new LinkedHashMap<>();
   private final Map<Node, BitSet> scanned = new HashMap<>();
-  private final Map<Node, BitSet> wantedOf = new HashMap<>();
+  private final Map<Node, BitSet> requiredOf = new HashMap<>();
 
   /** The graph that ends in these fragments, which are in the order in which they will run. */
   public JobGraph(List<? extends Fragment<?>> outputs) throws IOException {
@@ -108,11 +108,11 @@ public final class JobGraph {
     }
   }
 
-  private void add(Node rows, BitSet wanted, int output) throws IOException {
+  private void add(Node rows, BitSet required, int output) throws IOException {
     RowChain chain = RowChain.of(rows);
     Node base = chain.base();
-    BitSet needed = chain.needs(wanted);
-    wantedOf.merge(rows, wanted, RowStep::union);
+    BitSet needed = chain.needs(required);
+    requiredOf.merge(rows, required, RowStep::union);
     if (base.operation() instanceof Shared shared) {
       uncut.merge(
           base,
@@ -128,8 +128,9 @@ public final class JobGraph {
       }
     } else if (!(base.operation() instanceof Stage stage)) {
       scanned.merge(base, needed, RowStep::union);
-    } else if (!chain.unnests() && stage.suits(new Sink(chain.asTail(), OutputSpec.PACKED))) {
-      cut(rows, rows, wanted, output);
+    } else if (!chain.unnests()
+        && stage.suits(new Sink(chain.asOutputSteps(), OutputSpec.PACKED))) {
+      cut(rows, rows, required, output);
     } else {
       // The job that reads the rows does the operations. A job of their own would cost a pass, and
       // within one pipeline would lose their order.
@@ -138,9 +139,9 @@ public final class JobGraph {
   }
 
   /** Has a job keep the {@code rows} for the users of the node {@code at}. */
-  private void cut(Node at, Node rows, BitSet wanted, int output) throws IOException {
+  private void cut(Node at, Node rows, BitSet required, int output) throws IOException {
     Schema schema = rows.schema();
-    BitSet held = schema.hasWritables() ? schema.all() : wanted;
+    BitSet held = schema.hasWritables() ? schema.all() : required;
     OutputRows kept = OutputRows.of(rows).select(Projection.of(schema, held));
     Fragment<Job> fragment = Planner.job(outputs.get(output).planning(), kept, OutputSpec.PACKED);
     cuts.put(at, new Intermediate(at, held, kept.schema(), fragment));
@@ -222,7 +223,7 @@ public final class JobGraph {
       throws IOException {
     RowChain chain = reading(input);
     Source source = source(chain.base(), reader, results);
-    return chain.applyTo(source, reader, requireNonNull(wantedOf.get(input)));
+    return chain.applyTo(source, reader, requireNonNull(requiredOf.get(input)));
   }
 
   /** The parts of a union, and those of each union within it. */
@@ -235,7 +236,7 @@ public final class JobGraph {
               ? parts(chain.base(), reader, results)
               : List.of(source(chain.base(), reader, results));
       for (Source part : own) {
-        Source after = chain.applyTo(part, reader, requireNonNull(wantedOf.get(input)));
+        Source after = chain.applyTo(part, reader, requireNonNull(requiredOf.get(input)));
         parts.add(after.with(after.table().withSchema(union.schema())));
       }
     }

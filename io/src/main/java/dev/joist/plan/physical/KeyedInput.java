@@ -143,21 +143,24 @@ public final class KeyedInput {
 
   /** Applies the reading of stored sources into the blocks of each partition. */
   public static PCollectionList<KV<Integer, Block>> routed(
-      Assembly assembly, List<KeyedInput> feeds, Routing routing, List<Quota> quotas) {
+      Assembly assembly, List<KeyedInput> keyedInputs, Routing routing, List<Quota> quotas) {
     Map<KeyedInput, PCollection<KV<Integer, Block>>> read = new HashMap<>();
     // An input that is filtered by another comes after it.
-    for (KeyedInput feed :
-        feeds.stream().sorted(Comparator.comparing(each -> each.reduced != null)).toList()) {
+    for (KeyedInput keyedInput :
+        keyedInputs.stream().sorted(Comparator.comparing(each -> each.reduced != null)).toList()) {
       ReadBlocks blocks =
-          feed.read(
-              assembly, routing, quotas.get(feeds.indexOf(feed)), feed.tasks(routing.partitions()));
-      if (feed.reduced != null) {
-        blocks.reduce(feed.reduced.how(), requireNonNull(read.get(feed.reduced.by())));
+          keyedInput.read(
+              assembly,
+              routing,
+              quotas.get(keyedInputs.indexOf(keyedInput)),
+              keyedInput.tasks(routing.partitions()));
+      if (keyedInput.reduced != null) {
+        blocks.reduce(keyedInput.reduced.how(), requireNonNull(read.get(keyedInput.reduced.by())));
       }
-      read.put(feed, assembly.pipeline().apply(feed.name(), blocks));
+      read.put(keyedInput, assembly.pipeline().apply(keyedInput.name(), blocks));
     }
     return PCollectionList.<KV<Integer, Block>>empty(assembly.pipeline())
-        .and(feeds.stream().map(feed -> requireNonNull(read.get(feed))).toList());
+        .and(keyedInputs.stream().map(keyedInput -> requireNonNull(read.get(keyedInput))).toList());
   }
 
   private ReadBlocks read(Assembly assembly, Routing routing, Quota quota, List<Task> tasks) {
@@ -227,30 +230,35 @@ public final class KeyedInput {
    */
   public static PCollectionList<KV<Integer, Block>> routedBySample(
       Assembly assembly,
-      List<KeyedInput> feeds,
+      List<KeyedInput> keyedInputs,
       PartitionBlocks.Planner planner,
       PartitionBlocks.Sampling sampling) {
     return PCollectionList.of(
-            feeds.stream().map(feed -> feed.blocks(assembly, Quota.NONE)).toList())
+            keyedInputs.stream()
+                .map(keyedInput -> keyedInput.blocks(assembly, Quota.NONE))
+                .toList())
         .apply("Partition", new PartitionBlocks(planner, sampling, assembly.routedBlocks()));
   }
 
   /** Applies the reading of some feeds by a routing that is known. */
   public static PCollectionList<KV<Integer, Block>> routed(
-      Assembly assembly, List<KeyedInput> feeds, Routing routing, RecordOrder order) {
-    if (!areStored(feeds)) {
+      Assembly assembly, List<KeyedInput> keyedInputs, Routing routing, RecordOrder order) {
+    if (!areStored(keyedInputs)) {
       return routedBySample(
-          assembly, feeds, samples -> routing, new PartitionBlocks.Sampling(order, 0, null));
+          assembly, keyedInputs, samples -> routing, new PartitionBlocks.Sampling(order, 0, null));
     }
-    return routed(assembly, feeds, routing, Collections.nCopies(feeds.size(), Quota.NONE));
+    return routed(
+        assembly, keyedInputs, routing, Collections.nCopies(keyedInputs.size(), Quota.NONE));
   }
 
-  public static boolean areStored(List<KeyedInput> feeds) {
-    return feeds.stream().allMatch(feed -> feed.source.isStored());
+  public static boolean areStored(List<KeyedInput> keyedInputs) {
+    return keyedInputs.stream().allMatch(keyedInput -> keyedInput.source.isStored());
   }
 
   /** What a plan's sentences call some feeds. */
-  public static String names(List<KeyedInput> feeds) {
-    return feeds.stream().map(feed -> feed.source.schema().name()).collect(joining(" and "));
+  public static String names(List<KeyedInput> keyedInputs) {
+    return keyedInputs.stream()
+        .map(keyedInput -> keyedInput.source.schema().name())
+        .collect(joining(" and "));
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * a task of a stored source, or else a block.
  */
 public final class MapOnly {
-  private final KeyedInput feed;
+  private final KeyedInput keyedInput;
   private final List<Task> tasks;
   private @Nullable Filters filters;
 
@@ -37,9 +37,9 @@ public final class MapOnly {
   }
 
   /** Tasks are of about {@code bytes}, if that leaves no slot idle. */
-  public MapOnly(Planning planning, KeyedInput feed, long bytes) {
-    this.feed = feed;
-    this.tasks = planning.tasks(feed.splits(), bytes);
+  public MapOnly(Planning planning, KeyedInput keyedInput, long bytes) {
+    this.keyedInput = keyedInput;
+    this.tasks = planning.tasks(keyedInput.splits(), bytes);
   }
 
   /** Lets the held rows of a broadcast join filter its tasks. */
@@ -49,21 +49,22 @@ public final class MapOnly {
 
   /** Null for blocks, which are counted by nobody: their results can only flow on. */
   public @Nullable Integer count() {
-    return feed.source().isStored() ? Integer.valueOf(tasks.size()) : null;
+    return keyedInput.source().isStored() ? Integer.valueOf(tasks.size()) : null;
   }
 
   /** What is applied to the pieces, whichever kind they are. */
   public interface Use<T> {
-    <P> PCollection<T> apply(PCollection<P> pieces, BroadcastJoin.Feed<P> records);
+    <P> PCollection<T> apply(PCollection<P> pieces, BroadcastJoin.StreamedSide<P> records);
   }
 
   public <T> PCollection<T> apply(Assembly assembly, Use<T> use) {
-    return feed.source().isStored()
+    return keyedInput.source().isStored()
         ? use.apply(
             assembly.pipeline().apply("Tasks", Task.deal(tasks)),
-            new OfTask(feed.reading(), filters))
+            new OfTask(keyedInput.reading(), filters))
         : use.apply(
-            feed.flow(assembly), new OfBlock(feed.reading(), feed.source().table().files().get(0)));
+            keyedInput.flow(assembly),
+            new OfBlock(keyedInput.reading(), keyedInput.source().table().files().get(0)));
   }
 
   /** Writes each piece as a partition. */
@@ -72,7 +73,8 @@ public final class MapOnly {
         assembly,
         new Use<T>() {
           @Override
-          public <P> PCollection<T> apply(PCollection<P> pieces, BroadcastJoin.Feed<P> records) {
+          public <P> PCollection<T> apply(
+              PCollection<P> pieces, BroadcastJoin.StreamedSide<P> records) {
             return pieces
                 .apply("Read and write", Step.of(copying(records, results)))
                 .setCoder(results.coder(assembly.blocks()));
@@ -80,30 +82,31 @@ public final class MapOnly {
         });
   }
 
-  private static <P, T> Step.Work<P, T> copying(BroadcastJoin.Feed<P> records, Results<T> results) {
+  private static <P, T> Step.Work<P, T> copying(
+      BroadcastJoin.StreamedSide<P> records, Results<T> results) {
     return (piece, out) -> {
       try (Results.Partition part = results.open(records.partition(piece), out)) {
-        part.finish(records.feed(piece, part));
+        part.finish(records.read(piece, part));
       }
     };
   }
 
   private record OfTask(Reading reading, @Nullable Filters filters)
-      implements BroadcastJoin.Feed<Task> {
+      implements BroadcastJoin.StreamedSide<Task> {
     @Override
     public int partition(Task task) {
       return task.number();
     }
 
     @Override
-    public Tally feed(Task task, RecordSink out) throws IOException {
+    public Tally read(Task task, RecordSink out) throws IOException {
       try (TableScan scan = reading.scan(task.splits())) {
         return scan.drainTo(out);
       }
     }
 
     @Override
-    public Tally feed(Task task, JoinTable held, RecordSink out) throws IOException {
+    public Tally read(Task task, JoinTable held, RecordSink out) throws IOException {
       try (TableScan scan = reading.scan(task.splits())) {
         if (filters != null) {
           scan.filterBy(filters.of(held));
@@ -113,14 +116,15 @@ public final class MapOnly {
     }
   }
 
-  private record OfBlock(Reading reading, TableFile file) implements BroadcastJoin.Feed<Block> {
+  private record OfBlock(Reading reading, TableFile file)
+      implements BroadcastJoin.StreamedSide<Block> {
     @Override
     public int partition(Block block) {
       return KeyHash.bucket(KeyHash.of(block.array(), 0, block.size()), Limits.PARTITIONS);
     }
 
     @Override
-    public Tally feed(Block block, RecordSink out) throws IOException {
+    public Tally read(Block block, RecordSink out) throws IOException {
       try (TableScan scan = reading.scan(List.of())) {
         BlockFile.append(file, block, scan);
         return scan.drainTo(out);

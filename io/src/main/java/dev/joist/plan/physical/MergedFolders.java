@@ -126,8 +126,8 @@ public record MergedFolders(
   private record Guard(MergedFolders folders, Schema schema, List<Integer> places)
       implements RowStep {
     @Override
-    public BitSet needs(BitSet wanted) {
-      BitSet needed = (BitSet) wanted.clone();
+    public BitSet needs(BitSet required) {
+      BitSet needed = (BitSet) required.clone();
       places.forEach(needed::set);
       return needed;
     }

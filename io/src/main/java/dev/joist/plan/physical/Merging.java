@@ -13,16 +13,16 @@ import org.apache.beam.sdk.values.PCollection;
  * The data path of every stage that merges: the feeds that are sorted parts are read where they
  * lie, and only the others are shuffled.
  */
-public record Merging(BucketPlan tasks, List<KeyedInput> feeds) {
+public record Merging(BucketPlan tasks, List<KeyedInput> keyedInputs) {
   /** What is done with each task's records, whichever kind of results it gives. */
   public interface Writer {
     <T> PartitionConsumer<T> to(Results<T> results);
   }
 
   List<KeyedInput> shuffled() {
-    return IntStream.range(0, feeds.size())
+    return IntStream.range(0, keyedInputs.size())
         .filter(input -> !tasks.merges(input))
-        .mapToObj(feeds::get)
+        .mapToObj(keyedInputs::get)
         .toList();
   }
 
@@ -51,7 +51,7 @@ public record Merging(BucketPlan tasks, List<KeyedInput> feeds) {
                 "Merge and write",
                 new MergeParts<>(
                     tasks,
-                    feeds.stream().map(KeyedInput::reading).toList(),
+                    keyedInputs.stream().map(KeyedInput::reading).toList(),
                     assembly.compression(),
                     writer.to(results),
                     results.coder(assembly.blocks())));

@@ -27,7 +27,7 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
   /** With all row operations as the tail, for a caller that does those as it reads. */
   public static OutputRows ofScan(Node rows) {
     RowChain chain = RowChain.of(rows);
-    return new OutputRows(rows, chain.base(), chain.asTail());
+    return new OutputRows(rows, chain.base(), chain.asOutputSteps());
   }
 
   public Schema schema() {

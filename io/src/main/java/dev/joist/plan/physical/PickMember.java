@@ -21,9 +21,9 @@ record PickMember(String name, Member member, int place) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    BitSet needed = wanted.get(0, place);
-    if (wanted.get(place)) {
+  public BitSet needs(BitSet required) {
+    BitSet needed = required.get(0, place);
+    if (required.get(place)) {
       needed.set(member.column());
     }
     return needed;

@@ -34,33 +34,33 @@ public final class Planner {
   private Planner() {}
 
   /** The job that writes rows in a format. */
-  public static Fragment<Job> job(Planning planning, OutputRows rows, OutputSpec wanted)
+  public static Fragment<Job> job(Planning planning, OutputRows rows, OutputSpec spec)
       throws IOException {
-    return lastJob(planning, typed(planning, rows, wanted), wanted);
+    return lastJob(planning, typed(planning, rows, spec), spec);
   }
 
   /** The rows with the types that their format needs. */
-  public static OutputRows typed(Planning planning, OutputRows rows, OutputSpec wanted)
+  public static OutputRows typed(Planning planning, OutputRows rows, OutputSpec spec)
       throws IOException {
-    if (!wanted.format().has(Format.Trait.TYPED)) {
+    if (!spec.format().has(Format.Trait.TYPED)) {
       return rows;
     }
-    OutputSteps tail = rows.tail();
+    OutputSteps outputSteps = rows.tail();
     return planning
         .guesses()
         .outputTypes(
-            tail.schema(),
-            tail.projection().sources(),
-            wanted.format(),
+            outputSteps.schema(),
+            outputSteps.projection().sources(),
+            spec.format(),
             () -> Examples.of(planning.storage(), rows),
             planning.uniqueName(),
             planning.isAttended())
-        .map(typing -> rows.with(retyped(tail, typing)))
+        .map(typing -> rows.with(retyped(outputSteps, typing)))
         .orElse(rows);
   }
 
-  private static OutputSteps retyped(OutputSteps tail, Guesses.Typing typing) {
-    List<Integer> sources = tail.projection().sources();
+  private static OutputSteps retyped(OutputSteps outputSteps, Guesses.Typing typing) {
+    List<Integer> sources = outputSteps.projection().sources();
     List<Column> columns =
         IntStream.range(0, sources.size())
             .mapToObj(
@@ -69,10 +69,10 @@ public final class Planner {
                         .schema()
                         .columns()
                         .get(sources.get(i))
-                        .named(tail.projection().columns().get(i).name()))
+                        .named(outputSteps.projection().columns().get(i).name()))
             .toList();
     return new OutputSteps(
-        Stream.concat(tail.steps().stream(), typing.steps().stream()).toList(),
+        Stream.concat(outputSteps.steps().stream(), typing.steps().stream()).toList(),
         typing.schema(),
         new Projection(sources, columns));
   }
@@ -91,13 +91,13 @@ public final class Planner {
         staging.replacesFolders()
             ? ExistingTable.at(planning, staging.target(), asked)
             : Optional.empty();
-    OutputSpec wanted = table.map(old -> old.fit(asked, all.schema())).orElse(asked);
+    OutputSpec spec = table.map(old -> old.fit(asked, all.schema())).orElse(asked);
     OutputRows typed =
         typed(
             planning,
             table.map(old -> old.fit(all, asked.options().newColumns())).orElse(all),
-            wanted);
-    return lastJob(planning, typed, wanted)
+            spec);
+    return lastJob(planning, typed, spec)
         .map(
             job -> {
               Layout layout = job.format().layout();
@@ -106,16 +106,16 @@ public final class Planner {
                       ? table.get().after(staging.job(), typed.schema(), layout)
                       : new FolderManifest(
                           staging.job(),
-                          FolderPlan.of(wanted, typed.tail()).folders().columns(),
+                          FolderPlan.of(spec, typed.tail()).folders().columns(),
                           layout);
               return OutputJob.of(
                   job, new FolderOutput(staging, job.format(), manifest, choice), name);
             });
   }
 
-  private static Fragment<Job> lastJob(Planning planning, OutputRows rows, OutputSpec wanted) {
-    Sink sink = new Sink(rows.tail(), wanted);
-    Node last = wanted.equals(OutputSpec.PACKED) ? rows.input() : arrangedAgain(rows.input());
+  private static Fragment<Job> lastJob(Planning planning, OutputRows rows, OutputSpec spec) {
+    Sink sink = new Sink(rows.tail(), spec);
+    Node last = spec.equals(OutputSpec.PACKED) ? rows.input() : arrangedAgain(rows.input());
     Node node =
         last.operation() instanceof Stage own && own.suits(sink)
             ? last

@@ -198,11 +198,11 @@ public final class Planning {
   }
 
   /** What takes rows of a schema through a sink's steps, and into this format. */
-  public ResultEncoder finisher(Schema rows, BitSet held, Sink sink, RowFormat format) {
+  public ResultEncoder resultEncoder(Schema rows, BitSet held, Sink sink, RowFormat format) {
     return new ResultEncoder(
         rows.name(),
         sources.getAndIncrement(),
-        sink.tail().steps(),
+        sink.outputSteps().steps(),
         held,
         format.encoders(),
         badRows());

@@ -95,8 +95,8 @@ public record RowChain(Node base, List<RowOperation> operations) {
   }
 
   /** The columns of the base that are read to give some of the result. */
-  public BitSet needs(BitSet wanted) {
-    return RowStep.needs(operations.stream().map(RowOperation::step).toList(), wanted);
+  public BitSet needs(BitSet required) {
+    return RowStep.needs(operations.stream().map(RowOperation::step).toList(), required);
   }
 
   /**
@@ -125,14 +125,14 @@ public record RowChain(Node base, List<RowOperation> operations) {
     return table;
   }
 
-  OutputSteps asTail() {
-    OutputSteps tail = OutputSteps.none(base.schema());
+  OutputSteps asOutputSteps() {
+    OutputSteps outputSteps = OutputSteps.none(base.schema());
     for (RowOperation operation : operations) {
-      tail =
+      outputSteps =
           operation instanceof Project project
-              ? tail.then(project.projection())
-              : tail.then(operation.step(), operation.schema());
+              ? outputSteps.then(project.projection())
+              : outputSteps.then(operation.step(), operation.schema());
     }
-    return tail;
+    return outputSteps;
   }
 }

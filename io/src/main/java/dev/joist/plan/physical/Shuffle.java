@@ -49,15 +49,15 @@ public final class Shuffle {
 
   private final Planning planning;
   private final String title;
-  private final List<KeyedInput> feeds;
+  private final List<KeyedInput> keyedInputs;
   private final RecordOrder order;
   private final List<String> plan = new ArrayList<>();
   private WritePartition.Work work = WritePartition.Work.through(RecordStage.NONE);
 
-  public Shuffle(Planning planning, String title, List<KeyedInput> feeds, RecordOrder order) {
+  public Shuffle(Planning planning, String title, List<KeyedInput> keyedInputs, RecordOrder order) {
     this.planning = planning;
     this.title = title;
-    this.feeds = feeds;
+    this.keyedInputs = keyedInputs;
     this.order = order;
   }
 
@@ -99,21 +99,21 @@ public final class Shuffle {
   }
 
   boolean isStored() {
-    return KeyedInput.areStored(feeds);
+    return KeyedInput.areStored(keyedInputs);
   }
 
   private double bytes() throws IOException {
-    return bytes(feeds);
+    return bytes(keyedInputs);
   }
 
-  private static double bytes(List<KeyedInput> feeds) throws IOException {
+  private static double bytes(List<KeyedInput> keyedInputs) throws IOException {
     double bytes = 0;
-    for (KeyedInput feed : feeds) {
-      FileTable table = feed.source().table();
+    for (KeyedInput keyedInput : keyedInputs) {
+      FileTable table = keyedInput.source().table();
       bytes +=
           table.isPlain() && table.storedBytes() <= SMALL_INPUT
               ? (double) table.storedBytes()
-              : feed.sampler().estimate().bytes();
+              : keyedInput.sampler().estimate().bytes();
     }
     return bytes;
   }
@@ -123,12 +123,12 @@ public final class Shuffle {
   }
 
   private KeySample sample(int partitions) throws IOException {
-    if (feeds.size() == 1) {
-      return feeds.get(0).sampler().forPartitions(partitions).keys();
+    if (keyedInputs.size() == 1) {
+      return keyedInputs.get(0).sampler().forPartitions(partitions).keys();
     }
     List<Statistics> each = new ArrayList<>();
-    for (KeyedInput feed : feeds) {
-      each.add(feed.sampler().forPartitions(partitions));
+    for (KeyedInput keyedInput : keyedInputs) {
+      each.add(keyedInput.sampler().forPartitions(partitions));
     }
     return Statistics.together(each).keys();
   }
@@ -218,7 +218,7 @@ public final class Shuffle {
    * others.
    */
   public Job merged(BucketPlan tasks, RowFormat format) throws IOException {
-    Merging merging = new Merging(tasks, feeds);
+    Merging merging = new Merging(tasks, keyedInputs);
     explain(merging.reason()).explain(merging.layout());
     planning.ruleOutRetryFor(new NotBucketedException.NoMerge());
     return job(bytes(merging.shuffled()), tasks.partitions(), format, merging.steps(this::writer));
@@ -233,7 +233,7 @@ public final class Shuffle {
     return sorted(
         routing.partitions(),
         format,
-        assembly -> KeyedInput.routed(assembly, feeds, routing, order));
+        assembly -> KeyedInput.routed(assembly, keyedInputs, routing, order));
   }
 
   /** The job whose routing is planned while it runs. */
@@ -245,7 +245,7 @@ public final class Shuffle {
         assembly ->
             KeyedInput.routedBySample(
                 assembly,
-                feeds,
+                keyedInputs,
                 planner,
                 PartitionBlocks.Sampling.of(order, cuts, planning.options().partitions())));
   }
@@ -277,7 +277,7 @@ public final class Shuffle {
     return new Job(
         title,
         plan,
-        feeds.stream().map(KeyedInput::source).toList(),
+        keyedInputs.stream().map(KeyedInput::source).toList(),
         heldBytes,
         partitions,
         format,

@@ -19,30 +19,31 @@ import java.util.Optional;
 
 /** What becomes of a stage's rows: a {@link OutputSteps}, and then a format. */
 public final class Sink {
-  private final OutputSteps tail;
-  private final OutputSpec wanted;
+  private final OutputSteps outputSteps;
+  private final OutputSpec spec;
   private final OutputPlan output;
 
-  Sink(OutputSteps tail, OutputSpec wanted) {
-    this.tail = tail;
-    this.wanted = wanted;
+  Sink(OutputSteps outputSteps, OutputSpec spec) {
+    this.outputSteps = outputSteps;
+    this.spec = spec;
     this.output =
-        wanted.shape() == OutputSpec.Shape.FOLDERS
-            ? FolderPlan.of(wanted, tail)
-            : Formats.plan(wanted.format(), wanted.options(), tail.schema(), tail.projection());
+        spec.shape() == OutputSpec.Shape.FOLDERS
+            ? FolderPlan.of(spec, outputSteps)
+            : Formats.plan(
+                spec.format(), spec.options(), outputSteps.schema(), outputSteps.projection());
   }
 
-  public OutputSteps tail() {
-    return tail;
+  public OutputSteps outputSteps() {
+    return outputSteps;
   }
 
   public boolean has(Format.Trait trait) {
-    return wanted.format().has(trait);
+    return spec.format().has(trait);
   }
 
   /** Whether its parts stay apart, so that they can be buckets. */
   public boolean isDataset() {
-    return wanted.shape() == OutputSpec.Shape.DATASET;
+    return spec.shape() == OutputSpec.Shape.DATASET;
   }
 
   /**
@@ -50,7 +51,7 @@ public final class Sink {
    * none.
    */
   public Sink like(Layout stored) {
-    return isDataset() ? new Sink(tail, wanted.like(stored)) : this;
+    return isDataset() ? new Sink(outputSteps, spec.like(stored)) : this;
   }
 
   /** The plan for rows that have passed the tail's steps. */
@@ -61,43 +62,46 @@ public final class Sink {
   /** The columns, after the steps, that the output is made of, with those of a key. */
   public BitSet uses(RowKey key) {
     BitSet used = key.columns();
-    tail.projection().sources().forEach(used::set);
-    Optional.ofNullable(wanted.options().value()).map(tail.schema()::indexOf).ifPresent(used::set);
+    outputSteps.projection().sources().forEach(used::set);
+    Optional.ofNullable(spec.options().value())
+        .map(outputSteps.schema()::indexOf)
+        .ifPresent(used::set);
     return used;
   }
 
   /** The same, before the steps. */
   public BitSet needs(RowKey key) {
-    return RowStep.needs(tail.steps(), uses(key));
+    return RowStep.needs(outputSteps.steps(), uses(key));
   }
 
   /** This sink for rows that have only the {@code held} columns of its stage's, in their order. */
   public Sink narrowed(Schema stage, BitSet held) {
-    if (!tail.steps().isEmpty() && held.equals(stage.all())) {
+    if (!outputSteps.steps().isEmpty() && held.equals(stage.all())) {
       return this;
     }
-    if (!tail.steps().isEmpty()) {
-      List<RowStep> steps = new ArrayList<>(tail.steps());
+    if (!outputSteps.steps().isEmpty()) {
+      List<RowStep> steps = new ArrayList<>(outputSteps.steps());
       steps.add(0, Rearrange.spreading(held, stage.columns().size()));
-      return new Sink(new OutputSteps(steps, tail.schema(), tail.projection()), wanted);
+      return new Sink(new OutputSteps(steps, outputSteps.schema(), outputSteps.projection()), spec);
     }
     List<Integer> places = held.stream().boxed().toList();
     Projection picked =
         new Projection(
-            tail.projection().sources().stream()
+            outputSteps.projection().sources().stream()
                 .map(column -> Collections.binarySearch(places, column))
                 .toList(),
-            tail.projection().columns());
-    Schema narrow = tail.schema().withColumns(Projection.of(tail.schema(), held).columns());
-    String value = wanted.options().value();
+            outputSteps.projection().columns());
+    Schema narrow =
+        outputSteps.schema().withColumns(Projection.of(outputSteps.schema(), held).columns());
+    String value = spec.options().value();
     return new Sink(
         new OutputSteps(List.of(), narrow, picked),
         value == null
-            ? wanted
-            : wanted.with(
-                wanted
-                    .options()
-                    .withValue(tail.schema().names().get(tail.schema().indexOf(value)))));
+            ? spec
+            : spec.with(
+                spec.options()
+                    .withValue(
+                        outputSteps.schema().names().get(outputSteps.schema().indexOf(value)))));
   }
 
   /**
@@ -105,15 +109,15 @@ public final class Sink {
    * key.
    */
   public RowFormat rows(RowKey key, Partitioning partitioning) {
-    return tail.keeps(key)
+    return outputSteps.keeps(key)
         ? output.rows(key, partitioning)
-        : output.rows(CopyStage.firstColumn(tail.schema()), Partitioning.NONE);
+        : output.rows(CopyStage.firstColumn(outputSteps.schema()), Partitioning.NONE);
   }
 
   /**
    * The key that an operator's records must have, for its rows to be sorted by {@code requested}.
    */
   public RowKey sortKey(RowKey requested) {
-    return tail.keeps(requested) ? output.sortKey(requested) : requested;
+    return outputSteps.keeps(requested) ? output.sortKey(requested) : requested;
   }
 }

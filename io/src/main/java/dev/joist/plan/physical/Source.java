@@ -57,7 +57,7 @@ public record Source(
   }
 
   /** These rows for a job that uses only some columns. Call it last, since it hides the others. */
-  public Source narrowed(BitSet wanted) {
-    return with(table.narrowed(wanted));
+  public Source narrowed(BitSet required) {
+    return with(table.narrowed(required));
   }
 }

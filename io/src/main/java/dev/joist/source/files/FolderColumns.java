@@ -109,8 +109,8 @@ public record FolderColumns(int width, List<Constant> constants) implements RowS
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    BitSet needed = (BitSet) wanted.clone();
+  public BitSet needs(BitSet required) {
+    BitSet needed = (BitSet) required.clone();
     constants.forEach(constant -> needed.set(constant.place()));
     return needed.get(0, width);
   }

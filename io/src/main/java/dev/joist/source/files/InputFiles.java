@@ -316,11 +316,11 @@ final class InputFiles {
       return List.of(new Opened(part, now.version(), listed.folders(), columns, true));
     }
     // A folder's column says nothing of a header, and no row of JSON need be searched for it.
-    Set<String> wanted = new LinkedHashSet<>(request.wanted());
-    wanted.removeIf(name -> FolderColumns.placeOf(name, columns) >= 0);
+    Set<String> referenced = new LinkedHashSet<>(request.referenced());
+    referenced.removeIf(name -> FolderColumns.placeOf(name, columns) >= 0);
     boolean isPart =
         listed.found() instanceof FileFinder.Parts || listed.found() instanceof FileFinder.Unopened;
-    return new FileOpener(storage, request.wanting(wanted))
+    return new FileOpener(storage, request.referencing(referenced))
         .open(listed.found()).stream()
             .map(each -> new Opened(each.file(), each.version(), listed.folders(), columns, isPart))
             .toList();

@@ -210,7 +210,7 @@ public final class TableOpener {
   }
 
   /** The table, under the name of its first input. */
-  public FileTable table(Input input, Set<String> wanted) {
+  public FileTable table(Input input, Set<String> referenced) {
     // Hive leaves SequenceFiles with no records among those of a table, where they show no columns.
     if (members.stream().anyMatch(member -> !member.file().schema().hasWritables())) {
       members.removeIf(
@@ -240,7 +240,7 @@ public final class TableOpener {
     }
     Schema schema =
         members.isEmpty()
-            ? withoutColumns(input, wanted)
+            ? withoutColumns(input, referenced)
             : members.get(0).schema().withColumns(united.columns());
     checkPruning(schema);
     return new FileTable(
@@ -304,14 +304,14 @@ public final class TableOpener {
   }
 
   /** With nothing but empty files, whatever columns the call names will do. */
-  private Schema withoutColumns(Input input, Set<String> wanted) {
+  private Schema withoutColumns(Input input, Set<String> referenced) {
     Format format =
         blank != null
             ? Formats.of(blank)
             : Formats.named(requireNonNullElse(input.options().format(), "kv"));
     List<String> names =
         format.has(Format.Trait.DELIMITED) || format.has(Format.Trait.TYPED)
-            ? wanted.stream().sorted().toList()
+            ? referenced.stream().sorted().toList()
             : List.of("key", "value");
     return new Schema(input.path(), format, names.stream().map(Column::of).toList(), false, null);
   }

@@ -45,8 +45,8 @@ record CensusStep(String id, RowKey.Field field, @Nullable KeyParser reading, bo
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return RowStep.union(wanted, new RowKey(List.of(field), null).columns());
+  public BitSet needs(BitSet required) {
+    return RowStep.union(required, new RowKey(List.of(field), null).columns());
   }
 
   @Override

@@ -32,7 +32,7 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
   private static final String FORM = "form-";
 
   /** How a number is written. */
-  private enum Form {
+  private enum Notation {
     /** As in {@code 1}. */
     BARE,
     /** As in {@code 1.0}, or with any other decimals. */
@@ -44,8 +44,8 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return RowStep.union(wanted, new RowKey(List.of(field), null).columns());
+  public BitSet needs(BitSet required) {
+    return RowStep.union(required, new RowKey(List.of(field), null).columns());
   }
 
   @Override
@@ -69,21 +69,21 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
 
   /** The first whole number, if all values are numbers in the same {@link Form}. */
   Optional<Tally.Example> wholeNumber(Tally tally) {
-    List<Form> forms =
-        Stream.of(Form.values()).filter(form -> tally.count(prefix + FORM + form) > 0).toList();
+    List<Notation> forms =
+        Stream.of(Notation.values()).filter(form -> tally.count(prefix + FORM + form) > 0).toList();
     boolean mixed = tally.count(prefix + MIXED) + tally.count(prefix + OTHERS) > 0;
     return mixed || forms.size() != 1 ? Optional.empty() : tally.example(prefix + forms.get(0));
   }
 
   /** The form of a text whose digits start at {@code at}; null if it has neither. */
-  private static @Nullable Form formOf(Slice text, int at) {
+  private static @Nullable Notation formOf(Slice text, int at) {
     byte[] bytes = text.array();
     int next = at;
     while (next < text.end() && isDigit(bytes[next])) {
       next++;
     }
     if (next == text.end()) {
-      return Form.BARE;
+      return Notation.BARE;
     }
     if (bytes[next++] != '.') {
       return null;
@@ -91,7 +91,7 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     while (next < text.end() && isDigit(bytes[next])) {
       next++;
     }
-    return next == text.end() ? Form.POINTED : null;
+    return next == text.end() ? Notation.POINTED : null;
   }
 
   private static boolean isWhole(Slice number) {
@@ -111,7 +111,7 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     private final int column = field.index();
     private final Set<String> words = new HashSet<>();
     private final Tally examples = new Tally();
-    private @Nullable Form form;
+    private @Nullable Notation form;
     private boolean hasExample;
     private boolean mixed;
     private boolean numbers;
@@ -146,13 +146,13 @@ record KeyWatch(String prefix, RowKey.Field field) implements RowStep {
     }
 
     private void seeNumber(Slice text, int first, long position) {
-      Form next = formOf(text, first);
+      Notation next = formOf(text, first);
       if ((hasExample && next == form) || isMissing.test(text)) {
         return;
       }
       mixed = next == null || (form != null && form != next);
       form = next;
-      if (!mixed && (form == Form.BARE || isWhole(text))) {
+      if (!mixed && (form == Notation.BARE || isWhole(text))) {
         hasExample = true;
         examples.add(prefix + form, new Tally.Example(position, text.toString()));
       }

@@ -172,8 +172,8 @@ final class OutputTypes {
     static final String MISFITS = "-misfits";
 
     @Override
-    public BitSet needs(BitSet wanted) {
-      return wanted;
+    public BitSet needs(BitSet required) {
+      return required;
     }
 
     @Override

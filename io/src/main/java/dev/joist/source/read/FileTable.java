@@ -32,8 +32,8 @@ public record FileTable(
    * Refuses the use of a column that some file lacks, or has with a type that does not go with the
    * others'.
    */
-  public void checkUsable(BitSet wanted) {
-    files.forEach(file -> Unusable.refuse(file, wanted));
+  public void checkUsable(BitSet required) {
+    files.forEach(file -> Unusable.refuse(file, required));
   }
 
   /** A table of sources that all have the schema's columns, in its order. */
@@ -117,9 +117,9 @@ public record FileTable(
   }
 
   /** This table for a job that uses only these columns. */
-  public FileTable narrowed(BitSet wanted) {
-    checkUsable(wanted);
+  public FileTable narrowed(BitSet required) {
+    checkUsable(required);
     return new FileTable(
-        schema, files.stream().map(file -> file.narrowed(wanted)).toList(), notes, dataset);
+        schema, files.stream().map(file -> file.narrowed(required)).toList(), notes, dataset);
   }
 }

@@ -84,7 +84,7 @@ public record TableFile(
   }
 
   /** This file for a job that uses only these columns of the table. */
-  TableFile narrowed(BitSet wanted) {
+  TableFile narrowed(BitSet required) {
     List<Needs.Bound> bounds = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
       for (Needs.Bound bound : steps.get(i).bounds()) {
@@ -94,7 +94,7 @@ public record TableFile(
         }
       }
     }
-    return withData(data.narrowed(new Needs(RowStep.needs(steps, wanted), bounds)));
+    return withData(data.narrowed(new Needs(RowStep.needs(steps, required), bounds)));
   }
 
   /** A bound on a column that has another place. */

@@ -35,11 +35,11 @@ public record Unusable(Map<Integer, String> problems) implements RowStep {
    * Refuses a job that needs such a column of a file, given those that it wants after the file's
    * steps.
    */
-  static void refuse(TableFile file, BitSet wanted) {
+  static void refuse(TableFile file, BitSet required) {
     List<RowStep> steps = file.steps();
     for (int i = 0; i < steps.size(); i++) {
       if (steps.get(i) instanceof Unusable unusable) {
-        RowStep.needs(steps.subList(i, steps.size()), wanted).stream()
+        RowStep.needs(steps.subList(i, steps.size()), required).stream()
             .filter(unusable.problems::containsKey)
             .findFirst()
             .ifPresent(
@@ -56,7 +56,7 @@ public record Unusable(Map<Integer, String> problems) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return wanted;
+  public BitSet needs(BitSet required) {
+    return required;
   }
 }

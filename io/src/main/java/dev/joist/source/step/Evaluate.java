@@ -28,8 +28,8 @@ public record Evaluate(List<Integer> columns) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    BitSet needed = (BitSet) wanted.clone();
+  public BitSet needs(BitSet required) {
+    BitSet needed = (BitSet) required.clone();
     columns.forEach(needed::set);
     return needed;
   }

@@ -31,8 +31,8 @@ public record Fallbacks(Map<Integer, Value> values) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return wanted;
+  public BitSet needs(BitSet required) {
+    return required;
   }
 
   @Override

@@ -82,8 +82,8 @@ public record KeepRows(
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    BitSet needed = (BitSet) wanted.clone();
+  public BitSet needs(BitSet required) {
+    BitSet needed = (BitSet) required.clone();
     IntStream.of(condition.columns()).forEach(needed::set);
     return needed;
   }

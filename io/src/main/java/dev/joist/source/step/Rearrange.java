@@ -25,9 +25,9 @@ public record Rearrange(List<Integer> places) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
+  public BitSet needs(BitSet required) {
     BitSet needed = new BitSet();
-    wanted.stream().map(places::get).filter(place -> place >= 0).forEach(needed::set);
+    required.stream().map(places::get).filter(place -> place >= 0).forEach(needed::set);
     return needed;
   }
 

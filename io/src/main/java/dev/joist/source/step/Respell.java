@@ -42,8 +42,8 @@ public record Respell(TextDialect program, Map<Integer, Column> columns) impleme
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return wanted;
+  public BitSet needs(BitSet required) {
+    return required;
   }
 
   @Override

@@ -59,8 +59,8 @@ public record Retype(Schema source, SortedMap<Integer, ColumnType> types, ValueC
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return wanted;
+  public BitSet needs(BitSet required) {
+    return required;
   }
 
   @Override

@@ -26,9 +26,10 @@ public interface RowStep extends Serializable {
   Worker start();
 
   /**
-   * The columns that it reads, for its own sake and to give those that are {@code wanted} after it.
+   * The columns that it reads, for its own sake and to give those that are {@code required} after
+   * it.
    */
-  BitSet needs(BitSet wanted);
+  BitSet needs(BitSet required);
 
   /**
    * The place before this step of a column that it passes on with the same values; -1 for any
@@ -86,8 +87,8 @@ public interface RowStep extends Serializable {
   }
 
   /** The columns that some steps read in all. */
-  static BitSet needs(List<RowStep> steps, BitSet wanted) {
-    BitSet needed = wanted;
+  static BitSet needs(List<RowStep> steps, BitSet required) {
+    BitSet needed = required;
     for (int i = steps.size() - 1; i >= 0; i--) {
       needed = steps.get(i).needs(needed);
     }

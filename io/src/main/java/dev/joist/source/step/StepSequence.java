@@ -31,8 +31,8 @@ public record StepSequence(List<RowStep> steps) implements RowStep {
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return RowStep.needs(steps, wanted);
+  public BitSet needs(BitSet required) {
+    return RowStep.needs(steps, required);
   }
 
   @Override

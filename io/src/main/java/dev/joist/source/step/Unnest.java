@@ -33,8 +33,8 @@ public record Unnest(int place, ColumnType element, int width) implements RowSte
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    BitSet needed = (BitSet) wanted.clone();
+  public BitSet needs(BitSet required) {
+    BitSet needed = (BitSet) required.clone();
     needed.set(place);
     return needed;
   }

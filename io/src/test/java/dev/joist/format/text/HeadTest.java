@@ -42,7 +42,7 @@ class HeadTest extends TextFixture {
       })
   void ordinaryFormsReadAsTheCleanFile(String text) throws IOException {
     assertThat(show(csv(text))).isEqualTo(CLEAN);
-    assertThat(show(csv(text, wanting("ID", "other")))).isEqualTo(CLEAN);
+    assertThat(show(csv(text, referencing("ID", "other")))).isEqualTo(CLEAN);
   }
 
   @Test
@@ -62,7 +62,7 @@ class HeadTest extends TextFixture {
     assertThat(show(csv("id\nx\ny\n\nz,a\n"))).isEqualTo("[id] [x] [y] <line 5>");
     assertThat(show(csv("id\nx\ny\nz;a\n"))).isEqualTo("[id] [x] [y] [z;a]");
     assertThat(show(csv("id;v;w\n1;a\n2;b\n"))).isEqualTo("[id, v, w] <line 2> <line 3>");
-    assertThat(show(csv("name\nSmith, J\nDoe, 1\n", wanting("name"))))
+    assertThat(show(csv("name\nSmith, J\nDoe, 1\n", referencing("name"))))
         .isEqualTo("[name] <line 2> <line 3>");
   }
 
@@ -81,7 +81,7 @@ class HeadTest extends TextFixture {
     assertThatThrownBy(() -> csv(text))
         .isInstanceOf(BadDataException.class)
         .hasMessageContainingAll("input0, line 1", "withSkipLines");
-    assertThat(show(csv(text, wanting("town")))).isEqualTo("[name, town] [Ada, Bath]");
+    assertThat(show(csv(text, referencing("town")))).isEqualTo("[name, town] [Ada, Bath]");
     assertThat(show(csv(text, stating(null, 1)))).isEqualTo("[name, town] [Ada, Bath]");
     assertThat(show(csv(text, stating(null, 0)))).isEqualTo("[People, ] [name, town] [Ada, Bath]");
   }
@@ -92,14 +92,14 @@ class HeadTest extends TextFixture {
     assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("semicolons", "withDelimiter");
     assertThatThrownBy(() -> csv("1,5;2,5\n", NO_HEADER)).hasMessageContaining("withDelimiter");
     assertThatThrownBy(() -> csv("tags\na;b\nc;d\n")).hasMessageContaining("withDelimiter");
-    assertThat(show(csv(text, wanting("item")))).isEqualTo("[item, price, EUR] [tea, 1,5]");
+    assertThat(show(csv(text, referencing("item")))).isEqualTo("[item, price, EUR] [tea, 1,5]");
     assertThat(show(csv(text, stating(',', null)))).isEqualTo("[item;price, EUR] [tea;1, 5]");
   }
 
   @Test
   void otherDelimitersInsideValuesAreLeftAlone() throws IOException {
     assertThat(show(csv("id,tags\nx,a|b\ny,1|2\n"))).isEqualTo("[id, tags] [x, a|b] [y, 1|2]");
-    assertThat(show(csv("tags\na;b\nc;d\n", wanting("tags")))).isEqualTo("[tags] [a;b] [c;d]");
+    assertThat(show(csv("tags\na;b\nc;d\n", referencing("tags")))).isEqualTo("[tags] [a;b] [c;d]");
     assertThat(show(csv("a;b\n1,5;2,5\n3,5;4,5\n"))).isEqualTo("[a, b] [1,5, 2,5] [3,5, 4,5]");
     assertThat(rows(open("Smith, J\nDoe, J\n", TextFormat.TSV, NO_HEADER)).get(0))
         .containsExactly("Smith, J");

@@ -199,7 +199,7 @@ class SplitTest extends TextFixture {
       }
       TextFormat format = round % 3 > 0 ? TextFormat.CSV : TextFormat.values()[random.nextInt(6)];
       TextOptions options =
-          List.of(DEFAULT, NO_HEADER, wanting("id"), encoded("cp1252"), laidOut("a:2-3"))
+          List.of(DEFAULT, NO_HEADER, referencing("id"), encoded("cp1252"), laidOut("a:2-3"))
               .get(random.nextInt(5));
       List<List<String>> split = null;
       try {

@@ -42,7 +42,7 @@ abstract class TextFixture {
     return given(ReadOptions.DEFAULT.withHeader(stated).withColumns(List.of(columns)));
   }
 
-  static TextOptions wanting(String... columns) {
+  static TextOptions referencing(String... columns) {
     return given(ReadOptions.DEFAULT, columns);
   }
 

@@ -33,15 +33,15 @@ enum Arithmetic {
         && (left.kind() == Kind.MOMENT || right.kind() == Kind.MOMENT)) {
       return this == ADD ? DateMath.plus(left, right) : DateMath.minus(left, right);
     }
-    Term a = Demands.number(left);
-    Term b = Demands.number(right);
+    Term a = Coercion.number(left);
+    Term b = Coercion.number(right);
     return a.kind() == Kind.FLOATING || b.kind() == Kind.FLOATING
-        ? floating(Demands.real(a), Demands.real(b))
+        ? floating(Coercion.real(a), Coercion.real(b))
         : exact(a, b);
   }
 
   static Term negate(Term term) {
-    Term number = Demands.number(term);
+    Term number = Coercion.number(term);
     if (number.kind() == Kind.FLOATING) {
       return number.map(number.type(), (in, out) -> out.setReal(-in.real));
     }

@@ -203,7 +203,7 @@ final class Binder {
     if (literal.type() == Plain.STRING) {
       return text;
     }
-    Term typed = Demands.exactly(text, literal.type());
+    Term typed = Coercion.exactly(text, literal.type());
     if (literal.type() != Plain.NUMBER) {
       return typed;
     }

@@ -28,7 +28,7 @@ final class Conditions {
   }
 
   private static Term decidedBy(Value decisive, List<Term> terms) {
-    Term[] all = terms.stream().map(Demands::truth).toArray(Term[]::new);
+    Term[] all = terms.stream().map(Coercion::truth).toArray(Term[]::new);
     Value otherwise = Value.of(decisive == Value.FALSE);
     return all.length == 1
         ? all[0]
@@ -50,7 +50,7 @@ final class Conditions {
   }
 
   static Term not(Term term) {
-    Term truth = Demands.truth(term);
+    Term truth = Coercion.truth(term);
     return truth
         .map(Plain.BOOLEAN, (in, out) -> Value.of(in == Value.FALSE))
         .with(ConditionLoops.not(truth));
@@ -58,7 +58,7 @@ final class Conditions {
 
   /** IS NULL, IS TRUE or IS FALSE. */
   static Term is(Term term, @Nullable Value expected) {
-    Term tested = expected == null ? term : Demands.truth(term);
+    Term tested = expected == null ? term : Coercion.truth(term);
     return Term.of(
             Plain.BOOLEAN, List.of(tested), row -> Value.of(tested.evaluate(row) == expected))
         .with(expected == null ? ConditionLoops.isNull(term) : null);
@@ -154,10 +154,10 @@ final class Conditions {
     int count = parts.size() / 2;
     Term[] conditions =
         IntStream.range(0, count)
-            .mapToObj(i -> Demands.truth(parts.get(2 * i)))
+            .mapToObj(i -> Coercion.truth(parts.get(2 * i)))
             .toArray(Term[]::new);
     Term[] results =
-        Demands.alike(
+        Coercion.alike(
                 IntStream.rangeClosed(0, count)
                     .mapToObj(i -> parts.get(Math.min(2 * i + 1, 2 * count)))
                     .toList())
@@ -190,7 +190,7 @@ final class Conditions {
   }
 
   static Term coalesce(List<Term> terms) {
-    Term[] all = Demands.alike(terms).toArray(Term[]::new);
+    Term[] all = Coercion.alike(terms).toArray(Term[]::new);
     return Term.of(
         all[0].type(),
         List.of(all),
@@ -216,7 +216,7 @@ final class Conditions {
 
   /** The least or the greatest of the values that are not null. */
   static Term extreme(List<Term> terms, Operator beats) {
-    Term[] all = Demands.alike(terms).toArray(Term[]::new);
+    Term[] all = Coercion.alike(terms).toArray(Term[]::new);
     Ordering ordering = Ordering.of(all[0], all[all.length - 1]);
     Term best =
         Term.of(

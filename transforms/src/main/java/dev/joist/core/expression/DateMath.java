@@ -35,13 +35,13 @@ final class DateMath {
               + term.described()
               + "; use INTERVAL or date_diff");
     }
-    return Demands.exactly(term, Plain.DATE);
+    return Coercion.exactly(term, Plain.DATE);
   }
 
   static Term add(DateUnit unit, Term count, Term term) {
-    Term moment = Demands.moment(term);
+    Term moment = Coercion.moment(term);
     ColumnType type = holding(unit, moment.type());
-    Term whole = Demands.whole(count);
+    Term whole = Coercion.whole(count);
     return likeInput(
         term,
         Term.combine(
@@ -75,7 +75,7 @@ final class DateMath {
   }
 
   static Term truncate(DateUnit unit, Term term) {
-    Term moment = Demands.moment(term);
+    Term moment = Coercion.moment(term);
     return likeInput(
         term,
         moment.map(
@@ -110,8 +110,8 @@ final class DateMath {
     Term difference =
         Term.combine(
             ColumnType.LONG,
-            Demands.moment(start),
-            Demands.moment(end),
+            Coercion.moment(start),
+            Coercion.moment(end),
             (a, b, out) -> {
               try {
                 return out.setWhole(
@@ -140,7 +140,7 @@ final class DateMath {
   static Term epoch(Term term) {
     ExactNumber whole = new ExactNumber();
     ExactNumber fraction = new ExactNumber();
-    return Demands.moment(term)
+    return Coercion.moment(term)
         .map(
             Plain.NUMBER,
             (in, out) -> {
@@ -168,7 +168,7 @@ final class DateMath {
   static Term makeDate(List<Term> arguments) {
     return Term.combine(
             Plain.DATE,
-            arguments.stream().map(Demands::whole).toList(),
+            arguments.stream().map(Coercion::whole).toList(),
             (in, out) -> {
               long year = in[0].number.unscaled();
               long month = in[1].number.unscaled();
@@ -189,7 +189,7 @@ final class DateMath {
   }
 
   static Term lastDay(Term term) {
-    return Demands.moment(term)
+    return Coercion.moment(term)
         .map(
             Plain.DATE,
             (in, out) -> {

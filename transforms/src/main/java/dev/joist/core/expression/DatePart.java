@@ -29,7 +29,7 @@ enum DatePart {
 
   /** EXTRACT and date_part. */
   static Term extract(Term part, Term term) {
-    String name = Demands.constantText(part, "the part").toUpperCase(Locale.ROOT);
+    String name = Coercion.constantText(part, "the part").toUpperCase(Locale.ROOT);
     if (name.equals("EPOCH")) {
       return DateMath.epoch(term);
     }
@@ -47,7 +47,7 @@ enum DatePart {
   }
 
   Term of(Term term) {
-    Term moment = term.kind() == Kind.CLOCK && compareTo(HOUR) >= 0 ? term : Demands.moment(term);
+    Term moment = term.kind() == Kind.CLOCK && compareTo(HOUR) >= 0 ? term : Coercion.moment(term);
     return moment.map(
         ColumnType.INT,
         (in, out) -> out.setWhole(of(in.moment.day(), in.moment.nano() / Moment.NANOS_PER_SECOND)));

@@ -46,8 +46,8 @@ final class DatePatterns {
 
   static Term format(Term term, Term pattern) {
     DateTimeFormatter formatter =
-        translate(Demands.constantText(pattern, "the pattern"), Use.WRITING).formatter();
-    return Demands.moment(term)
+        translate(Coercion.constantText(pattern, "the pattern"), Use.WRITING).formatter();
+    return Coercion.moment(term)
         .map(
             Plain.STRING,
             (in, out) -> {
@@ -65,7 +65,7 @@ final class DatePatterns {
   }
 
   static Term parse(Term term, Term patternTerm, Casts.Misfit misfit) {
-    String pattern = Demands.constantText(patternTerm, "the pattern");
+    String pattern = Coercion.constantText(patternTerm, "the pattern");
     Translated translated = translate(pattern, Use.READING);
     DateTimeFormatter formatter = withDefaults(translated);
     boolean zoned = translated.has("z");
@@ -73,7 +73,7 @@ final class DatePatterns {
     Term text =
         term.type() instanceof ColumnType.Int
             ? Casts.cast(term, Plain.STRING, misfit)
-            : Demands.text(term);
+            : Coercion.text(term);
     return text.map(
             zoned ? DateMath.INSTANT : DateMath.TIMESTAMP,
             (in, out) -> {

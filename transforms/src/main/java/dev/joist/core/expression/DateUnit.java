@@ -34,7 +34,7 @@ enum DateUnit {
 
   /** The unit that a constant names, in the singular or the plural. */
   static DateUnit of(Term term) {
-    String name = Demands.constantText(term, "the unit");
+    String name = Coercion.constantText(term, "the unit");
     for (DateUnit unit : values()) {
       if (name.equalsIgnoreCase(unit.name()) || name.equalsIgnoreCase(unit.name() + "s")) {
         return unit;

@@ -26,7 +26,7 @@ final class Encodings {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JVM has " + algorithm, e);
     }
-    return (term.kind() == Kind.BYTES ? term : Demands.text(term))
+    return (term.kind() == Kind.BYTES ? term : Coercion.text(term))
         .map(
             Plain.STRING,
             (in, out) -> {
@@ -39,7 +39,7 @@ final class Encodings {
   /** A plus stays, and so does a percent sign that two hex digits do not follow. */
   static Term urlDecode(Term term) {
     CharsetDecoder utf8 = UTF_8.newDecoder();
-    return Demands.text(term)
+    return Coercion.text(term)
         .map(
             Plain.STRING,
             (in, out) -> {

@@ -79,7 +79,7 @@ public final class Formula implements Serializable {
     boolean small = operations(root) <= MAX_LOOPED_OPERATIONS;
     return new BatchFilter(
         (small ? Expression.conjunctsOf(root) : List.of(root))
-            .stream().map(part -> bounded(Demands.truth(binder.argument(part)))).toList());
+            .stream().map(part -> bounded(Coercion.truth(binder.argument(part)))).toList());
   }
 
   private Term bounded(Term term) {

@@ -42,7 +42,7 @@ final class Functions {
       }
     }
     return switch (name) {
-      case "+" -> Demands.number(only());
+      case "+" -> Coercion.number(only());
       case "-" -> Arithmetic.negate(only());
       case "and" -> Conditions.and(arguments);
       case "or" -> Conditions.or(arguments);
@@ -67,7 +67,7 @@ final class Functions {
 
   private Term textFunction() {
     return switch (name) {
-      case "like" -> Like.of(all(2, 3), Demands::text);
+      case "like" -> Like.of(all(2, 3), Coercion::text);
       case "ilike" -> Like.of(all(2, 3), TextFunctions::lower);
       case "||" -> TextFunctions.join(at(0, 2), at(1, 2));
       case "concat" -> TextFunctions.concat(all(1, ANY));

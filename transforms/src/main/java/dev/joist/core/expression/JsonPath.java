@@ -62,8 +62,8 @@ final class JsonPath {
     Term json =
         document.kind() == Kind.NESTED
             ? Casts.cast(document, Plain.JSON, Casts.Misfit.FAILS)
-            : Demands.text(document);
-    Memo<JsonPath> paths = new Memo<>(Demands.text(path), JsonPath::new);
+            : Coercion.text(document);
+    Memo<JsonPath> paths = new Memo<>(Coercion.text(path), JsonPath::new);
     return Term.combine(
             Plain.STRING, json, path, (in, named, out) -> paths.of(named).in(in.bytes, out))
         .fallible();

@@ -23,7 +23,7 @@ final class Like {
   }
 
   private static int escape(Term term) {
-    String escape = Demands.constantText(term, "the escape");
+    String escape = Coercion.constantText(term, "the escape");
     if (escape.length() != 1 || escape.charAt(0) > Byte.MAX_VALUE) {
       throw new UsageException("the escape must be one ASCII character");
     }

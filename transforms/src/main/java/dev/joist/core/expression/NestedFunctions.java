@@ -96,14 +96,14 @@ final class NestedFunctions {
   /** An element, a map's value or a struct's member. */
   static Term subscript(Term nested, Term subscript) {
     if (nested.type() instanceof ColumnType.Struct) {
-      return Binder.member(nested, Demands.constantText(subscript, "a member's name"));
+      return Binder.member(nested, Coercion.constantText(subscript, "a member's name"));
     }
     if (nested.type() instanceof MapOf map) {
       return valueOf(nested, map, subscript);
     }
     return holdsJson(nested) && subscript.type() == Plain.STRING
         ? subscript(parsed(nested, JSON_OBJECT, "a JSON object"), subscript)
-        : element(list(nested), Demands.whole(subscript));
+        : element(list(nested), Coercion.whole(subscript));
   }
 
   /** From 1, or from the end if the index is negative. */
@@ -232,8 +232,8 @@ final class NestedFunctions {
 
   /** An empty separator splits into characters, and a null one not at all. */
   static Term split(Term whole, Term by) {
-    Term text = Demands.text(whole);
-    Term separator = Demands.text(by);
+    Term text = Coercion.text(whole);
+    Term separator = Coercion.text(by);
     Value out = new Value();
     return Term.of(
             new ListOf(Plain.STRING),

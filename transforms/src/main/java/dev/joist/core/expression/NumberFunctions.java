@@ -15,7 +15,7 @@ final class NumberFunctions {
   private NumberFunctions() {}
 
   static Term abs(Term term) {
-    return Demands.number(term)
+    return Coercion.number(term)
         .once(
             number -> {
               if (number.kind() == Kind.FLOATING) {
@@ -28,7 +28,7 @@ final class NumberFunctions {
   }
 
   static Term sign(Term term) {
-    Term number = Demands.number(term);
+    Term number = Coercion.number(term);
     boolean exact = number.kind() == Kind.EXACT;
     return number.map(
         ColumnType.INT,
@@ -37,7 +37,7 @@ final class NumberFunctions {
 
   /** Rounds the first argument, to as many decimals as the second says if there is one. */
   static Term round(List<Term> arguments, RoundingMode mode) {
-    Term number = Demands.number(arguments.get(0));
+    Term number = Coercion.number(arguments.get(0));
     int decimals = arguments.size() > 1 ? decimals(arguments.get(1)) : 0;
     if (number.kind() == Kind.FLOATING) {
       double power = Math.pow(10, Math.abs(decimals));
@@ -75,7 +75,7 @@ final class NumberFunctions {
   }
 
   private static int decimals(Term term) {
-    Value value = Demands.whole(term).constant();
+    Value value = Coercion.whole(term).constant();
     if (value == null
         || value.number.unscaled() > MAX_DECIMALS
         || value.number.unscaled() < -MAX_DECIMALS) {
@@ -102,7 +102,7 @@ final class NumberFunctions {
   }
 
   static Term real(String name, Term term, DoubleUnaryOperator function) {
-    return Demands.real(term)
+    return Coercion.real(term)
         .map(
             Plain.DOUBLE,
             (in, out) -> {
@@ -118,8 +118,8 @@ final class NumberFunctions {
   static Term power(Term base, Term exponent) {
     return Term.combine(
             Plain.DOUBLE,
-            Demands.real(base),
-            Demands.real(exponent),
+            Coercion.real(base),
+            Coercion.real(exponent),
             (a, b, out) -> {
               if (!Double.isFinite(out.setReal(StrictMath.pow(a.real, b.real)).real)
                   && Double.isFinite(a.real)

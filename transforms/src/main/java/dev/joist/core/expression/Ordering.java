@@ -65,7 +65,7 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
     if (kind == Kind.MOMENT && term.kind() == Kind.TEXT) {
       return other.type() instanceof ColumnType.Timestamp && bothVary(term, other)
           ? Zones.readLike(term, other)
-          : Demands.moment(term);
+          : Coercion.moment(term);
     }
     if (kind == Kind.FLOATING && (term.adapts() || term.kind() == Kind.EXACT)) {
       // 0.1 means the float that is written so, which is not the double that is written so.
@@ -84,7 +84,7 @@ record Ordering(Term left, Term right, Comparator<Value> order, Comparator<Value
     }
     return kind == Kind.EXACT
         ? number(term)
-        : Demands.exactly(term, kind == Kind.CLOCK ? Demands.ANY_TIME : other.type());
+        : Coercion.exactly(term, kind == Kind.CLOCK ? Coercion.ANY_TIME : other.type());
   }
 
   private static Term number(Term text) {

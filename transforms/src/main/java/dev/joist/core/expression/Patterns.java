@@ -43,7 +43,7 @@ final class Patterns {
   }
 
   private static int group(Term term) {
-    Value group = Demands.exactly(Demands.whole(term), ColumnType.INT).constant();
+    Value group = Coercion.exactly(Coercion.whole(term), ColumnType.INT).constant();
     if (group == null || group.number.signum() < 0) {
       throw new UsageException("the group must be a number from 0, the same for all rows");
     }
@@ -61,13 +61,13 @@ final class Patterns {
   /** Replaces the first match, or with the option {@code g} all. */
   static Term replace(List<Term> arguments) {
     String options =
-        arguments.size() > 3 ? Demands.constantText(arguments.get(3), "the option") : "";
+        arguments.size() > 3 ? Coercion.constantText(arguments.get(3), "the option") : "";
     boolean all = options.equals("g");
     if (!all && !options.isEmpty()) {
       throw new UsageException(
           "the only option is 'g'; to ignore case, start the pattern with (?i)");
     }
-    Term replacement = Demands.text(arguments.get(2));
+    Term replacement = Coercion.text(arguments.get(2));
     Memo<Integer> highestGroups = new Memo<>(replacement, Patterns::highestGroup);
     return searching(
         Plain.STRING,
@@ -134,7 +134,7 @@ final class Patterns {
 
   private static Term searching(
       ColumnType type, Term text, Term pattern, List<Term> more, Use use) {
-    List<Term> inputs = new ArrayList<>(List.of(Demands.text(text), Demands.text(pattern)));
+    List<Term> inputs = new ArrayList<>(List.of(Coercion.text(text), Coercion.text(pattern)));
     inputs.addAll(more);
     Memo<Matcher> matchers = new Memo<>(inputs.get(1), Patterns::compile);
     return Term.combine(

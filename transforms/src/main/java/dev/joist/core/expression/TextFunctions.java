@@ -33,7 +33,7 @@ final class TextFunctions {
   }
 
   private static Term mapped(Term term, IntUnaryOperator function) {
-    return Demands.text(term)
+    return Coercion.text(term)
         .map(
             Plain.STRING,
             (in, out) -> {
@@ -43,7 +43,7 @@ final class TextFunctions {
   }
 
   static Term length(Term term) {
-    return Demands.text(term).map(ColumnType.INT, (in, out) -> out.setWhole(length(in.bytes)));
+    return Coercion.text(term).map(ColumnType.INT, (in, out) -> out.setWhole(length(in.bytes)));
   }
 
   static int length(Slice text) {
@@ -51,7 +51,7 @@ final class TextFunctions {
   }
 
   private static Term ofTwo(ColumnType type, Term a, Term b, Term.Binary function) {
-    return Term.combine(type, Demands.text(a), Demands.text(b), function);
+    return Term.combine(type, Coercion.text(a), Coercion.text(b), function);
   }
 
   static Term position(Term text, Term part) {
@@ -126,8 +126,8 @@ final class TextFunctions {
   static Term substring(List<Term> arguments) {
     List<Term> typed =
         Stream.concat(
-                Stream.of(Demands.text(arguments.get(0))),
-                arguments.stream().skip(1).map(Demands::whole))
+                Stream.of(Coercion.text(arguments.get(0))),
+                arguments.stream().skip(1).map(Coercion::whole))
             .toList();
     return Term.combine(
         Plain.STRING,
@@ -152,8 +152,8 @@ final class TextFunctions {
   static Term end(Term text, Term count, Side side) {
     return Term.combine(
         Plain.STRING,
-        Demands.text(text),
-        Demands.whole(count),
+        Coercion.text(text),
+        Coercion.whole(count),
         (a, b, out) -> {
           long kept = count(b) < 0 ? length(a.bytes) + count(b) : count(b);
           return side == Side.LEFT
@@ -166,8 +166,8 @@ final class TextFunctions {
     List<Term> typed =
         List.of(
             asText(arguments.get(0)),
-            Demands.whole(arguments.get(1)),
-            arguments.size() > 2 ? Demands.text(arguments.get(2)) : SPACE);
+            Coercion.whole(arguments.get(1)),
+            arguments.size() > 2 ? Coercion.text(arguments.get(2)) : SPACE);
     return Term.combine(
             Plain.STRING,
             typed,
@@ -200,7 +200,7 @@ final class TextFunctions {
   static Term replace(List<Term> arguments) {
     return Term.combine(
             Plain.STRING,
-            arguments.stream().map(Demands::text).toList(),
+            arguments.stream().map(Coercion::text).toList(),
             (in, out) -> {
               Slice text = in[0].bytes;
               Slice old = in[1].bytes;
@@ -222,7 +222,7 @@ final class TextFunctions {
   static Term splitPart(Term whole, Term by, Term number) {
     return Term.combine(
         Plain.STRING,
-        List.of(Demands.text(whole), Demands.text(by), Demands.whole(number)),
+        List.of(Coercion.text(whole), Coercion.text(by), Coercion.whole(number)),
         (in, out) -> {
           Slice text = in[0].bytes;
           Slice separator = in[1].bytes;
@@ -275,7 +275,8 @@ final class TextFunctions {
   /** Joins the values that are not null. */
   static Term concatWith(Term separator, List<Term> terms) {
     Term[] all =
-        Stream.concat(Stream.of(Demands.text(separator)), terms.stream().map(TextFunctions::asText))
+        Stream.concat(
+                Stream.of(Coercion.text(separator)), terms.stream().map(TextFunctions::asText))
             .toArray(Term[]::new);
     Value out = new Value();
     return Term.of(

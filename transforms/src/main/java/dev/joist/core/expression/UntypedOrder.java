@@ -132,7 +132,7 @@ final class UntypedOrder {
   }
 
   private boolean readMoment(Slice text, Value into) {
-    return Demands.readMoment(reader, text, into);
+    return Coercion.readMoment(reader, text, into);
   }
 
   private Reading read(Slice text, Value into) {
@@ -186,7 +186,7 @@ final class UntypedOrder {
       throw Misfits.of(
           text,
           "",
-          other.isNumber() ? Plain.NUMBER : other == Reading.DATE ? Plain.DATE : Demands.ANY_TIME);
+          other.isNumber() ? Plain.NUMBER : other == Reading.DATE ? Plain.DATE : Coercion.ANY_TIME);
     }
   }
 }

@@ -30,8 +30,8 @@ final class Zones {
 
   /** An instant as a local timestamp, and a local timestamp or a date as an instant. */
   static Term convert(Term time, Term zone) {
-    Term moment = Demands.moment(time);
-    Term name = Demands.text(zone);
+    Term moment = Coercion.moment(time);
+    Term name = Coercion.text(zone);
     Memo<ZoneRules> zones = new Memo<>(name, Zones::rules);
     boolean isText = time.kind() != Kind.MOMENT;
     ColumnType type =
@@ -47,7 +47,7 @@ final class Zones {
               boolean toLocal = isInstant(isText ? in.writtenAs : moment.type());
               long seconds = shift(in.moment, zones.of(named), toLocal);
               out.moment.set(in.moment.day(), in.moment.nano() + seconds * Moment.NANOS_PER_SECOND);
-              out.writtenAs = toLocal ? Demands.ANY_MOMENT : Demands.ANY_INSTANT;
+              out.writtenAs = toLocal ? Coercion.ANY_MOMENT : Coercion.ANY_INSTANT;
               return out;
             });
     return DateMath.likeInput(time, converted.fallible());
@@ -97,9 +97,9 @@ final class Zones {
 
   /** Reads text to compare it with a timestamp. A value of the other sort is a bad row. */
   static Term readLike(Term text, Term timestamp) {
-    return Demands.moment(text)
+    return Coercion.moment(text)
         .map(
-            Demands.ANY_MOMENT,
+            Coercion.ANY_MOMENT,
             (in, out) -> {
               if (differ(in.writtenAs, timestamp.type())) {
                 throw new BadDataException(mixed(text.described(), timestamp.described()));

@@ -47,22 +47,22 @@ import org.jspecify.annotations.Nullable;
 public final class BroadcastJoin<InT, OutT>
     extends PTransform<PCollection<InT>, PCollection<OutT>> {
   /** How a piece of the streamed input gives its records. */
-  public interface Feed<InT> extends Serializable {
+  public interface StreamedSide<InT> extends Serializable {
     /** The partition that the consumer is given for this piece. */
     int partition(InT piece);
 
     /** Hands over the records, and returns what was counted on the way. */
-    Tally feed(InT piece, RecordSink out) throws IOException;
+    Tally read(InT piece, RecordSink out) throws IOException;
 
     /** The same, where it may instead count the records that cannot match the held rows. */
-    default Tally feed(InT piece, JoinTable held, RecordSink out) throws IOException {
-      return feed(piece, out);
+    default Tally read(InT piece, JoinTable held, RecordSink out) throws IOException {
+      return read(piece, out);
     }
   }
 
   private final transient PCollection<Block> held;
   private final JoinShape shape;
-  private final Feed<InT> feed;
+  private final StreamedSide<InT> streamedSide;
   private final int lastPartition;
   private final JoinConsumer<OutT> consumer;
   private final Coder<OutT> coder;
@@ -75,13 +75,13 @@ public final class BroadcastJoin<InT, OutT>
   public BroadcastJoin(
       JoinShape shape,
       PCollection<Block> held,
-      Feed<InT> feed,
+      StreamedSide<InT> streamedSide,
       int lastPartition,
       JoinConsumer<OutT> consumer,
       Coder<OutT> coder) {
     this.shape = shape;
     this.held = held;
-    this.feed = feed;
+    this.streamedSide = streamedSide;
     this.lastPartition = lastPartition;
     this.consumer = consumer;
     this.coder = coder;
@@ -97,7 +97,7 @@ public final class BroadcastJoin<InT, OutT>
     PCollectionTuple probed =
         pieces.apply(
             "Join",
-            ParDo.of(new ProbeFn<>(table, shipping.pack(feed), packed, met))
+            ParDo.of(new ProbeFn<>(table, shipping.pack(streamedSide), packed, met))
                 .withSideInputs(table.view)
                 .withOutputTags(results, TupleTagList.of(met)));
     probed.get(results).setCoder(coder);
@@ -166,7 +166,7 @@ public final class BroadcastJoin<InT, OutT>
 
   private static final class ProbeFn<InT, OutT> extends DoFn<InT, OutT> {
     private final SharedTable table;
-    private final Shipping.Parcel<Feed<InT>> feed;
+    private final Shipping.Parcel<StreamedSide<InT>> streamedSide;
     private final Shipping.Parcel<JoinConsumer<OutT>> consumer;
     private final TupleTag<KV<Integer, byte[]>> metTag;
     private transient BitSet met;
@@ -174,11 +174,11 @@ public final class BroadcastJoin<InT, OutT>
 
     ProbeFn(
         SharedTable table,
-        Shipping.Parcel<Feed<InT>> feed,
+        Shipping.Parcel<StreamedSide<InT>> streamedSide,
         Shipping.Parcel<JoinConsumer<OutT>> consumer,
         TupleTag<KV<Integer, byte[]>> metTag) {
       this.table = table;
-      this.feed = feed;
+      this.streamedSide = streamedSide;
       this.consumer = consumer;
       this.metTag = metTag;
     }
@@ -196,12 +196,13 @@ public final class BroadcastJoin<InT, OutT>
       consumer
           .open()
           .consume(
-              feed.open().partition(context.element()),
+              streamedSide.open().partition(context.element()),
               rows -> {
                 HashJoin join = new HashJoin(held, met, rows);
                 consumer
                     .open()
-                    .carry(feed.open().feed(context.element(), held, join), context::output);
+                    .carry(
+                        streamedSide.open().read(context.element(), held, join), context::output);
                 return join.counts();
               },
               context::output);

@@ -81,7 +81,7 @@ public enum OrcFormat implements Format {
   public OpenedFile openPart(
       Storage storage, Path file, long length, Layout layout, ReadOptions options)
       throws IOException {
-    return StripedFile.open(storage, file, length, Tail::checksums);
+    return StripedFile.open(storage, file, length, OrcFileTail::checksums);
   }
 
   @Override

@@ -98,7 +98,7 @@ final class OrcWriter implements FileWriters.Writer {
       if (storesChecksums) {
         footer
             .addMetadataBuilder()
-            .setName(Tail.CHECKSUMS)
+            .setName(OrcFileTail.CHECKSUMS)
             .setValue(ByteString.copyFrom(checksums.toArray()));
       }
       super.writeFileFooter(footer);

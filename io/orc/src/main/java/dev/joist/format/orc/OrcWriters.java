@@ -145,7 +145,7 @@ record OrcWriters(String encodedSchema, CompressionKind compression) implements 
 
   private static void append(StoredBytes piece, long length, org.apache.orc.Writer whole)
       throws IOException {
-    Tail tail = Tail.read(piece, length);
+    OrcFileTail tail = OrcFileTail.read(piece, length);
     Iterator<OrcProto.StripeStatistics> statistics = tail.statistics(piece).iterator();
     for (StripeInformation stripe : tail.stripes()) {
       ByteBuffer bytes = piece.at(stripe.getOffset(), Math.toIntExact(stripe.getLength()));

@@ -28,7 +28,7 @@ final class Pruning {
   private final ByteSink least = new ByteSink();
   private final ByteSink most = new ByteSink();
 
-  Pruning(Tail tail, StoredBytes file, List<Needs.Bound> bounds) throws IOException {
+  Pruning(OrcFileTail tail, StoredBytes file, List<Needs.Bound> bounds) throws IOException {
     OrcTail orc = tail.toOrc();
     this.bounds = bounds;
     this.types = OrcTypes.columnTypes(orc.getSchema());

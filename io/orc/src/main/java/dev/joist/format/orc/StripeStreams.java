@@ -26,7 +26,7 @@ final class StripeStreams implements DataReader {
   private final int pieceBytes;
   private final InStream.StreamOptions compression;
 
-  StripeStreams(Tail tail, StripeInformation stripe, StoredBytes bytes) throws IOException {
+  StripeStreams(OrcFileTail tail, StripeInformation stripe, StoredBytes bytes) throws IOException {
     long start = stripe.getOffset() + stripe.getIndexLength() + stripe.getDataLength();
     this.guards =
         new Guards(

@@ -26,14 +26,15 @@ import org.apache.orc.StripeInformation;
  *
  * @param checksums of the stripes, in a dataset's part. ORC has none of its own
  */
-record StripedFile(Path path, Tail tail, List<String> columns, List<Integer> checksums, Needs needs)
+record StripedFile(
+    Path path, OrcFileTail tail, List<String> columns, List<Integer> checksums, Needs needs)
     implements DataFile {
   static OpenedFile open(
-      Storage storage, Path path, long length, Function<Tail, List<Integer>> checksums)
+      Storage storage, Path path, long length, Function<OrcFileTail, List<Integer>> checksums)
       throws IOException {
     try (SharedFile stored = SharedFile.open(storage, path)) {
       try {
-        Tail tail = Tail.read(StoredBytes.of(stored), length);
+        OrcFileTail tail = OrcFileTail.read(StoredBytes.of(stored), length);
         Schema schema =
             new Schema(
                 Storage.display(path),

@@ -62,7 +62,7 @@ final class Timestamps {
         footer.getMetadataList().stream().map(OrcProto.UserMetadataItem::getName).toList();
     for (OrcProto.Type.Builder type : footer.getTypesBuilderList()) {
       if ((keys.contains(SPARK_VERSION) && isSparks(type, SPARK_INSTANT))
-          || (!keys.contains(Tail.CHECKSUMS) && isSparks(type, SPARK_LOCAL))) {
+          || (!keys.contains(OrcFileTail.CHECKSUMS) && isSparks(type, SPARK_LOCAL))) {
         type.addAttributesBuilder().setKey(DIGITS).setValue("6");
       }
     }

@@ -27,24 +27,25 @@ final class ColumnReaders implements Closeable {
   private final Spill spill = new Spill();
   private final Buffers buffers = new Buffers(Buffers.Pool.READERS);
   private final List<LeafReader> leaves = new ArrayList<>();
-  private final int[] wanted;
+  private final int[] required;
   private final @Nullable ColumnReader[] readers;
   private final Vector nulls = DictionaryVector.constant(ColumnType.Plain.STRING, null);
   private final int maxRows;
 
-  /** Columns that are not {@code wanted} are null in every row. Closing it closes the pages. */
-  ColumnReaders(Footer footer, BitSet wanted, PageSource pages, Depth depth) {
+  /** Columns that are not {@code required} are null in every row. Closing it closes the pages. */
+  ColumnReaders(Footer footer, BitSet required, PageSource pages, Depth depth) {
     List<SchemaNode> nodes = footer.schema().nodes();
-    int count = Math.max(1, wanted.stream().map(column -> nodes.get(column).leaves().size()).sum());
+    int count =
+        Math.max(1, required.stream().map(column -> nodes.get(column).leaves().size()).sum());
     this.pages = pages;
     this.schema = footer.schema();
-    this.wanted = wanted.stream().toArray();
+    this.required = required.stream().toArray();
     this.readers = new ColumnReader[nodes.size()];
     this.maxRows = Batch.maxRows(count);
 
     long share = Math.max(LEAST_SHARE, Math.min(READ_BYTES, Memory.bufferBytes()) / count);
     LeafReader.Source source = new LeafReader.Source(pages, depth, buffers, spill, (int) share);
-    for (int column : this.wanted) {
+    for (int column : this.required) {
       SchemaNode node = nodes.get(column);
       List<LeafReader> own =
           node.leaves().stream()
@@ -63,7 +64,7 @@ final class ColumnReaders implements Closeable {
   void open(RowSpan range) throws IOException {
     long limit = pages.enter(range.group());
     spill.close();
-    for (int column : wanted) {
+    for (int column : required) {
       try {
         requireNonNull(readers[column]).open(range, limit);
       } catch (UnreadableParquet e) {
@@ -75,7 +76,7 @@ final class ColumnReaders implements Closeable {
   /** Moves past so many rows, and returns the most that a batch can have after them. */
   int advance(long rows) throws IOException {
     int most = maxRows;
-    for (int column : wanted) {
+    for (int column : required) {
       ColumnReader reader = requireNonNull(readers[column]);
       try {
         reader.skip(rows);

@@ -38,7 +38,7 @@ final class ParquetWriter implements TableParquet.Writer {
   private final PageEncoder encoder;
   private final List<ChunkWriter> chunks = new ArrayList<>();
   private final List<Shredder> columns = new ArrayList<>();
-  private final FileTail tail;
+  private final FooterWriter footerWriter;
   private final IndexedOutput out;
   private final Buffers buffers = new Buffers(Buffers.Pool.WRITERS);
   private final Spill spill = new Spill();
@@ -61,7 +61,7 @@ final class ParquetWriter implements TableParquet.Writer {
     this.plan = plan;
     this.groupSize = groupSize;
     this.keyed = groupSize == RowGroupSize.FOR_LOOKUPS;
-    this.tail = new FileTail(schema, plan.notes());
+    this.footerWriter = new FooterWriter(schema, plan.notes());
     this.out = new IndexedOutput(storage.create(path));
     this.encoder = new PageEncoder(plan.codec(), buffers);
     long share = RowGroupSize.heldLimit() / Math.max(1, schema.leaves().size());
@@ -172,12 +172,12 @@ final class ParquetWriter implements TableParquet.Writer {
     RowGroup group = new RowGroup(new ArrayList<>(), 0, groupRows).setFile_offset(start);
     for (ChunkWriter chunk : chunks) {
       ChunkWriter.Written written = chunk.writeTo(out, out.position());
-      group.addToColumns(tail.index(written.metadata(), written.bounds(), written.pages()));
+      group.addToColumns(footerWriter.index(written.metadata(), written.bounds(), written.pages()));
       group.total_byte_size += written.metadata().total_uncompressed_size;
     }
     spill.close();
     plan.order().forEach(sorted -> group.addToSorting_columns(sorted.stored()));
-    tail.add(group.setTotal_compressed_size(out.position() - start));
+    footerWriter.add(group.setTotal_compressed_size(out.position() - start));
     decodedBytes += groupRows * RowGroupInfo.rowBytes(group);
     out.endEntry(groupRows, groupKey.slice());
     groupKey.clear();
@@ -202,7 +202,7 @@ final class ParquetWriter implements TableParquet.Writer {
     if (groupRows > 0) {
       endGroup();
     }
-    tail.writeTo(out, out.position());
+    footerWriter.writeTo(out, out.position());
     out.endEntry(0, new Slice());
     out.close();
     return out.written(name, decodedBytes, lastKey.slice());

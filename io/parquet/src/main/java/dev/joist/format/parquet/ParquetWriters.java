@@ -52,6 +52,6 @@ record ParquetWriters(
 
   @Override
   public void concatenate(Storage storage, List<Path> pieces, Path whole) throws IOException {
-    RowGroupAppender.write(storage, pieces, whole, new FileTail(schema(), notes));
+    RowGroupAppender.write(storage, pieces, whole, new FooterWriter(schema(), notes));
   }
 }

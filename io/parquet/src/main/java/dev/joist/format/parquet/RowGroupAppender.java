@@ -25,8 +25,10 @@ final class RowGroupAppender {
 
   private RowGroupAppender() {}
 
-  /** The pieces must be {@link ParquetWriter}'s, with the schema of the empty {@code tail}. */
-  static void write(Storage storage, List<Path> pieces, Path whole, FileTail tail)
+  /**
+   * The pieces must be {@link ParquetWriter}'s, with the schema of the empty {@code footerWriter}.
+   */
+  static void write(Storage storage, List<Path> pieces, Path whole, FooterWriter footerWriter)
       throws IOException {
     byte[] buffer = new byte[COPY_BYTES];
     try (OutputStream out = storage.create(whole)) {
@@ -49,18 +51,22 @@ final class RowGroupAppender {
               offset ->
                   new ByteArrayInputStream(indexes, (int) (offset - indexStart), indexes.length);
           for (RowGroupInfo group : footer.groups()) {
-            tail.add(
-                moved(group.metadata(), position - ParquetFormat.MAGIC.length(), indexAt, tail));
+            footerWriter.add(
+                moved(
+                    group.metadata(),
+                    position - ParquetFormat.MAGIC.length(),
+                    indexAt,
+                    footerWriter));
           }
         }
         position += pageBytes;
       }
-      tail.writeTo(out, position);
+      footerWriter.writeTo(out, position);
     }
   }
 
   private static RowGroup moved(
-      RowGroup group, long shift, LongFunction<InputStream> indexAt, FileTail tail)
+      RowGroup group, long shift, LongFunction<InputStream> indexAt, FooterWriter footerWriter)
       throws IOException {
     List<ColumnChunk> chunks = new ArrayList<>();
     for (ColumnChunk chunk : group.columns) {
@@ -73,7 +79,7 @@ final class RowGroupAppender {
           chunk.isSetColumn_index_offset()
               ? Util.readColumnIndex(indexAt.apply(chunk.column_index_offset))
               : null;
-      chunks.add(tail.index(metadata, bounds, pages));
+      chunks.add(footerWriter.index(metadata, bounds, pages));
     }
     return group.setColumns(chunks).setFile_offset(group.file_offset + shift);
   }

@@ -4,7 +4,7 @@
  *
  * <pre>
  * reading:  PageReader, ChunkReader, PageDecoder, LeafReader, FlatColumn or NestedColumn, ParquetReader
- * writing:  ParquetWriter, Shredder, ValueEncoder, ChunkWriter, PageEncoder, FileTail
+ * writing:  ParquetWriter, Shredder, ValueEncoder, ChunkWriter, PageEncoder, FooterWriter
  * </pre>
  */
 @NullMarked

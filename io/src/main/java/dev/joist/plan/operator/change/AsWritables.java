@@ -16,8 +16,8 @@ import java.util.List;
  */
 record AsWritables(List<WritableType> types) implements RowStep {
   @Override
-  public BitSet needs(BitSet wanted) {
-    return wanted;
+  public BitSet needs(BitSet required) {
+    return required;
   }
 
   @Override

@@ -219,7 +219,7 @@ final class DiffStage implements Stage {
             carried(sink),
             records,
             sources.stream().map(source -> source.schema().name()).toList());
-    List<KeyedInput> feeds =
+    List<KeyedInput> keyedInputs =
         IntStream.range(0, 2)
             .mapToObj(
                 version ->
@@ -231,11 +231,11 @@ final class DiffStage implements Stage {
                         RecordStage.NONE))
             .toList();
     Shuffle shuffle =
-        new Shuffle(planning, "compared", feeds, RecordOrder.BYTES)
+        new Shuffle(planning, "compared", keyedInputs, RecordOrder.BYTES)
             .explain(
                 "the versions are compared key by key, in the order of "
                     + KeyColumn.describe(records.written()))
-            .then(rows.comparing(planning.finisher(schema, schema.all(), sink, format)));
+            .then(rows.comparing(planning.resultEncoder(schema, schema.all(), sink, format)));
     if (sorted.isEmpty()) {
       return shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format);
     }

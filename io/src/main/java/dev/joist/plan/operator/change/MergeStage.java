@@ -153,7 +153,7 @@ final class MergeStage implements Stage {
 
   @Override
   public boolean suits(Sink sink) {
-    return sink.tail().keeps(key()) && !sink.tail().filters();
+    return sink.outputSteps().keeps(key()) && !sink.outputSteps().filters();
   }
 
   /** The base's parts, if the result can be arranged as they are. */
@@ -200,7 +200,7 @@ final class MergeStage implements Stage {
     ChangeKeyer.Shared shared = shared(sources, key, sink, format);
     List<List<ComparedColumn>> ranks = ranks(planning, typing);
     watchKeys(planning, typing);
-    List<KeyedInput> feeds = new ArrayList<>();
+    List<KeyedInput> keyedInputs = new ArrayList<>();
     for (int input = 0; input < inputs.size(); input++) {
       Schema own = inputs.get(input).schema();
       ChangeKeyer.Recipe recipe =
@@ -212,13 +212,14 @@ final class MergeStage implements Stage {
               input == 0 || Scan.isBlank(inputs.get(input)) ? null : condition(own),
               Alignment.steps(schema, own, places(input), Retype::lossless));
       Source source = sources.get(input).with(typing.get(input).table()).narrowed(own.all());
-      feeds.add(new KeyedInput(planning, source, recipe, key.order(), RecordStage.NONE));
+      keyedInputs.add(new KeyedInput(planning, source, recipe, key.order(), RecordStage.NONE));
     }
     if (inPlace != null) {
-      feeds.set(0, TouchedFiles.replace(planning, inPlace, feeds, typing.get(0).table(), key));
+      keyedInputs.set(
+          0, TouchedFiles.replace(planning, inPlace, keyedInputs, typing.get(0).table(), key));
     }
     Shuffle shuffle =
-        new Shuffle(planning, "merged", feeds, key.order())
+        new Shuffle(planning, "merged", keyedInputs, key.order())
             .explain(sentence().formatted(KeyColumn.describe(key.written())))
             .then(work(planning, shared, sink, format));
     if (layout.isEmpty() || planning.hasLearnt(VersionHistory.Lesson.SHUFFLE_THE_BASE)) {
@@ -227,7 +228,7 @@ final class MergeStage implements Stage {
           ? shuffle.ranges(RangeRules.Cuts.BETWEEN_KEYS, format)
           : shuffle.buckets(hashed.partitioning(), key, hashed.buckets().size(), format);
     }
-    Buckets parts = Alignment.readAs(layout.get(), feeds.get(0).source().table());
+    Buckets parts = Alignment.readAs(layout.get(), keyedInputs.get(0).source().table());
     return shuffle.merged(
         BucketPlan.of(
             Map.of(0, parts),
@@ -274,7 +275,7 @@ final class MergeStage implements Stage {
         ChangeLayout.forColumns(rules.absent() == Absent.NULL ? 0 : schema.columns().size()),
         guarded,
         IntStream.range(1, inputs.size()).anyMatch(i -> mayLackColumns(i, sources.get(i))),
-        combinesRows() ? List.of() : sink.tail().steps(),
+        combinesRows() ? List.of() : sink.outputSteps().steps(),
         combinesRows() ? packing(schema) : format.encoders());
   }
 
@@ -311,7 +312,7 @@ final class MergeStage implements Stage {
           counts.report(tally);
         };
     return combinesRows()
-        ? encodedAfter(applying, schema, planning.finisher(schema, schema.all(), sink, format))
+        ? encodedAfter(applying, schema, planning.resultEncoder(schema, schema.all(), sink, format))
         : applying;
   }
 
@@ -340,9 +341,9 @@ final class MergeStage implements Stage {
 
   /** Some work that gives packed rows, which are then encoded for the output. */
   private static WritePartition.Work encodedAfter(
-      WritePartition.Work work, Schema columns, ResultEncoder finisher) {
+      WritePartition.Work work, Schema columns, ResultEncoder resultEncoder) {
     return (partition, sorted, part, tally) -> {
-      ResultEncoder.Run out = finisher.new Run(partition, part);
+      ResultEncoder.Run out = resultEncoder.new Run(partition, part);
       Function<Slice, Row> rows = PackedRows.INSTANCE.parser(columns.columns());
       Slice value = new Slice();
       work.run(partition, sorted, row -> out.add(row, rows.apply(row.value(value))), tally);

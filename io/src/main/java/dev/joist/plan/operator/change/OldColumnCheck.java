@@ -35,8 +35,8 @@ record OldColumnCheck(Schema diff, BitSet made, BitSet doubted) implements RowSt
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    return RowStep.union(wanted, made);
+  public BitSet needs(BitSet required) {
+    return RowStep.union(required, made);
   }
 
   @Override

@@ -62,19 +62,20 @@ final class TouchedFiles {
   /**
    * Tells a table which of its files a merge replaces, and gives the feed of just those.
    *
-   * @param feeds the base's, and then those of the changes
+   * @param keyedInputs the base's, and then those of the changes
    * @param key on the merge's result, which starts with the base's columns
    */
   static KeyedInput replace(
-      Planning planning, TableLoad table, List<KeyedInput> feeds, FileTable base, RowKey key)
+      Planning planning, TableLoad table, List<KeyedInput> keyedInputs, FileTable base, RowKey key)
       throws IOException {
-    KeyedInput all = feeds.get(0);
-    if (feeds.stream().anyMatch(feed -> feed.source().kind() == Source.Kind.PENDING)) {
+    KeyedInput all = keyedInputs.get(0);
+    if (keyedInputs.stream()
+        .anyMatch(keyedInput -> keyedInput.source().kind() == Source.Kind.PENDING)) {
       // This is only a trial. What an earlier attempt has said holds for the rows that it left.
       return all;
     }
     Optional<TouchedFiles> keys =
-        table.isRunning() ? by(feeds.subList(1, feeds.size())) : Optional.empty();
+        table.isRunning() ? by(keyedInputs.subList(1, keyedInputs.size())) : Optional.empty();
     FileTable touched = keys.isPresent() ? keys.get().in(planning, base, key) : base;
     table.replaceOnly(touched);
     return new KeyedInput(
@@ -189,8 +190,8 @@ final class TouchedFiles {
     }
 
     @Override
-    public BitSet needs(BitSet wanted) {
-      return wanted;
+    public BitSet needs(BitSet required) {
+      return required;
     }
 
     @Override

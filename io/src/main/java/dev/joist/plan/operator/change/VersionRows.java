@@ -75,9 +75,9 @@ record VersionRows(DiffColumns diff, BitSet carried, RowKey key, List<String> na
         };
   }
 
-  WritePartition.Work comparing(ResultEncoder finisher) {
+  WritePartition.Work comparing(ResultEncoder resultEncoder) {
     return (partition, sorted, part, tally) -> {
-      ResultEncoder.Run out = finisher.new Run(partition, part);
+      ResultEncoder.Run out = resultEncoder.new Run(partition, part);
       Comparer comparer = new Comparer(out);
       DiffMerge.diff(sorted, comparer, comparer);
       out.finish(tally);

@@ -121,14 +121,14 @@ final class AggregateStage implements Stage {
 
   @Override
   public List<BitSet> needs(Sink sink) {
-    BitSet wanted = keys.both().columns();
-    items.forEach(item -> wanted.or(item.columns()));
-    return List.of(wanted);
+    BitSet required = keys.both().columns();
+    items.forEach(item -> required.or(item.columns()));
+    return List.of(required);
   }
 
   @Override
   public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
-    BitSet wanted = needs(sink).get(0);
+    BitSet required = needs(sink).get(0);
     Source source = inputs.get(0);
     InputKeys typing = planning.keysOf(source.table());
     GroupKeys typed = keys.typed(typing);
@@ -147,7 +147,7 @@ final class AggregateStage implements Stage {
     Shuffle shuffle =
         typed.shuffle(
             planning,
-            source.with(typing.table()).narrowed(wanted),
+            source.with(typing.table()).narrowed(required),
             keyers,
             key,
             new PartialAggregation.Spec(key, typed.within(), all, settled(source, typed)));
@@ -157,7 +157,7 @@ final class AggregateStage implements Stage {
     return typed.job(
         shuffle.then(
             planning
-                .finisher(schema, schema.all(), sink, result.format())
+                .resultEncoder(schema, schema.all(), sink, result.format())
                 .after(out -> first.before(totals.into(out)))),
         result.format());
   }

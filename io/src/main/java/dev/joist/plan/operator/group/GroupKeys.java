@@ -64,7 +64,7 @@ record GroupKeys(RowKey groups, RowKey within, @Nullable Integer first) {
   /** A keyed format takes the groups' key, which is given in the columns of their result. */
   static boolean suits(RowKey inResult, Sink sink) {
     return !sink.has(Format.Trait.KEYED)
-        || (!inResult.fields().isEmpty() && sink.tail().keeps(inResult));
+        || (!inResult.fields().isEmpty() && sink.outputSteps().keeps(inResult));
   }
 
   RowKey both() {

@@ -100,9 +100,9 @@ final class WindowStage implements Stage {
 
   @Override
   public List<BitSet> needs(Sink sink) {
-    BitSet wanted = RowStep.union(sent(sink).get(0, width), keys.both().columns());
-    items.forEach(item -> wanted.or(item.columns()));
-    return List.of(wanted);
+    BitSet required = RowStep.union(sent(sink).get(0, width), keys.both().columns());
+    items.forEach(item -> required.or(item.columns()));
+    return List.of(required);
   }
 
   private BitSet sent(Sink sink) {
@@ -112,7 +112,7 @@ final class WindowStage implements Stage {
   @Override
   public Job job(Planning planning, List<Source> inputs, Sink sink) throws IOException {
     BitSet sent = sent(sink);
-    BitSet wanted = needs(sink).get(0);
+    BitSet required = needs(sink).get(0);
     Source source = inputs.get(0);
     InputKeys typing = planning.keysOf(source.table());
     GroupKeys typed = keys.typed(typing);
@@ -121,24 +121,24 @@ final class WindowStage implements Stage {
     ResultKey result =
         ResultKey.sorted(typed.groups(), builder.moved(typed.groups()), builder.sink());
     RowKey key = result.records();
-    RowComposer splice = builder.into(result.format());
+    RowComposer composer = builder.into(result.format());
     List<Integer> own = sent.get(0, width).stream().boxed().toList();
     Schema added = schema.withColumns(items.stream().map(BoundItem::result).toList());
     Work work =
         new Work(
             new Windows(functions, key.order()),
             typed.firstRows(key),
-            splice,
+            composer,
             !own.isEmpty(),
             added,
             sent.get(width, schema.columns().size()).stream().boxed().toList());
     RowKeyer.Factory keyers =
-        ItemKeyer.ofWindows(key, typed.within(), all, splice.pieces(source.schema(), own));
+        ItemKeyer.ofWindows(key, typed.within(), all, composer.pieces(source.schema(), own));
     return typed.job(
         typed
             .shuffle(
                 planning,
-                source.with(typing.table()).narrowed(wanted),
+                source.with(typing.table()).narrowed(required),
                 keyers,
                 key,
                 RecordStage.NONE)
@@ -155,7 +155,7 @@ final class WindowStage implements Stage {
   private record Work(
       Windows windows,
       RecordStage first,
-      RowComposer splice,
+      RowComposer composer,
       boolean hasOwn,
       Schema added,
       List<Integer> shown)
@@ -163,9 +163,9 @@ final class WindowStage implements Stage {
     @Override
     public void run(int partition, RecordCursor sorted, RecordSink part, Tally tally)
         throws IOException {
-      RowComposer.Run out = splice.new Run(partition, part);
+      RowComposer.Run out = composer.new Run(partition, part);
       PackedRow values = new PackedRow(added.types());
-      RowEncoder encoder = splice.pieces(added, shown).create();
+      RowEncoder encoder = composer.pieces(added, shown).create();
       Windows.Output rows =
           (keyed, row, packed) -> {
             if (hasOwn) {

@@ -141,13 +141,13 @@ abstract class AbstractJoinStage implements Stage, EquiJoin {
   /** The joined columns that a sink needs. */
   final BitSet sent(Sink sink) {
     return sink.needs(
-        sink.has(Format.Trait.KEYED) && sink.tail().keeps(key()) ? key() : RowKey.NONE);
+        sink.has(Format.Trait.KEYED) && sink.outputSteps().keeps(key()) ? key() : RowKey.NONE);
   }
 
   /** The columns of one side that give those, and its key. */
-  final BitSet wanted(int side, BitSet sent) {
-    BitSet wanted = sides.get(side).key().columns();
-    columns.from(side, sent).forEach(wanted::set);
-    return wanted;
+  final BitSet required(int side, BitSet sent) {
+    BitSet required = sides.get(side).key().columns();
+    columns.from(side, sent).forEach(required::set);
+    return required;
   }
 }

@@ -62,7 +62,7 @@ final class BroadcastStrategy {
       return Offer.PARTS_FOLLOW_INPUT;
     }
     JoinShape shape = pass.shape();
-    List<KeyedInput> held = new ArrayList<>(pass.feeds(shape));
+    List<KeyedInput> held = new ArrayList<>(pass.keyedInputs(shape));
     KeyedInput streamed = held.remove(shape.streamed());
     if (!KeyedInput.areStored(held) || !(streamed.source().isStored() || canStreamBlocks(pass))) {
       return Offer.SIZE_UNKNOWN;
@@ -80,22 +80,23 @@ final class BroadcastStrategy {
           "%s would take more than the %s of heap that a broadcast may"
               .formatted(names, Quantities.bytes((double) limit)));
     }
-    long stored = held.stream().mapToLong(feed -> Split.storedBytes(feed.splits())).sum();
+    long stored =
+        held.stream().mapToLong(keyedInput -> Split.storedBytes(keyedInput.splits())).sum();
     boolean sure =
         samples.stream().allMatch(Statistics::exact)
             || (taken == 0
-                && held.stream().allMatch(feed -> feed.source().table().isPlain())
+                && held.stream().allMatch(keyedInput -> keyedInput.source().table().isPlain())
                 && WORST_GROWTH * stored <= limit);
     Guard guard = sure ? Guard.NONE : Guard.against(asked);
     List<Quota> quotas =
         guard.quotas(Quota.forEachTask((double) limit, Double.POSITIVE_INFINITY), held, samples);
-    MapOnly pieces = new MapOnly(pass.planning(), streamed, PART_BYTES);
+    MapOnly mapOnly = new MapOnly(pass.planning(), streamed, PART_BYTES);
     int input = shape.streamed();
     RowKey key = pass.sides().get(input).key();
     if (!shape.type().keepsUnmatched(input) && !key.fields().isEmpty()) {
-      pieces.filterBy(table -> new PartnerFilter(input, key, table));
+      mapOnly.filterBy(table -> new PartnerFilter(input, key, table));
     }
-    Integer tasks = pieces.count();
+    Integer tasks = mapOnly.count();
     // Held rows that match nothing are known only at the end, and then get a part of their own.
     boolean lastPart =
         IntStream.range(0, shape.inputs())
@@ -112,7 +113,7 @@ final class BroadcastStrategy {
                     tasks == null ? "" : "in " + Quantities.count(tasks, "task") + ", "),
             bytes,
             tasks == null ? null : Integer.valueOf(tasks + (lastPart ? 1 : 0)),
-            new Steps(shape, held, guard, quotas, pieces, pass.output(), lastPart));
+            new Steps(shape, held, guard, quotas, mapOnly, pass.output(), lastPart));
     return new Offer.Possible(
         job,
         (sure || pass.planning().isAttended())
@@ -144,7 +145,7 @@ final class BroadcastStrategy {
       List<KeyedInput> held,
       Guard guard,
       List<Quota> quotas,
-      MapOnly pieces,
+      MapOnly mapOnly,
       JoinOutput output,
       boolean lastPart)
       implements Job.Steps {
@@ -163,15 +164,15 @@ final class BroadcastStrategy {
               ? all.apply("Check the size", new SizeGuard(within(quotas.get(0))))
               : all;
       table.setCoder(assembly.coders().broadcast(assembly.blocks()));
-      int last = requireNonNullElse(pieces.count(), Limits.PARTITIONS);
+      int last = requireNonNullElse(mapOnly.count(), Limits.PARTITIONS);
       JoinConsumer<T> writer =
           lastPart ? output.writer(results) : new OnlyCounting<>(output.writer(results), last);
-      return pieces.apply(
+      return mapOnly.apply(
           assembly,
           new MapOnly.Use<T>() {
             @Override
             public <P> PCollection<T> apply(
-                PCollection<P> streamed, BroadcastJoin.Feed<P> records) {
+                PCollection<P> streamed, BroadcastJoin.StreamedSide<P> records) {
               return streamed.apply(
                   "Join and write",
                   new BroadcastJoin<>(

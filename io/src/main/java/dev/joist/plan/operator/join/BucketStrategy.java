@@ -75,12 +75,12 @@ final class BucketStrategy {
     JoinShape shape = pass.streaming(bytes.indexOf(Collections.max(bytes)));
     List<Side> sides = IntStream.range(0, bytes.size()).mapToObj(this::keyed).toList();
     double held = 0;
-    List<KeyedInput> feeds = new ArrayList<>();
+    List<KeyedInput> keyedInputs = new ArrayList<>();
     for (int input = 0; input < sides.size(); input++) {
       held += tasks.merges(input) ? 0 : pass.sample(input).bytes();
-      feeds.add(pass.feed(shape, input, sides.get(input)));
+      keyedInputs.add(pass.keyedInput(shape, input, sides.get(input)));
     }
-    Merging merging = new Merging(tasks, feeds);
+    Merging merging = new Merging(tasks, keyedInputs);
     Merging.Writer writer =
         new Merging.Writer() {
           @Override

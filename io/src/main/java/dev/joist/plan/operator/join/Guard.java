@@ -21,13 +21,13 @@ enum Guard {
   }
 
   /** A quota for each of the feeds, which have these samples. */
-  List<Quota> quotas(Quota limit, List<KeyedInput> feeds, List<Statistics> samples) {
-    return IntStream.range(0, feeds.size())
+  List<Quota> quotas(Quota limit, List<KeyedInput> keyedInputs, List<Statistics> samples) {
+    return IntStream.range(0, keyedInputs.size())
         .mapToObj(
             input ->
                 switch (this) {
                   case NONE -> Quota.NONE;
-                  case SHARES -> limit.shareOf(input, samples, feeds.get(input).splits());
+                  case SHARES -> limit.shareOf(input, samples, keyedInputs.get(input).splits());
                   case WHOLE -> limit;
                 })
         .toList();

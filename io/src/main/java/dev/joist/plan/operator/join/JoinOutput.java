@@ -53,18 +53,18 @@ record JoinOutput(
       Sink sink) {
     List<RowKey> joinedOn = sides.stream().map(Side::key).toList();
     RowKey key = joinedOn.get(0);
-    if (type.filters() && sink.tail().steps().isEmpty()) {
+    if (type.filters() && sink.outputSteps().steps().isEmpty()) {
       RowFormat format = sink.output().rows(key, Partitioning.NONE);
       return new JoinOutput(
           format, List.of(format.encoders(), () -> PackedRow.encoder(new int[0])), null, joinedOn);
     }
-    RowComposer.Builder splice = new RowComposer.Builder(planning, schema, sent, sink);
+    RowComposer.Builder composer = new RowComposer.Builder(planning, schema, sent, sink);
     RowFormat format =
-        splice
+        composer
             .sink()
             .rows(
-                sink.has(Format.Trait.KEYED) && sink.tail().keeps(key)
-                    ? splice.moved(asText(key, schema))
+                sink.has(Format.Trait.KEYED) && sink.outputSteps().keeps(key)
+                    ? composer.moved(asText(key, schema))
                     : RowKey.NONE,
                 Partitioning.NONE);
     List<List<Integer>> columns =
@@ -79,7 +79,7 @@ record JoinOutput(
             .toList();
     RowRecipe recipe =
         new RowRecipe(
-            splice.into(format),
+            composer.into(format),
             IntStream.range(0, sides.size())
                 .mapToObj(side -> joined.sent(side, sides.get(side).schema()))
                 .toList(),
@@ -129,7 +129,7 @@ record JoinOutput(
         if (recipe == null) {
           run.into(sides -> part.add(requireNonNull(sides[0]))).forEach(tally::add);
         } else {
-          RowComposer.Run rows = recipe.splice().new Run(partition, part);
+          RowComposer.Run rows = recipe.composer().new Run(partition, part);
           run.into(new Assembling(recipe, keys, new RowAssembler(recipe, rows), part))
               .forEach(tally::add);
           rows.finish(tally);
@@ -155,8 +155,8 @@ record JoinOutput(
     @Override
     public @Nullable Batches inBatches(int streamed, JoinTable held) {
       boolean endToEnd =
-          recipe.splice().isOutput()
-              && recipe.splice().form() == PackedRows.INSTANCE
+          recipe.composer().isOutput()
+              && recipe.composer().form() == PackedRows.INSTANCE
               && recipe.keys().get(1).isEmpty();
       return endToEnd && !keys.get(streamed).fields().isEmpty()
           ? new BatchAssembler(recipe, keys.get(streamed), streamed, held, part)

@@ -44,7 +44,7 @@ final class JoinPass {
     this.type = type;
     this.sides = sides;
     this.output = output;
-    this.probed = feeds(streaming(0));
+    this.probed = keyedInputs(streaming(0));
   }
 
   Planning planning() {
@@ -115,7 +115,7 @@ final class JoinPass {
   }
 
   /** The side may be the input's with another key. */
-  KeyedInput feed(JoinShape shape, int input, Side side) {
+  KeyedInput keyedInput(JoinShape shape, int input, Side side) {
     return new KeyedInput(
         planning,
         side.source(),
@@ -124,9 +124,9 @@ final class JoinPass {
         RecordStage.NONE);
   }
 
-  List<KeyedInput> feeds(JoinShape shape) {
+  List<KeyedInput> keyedInputs(JoinShape shape) {
     return IntStream.range(0, sides.size())
-        .mapToObj(input -> feed(shape, input, sides.get(input)))
+        .mapToObj(input -> keyedInput(shape, input, sides.get(input)))
         .toList();
   }
 

@@ -106,7 +106,7 @@ final class JoinStage extends AbstractJoinStage {
   @Override
   public List<BitSet> needs(Sink sink) {
     BitSet sent = sent(sink);
-    return IntStream.range(0, sides.size()).mapToObj(side -> wanted(side, sent)).toList();
+    return IntStream.range(0, sides.size()).mapToObj(side -> required(side, sent)).toList();
   }
 
   @Override
@@ -121,7 +121,7 @@ final class JoinStage extends AbstractJoinStage {
       Source source = sources.get(side).with(typing.get(side).table());
       int number = sides.get(side).number();
       whole.add(new Side(number, source, keys.get(side)));
-      read.add(new Side(number, source.narrowed(wanted(side, sent)), keys.get(side)));
+      read.add(new Side(number, source.narrowed(required(side, sent)), keys.get(side)));
     }
     JoinOutput output = JoinOutput.of(planning, read, link.type(), columns, schema(), sent, sink);
     Job job =

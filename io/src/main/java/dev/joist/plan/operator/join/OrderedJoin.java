@@ -151,7 +151,7 @@ public record OrderedJoin(
     public List<BitSet> needs(Sink sink) {
       BitSet sent = sent(sink);
       return IntStream.range(0, 2)
-          .mapToObj(side -> RowStep.union(wanted(side, sent), compared.get(side).columns()))
+          .mapToObj(side -> RowStep.union(required(side, sent), compared.get(side).columns()))
           .toList();
     }
 
@@ -171,7 +171,7 @@ public record OrderedJoin(
       List<RowKey> keys =
           matching(planning, typing, sides.stream().map(side -> side.key()).toList());
       for (int side = 0; side < 2; side++) {
-        BitSet wanted = needs(sink).get(side);
+        BitSet required = needs(sink).get(side);
         List<ComparedColumn> own = new ArrayList<>();
         for (RowKey.Field field : compared.get(side).fields()) {
           own.add(
@@ -180,12 +180,12 @@ public record OrderedJoin(
                   .forComparing(field, nearness.typeOf(side + own.size(), comparedAs), group));
         }
         positions.add(own);
-        Source source = sources.get(side).with(typing.get(side).table()).narrowed(wanted);
+        Source source = sources.get(side).with(typing.get(side).table()).narrowed(required);
         read.add(new Side(side, source, keys.get(side)));
       }
       JoinOutput output = JoinOutput.of(planning, read, type, columns, schema(), sent, sink);
       Sweeper sweeper = nearness.sweeper(type);
-      List<KeyedInput> feeds =
+      List<KeyedInput> keyedInputs =
           IntStream.range(0, 2)
               .mapToObj(
                   side ->
@@ -202,14 +202,14 @@ public record OrderedJoin(
                           side == 0 ? RecordStage.NONE : OrderedKeyer.WITHOUT_UNMATCHABLE))
               .toList();
       Shuffle shuffle =
-          new Shuffle(planning, "joined to " + read.get(1).name(), feeds, RecordOrder.BYTES)
+          new Shuffle(planning, "joined to " + read.get(1).name(), keyedInputs, RecordOrder.BYTES)
               .explain(
                   "%s %s join: both inputs are sorted together, and swept once"
                       .formatted(
                           type.name().toLowerCase(Locale.ROOT),
                           nearness instanceof Nearness.AsOf ? "as-of" : "range"))
               .then(new Sweep(sweeper, requireNonNull(output.recipe())));
-      reduce(feeds, keys.get(1)).ifPresent(shuffle::explain);
+      reduce(keyedInputs, keys.get(1)).ifPresent(shuffle::explain);
       Job job = shuffle.ranges(RangeRules.Cuts.ANYWHERE, sweeper::routing, output.format());
       return job.with(
           new Job.Traits(
@@ -228,13 +228,13 @@ public record OrderedJoin(
   }
 
   /** A right row decides nothing unless some left row has its key. */
-  private static Optional<String> reduce(List<KeyedInput> feeds, RowKey rightKey)
+  private static Optional<String> reduce(List<KeyedInput> keyedInputs, RowKey rightKey)
       throws IOException {
-    if (rightKey.fields().isEmpty() || !KeyedInput.areStored(feeds)) {
+    if (rightKey.fields().isEmpty() || !KeyedInput.areStored(keyedInputs)) {
       return Optional.empty();
     }
-    KeyedInput left = feeds.get(0);
-    KeyedInput right = feeds.get(1);
+    KeyedInput left = keyedInputs.get(0);
+    KeyedInput right = keyedInputs.get(1);
     return right.reduceBy(
         left,
         left.sampler().estimate(),
@@ -246,7 +246,7 @@ public record OrderedJoin(
     @Override
     public void run(int partition, RecordCursor sorted, RecordSink part, Tally tally)
         throws IOException {
-      RowComposer.Run rows = recipe.splice().new Run(partition, part);
+      RowComposer.Run rows = recipe.composer().new Run(partition, part);
       AsOfMerge.Counts counts = sweeper.join(sorted, new RowAssembler(recipe, rows));
       tally.add(JoinCounts.unmatched(0), counts.unmatched());
       tally.add(JoinCounts.missing(0), counts.missing());

@@ -112,7 +112,9 @@ record ProbeFusion(
             held().name(),
             planning.uniqueName());
     return Optional.of(
-        streamed.source().with(sink.tail().resultOf(streamed.table().through(probe, joined))));
+        streamed
+            .source()
+            .with(sink.outputSteps().resultOf(streamed.table().through(probe, joined))));
   }
 
   /** The client loads it too, since later jobs are planned from samples of the joined rows. */

@@ -55,9 +55,9 @@ record ProbeStep(
   private static final String MISSING = "missing";
 
   @Override
-  public BitSet needs(BitSet wanted) {
+  public BitSet needs(BitSet required) {
     BitSet needed = key.columns();
-    wanted.stream().map(this::sourceOf).filter(place -> place >= 0).forEach(needed::set);
+    required.stream().map(this::sourceOf).filter(place -> place >= 0).forEach(needed::set);
     return needed;
   }
 

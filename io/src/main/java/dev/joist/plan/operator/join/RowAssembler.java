@@ -31,11 +31,11 @@ final class RowAssembler implements JoinedRows {
     for (int side = 0; side < widths.length; side++) {
       hasKey[side] = !recipe.keys().get(side).isEmpty();
     }
-    Schema keyed = recipe.splice().columns().withColumns(recipe.keyColumns());
+    Schema keyed = recipe.composer().columns().withColumns(recipe.keyColumns());
     this.key = new PackedRow(keyed.types());
     this.keyFields =
         keyed.all().stream()
-            .mapToObj(place -> recipe.splice().pieces(keyed, List.of(place)).create())
+            .mapToObj(place -> recipe.composer().pieces(keyed, List.of(place)).create())
             .toList();
     this.out = out;
   }

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  * @param fills for each column that the first side sends, its place in the key, or -1
  */
 record RowRecipe(
-    RowComposer splice,
+    RowComposer composer,
     List<Schema> sides,
     List<List<Integer>> columns,
     List<List<Integer>> keys,
@@ -38,7 +38,7 @@ record RowRecipe(
 
   /** The encoder of the values of one side's records. */
   RowEncoder values(int side) {
-    RowEncoder own = splice.pieces(sides.get(side), columns.get(side)).create();
+    RowEncoder own = composer.pieces(sides.get(side), columns.get(side)).create();
     if (keys.get(side).isEmpty()) {
       return own;
     }
@@ -90,7 +90,7 @@ record RowRecipe(
         .mapToObj(
             place ->
                 fills.contains(place)
-                    ? splice.columns().columns().get(fills.indexOf(place))
+                    ? composer.columns().columns().get(fills.indexOf(place))
                     : Column.of(""))
         .toList();
   }

@@ -43,11 +43,15 @@ final class ShuffleStrategy {
     }
     JoinShape shape = pass.shape();
     List<Statistics> samples = pass.samples();
-    List<KeyedInput> feeds = pass.feeds(shape);
+    List<KeyedInput> keyedInputs = pass.keyedInputs(shape);
     JoinRules.Groups groups =
         pass.rules(shape)
             .cogroup(
-                samples, count -> feeds.stream().mapToLong(feed -> feed.tasks(count).size()).sum());
+                samples,
+                count ->
+                    keyedInputs.stream()
+                        .mapToLong(keyedInput -> keyedInput.tasks(count).size())
+                        .sum());
     if (groups.objection().isPresent()) {
       return new Offer.Refused(groups.objection().get());
     }
@@ -59,13 +63,13 @@ final class ShuffleStrategy {
                 Quota.forEachTask(
                     (double) pass.planning().workers().recordBytes(),
                     CoGroupJoin.MAX_BLOCKS_IN_GROUP / 2.0),
-                feeds,
+                keyedInputs,
                 samples);
     Job.Steps steps =
         new Job.Steps() {
           @Override
           public <T> PCollection<T> apply(Assembly assembly, Results<T> results) {
-            return KeyedInput.routed(assembly, feeds, plan, quotas)
+            return KeyedInput.routed(assembly, keyedInputs, plan, quotas)
                 .apply(
                     "Join and write",
                     new CoGroupJoin<>(
@@ -81,14 +85,15 @@ final class ShuffleStrategy {
             plan.largestGroup() * plan.partitions(),
             plan.partitions(),
             steps);
-    return new Offer.Possible(reduced(job, pass, feeds), exact || pass.planning().isAttended());
+    return new Offer.Possible(
+        reduced(job, pass, keyedInputs), exact || pass.planning().isAttended());
   }
 
   static Job tagged(JoinPass pass, String reason) throws IOException {
     JoinShape shape = pass.shape();
     JoinRules rules = pass.rules(shape);
     RecordOrder order = pass.order();
-    List<KeyedInput> feeds = pass.feeds(shape);
+    List<KeyedInput> keyedInputs = pass.keyedInputs(shape);
     Routing routing = pass.isStored() ? rules.tagged(pass.samples()) : null;
     Job.Steps steps =
         new Job.Steps() {
@@ -97,10 +102,10 @@ final class ShuffleStrategy {
             return (routing == null
                     ? KeyedInput.routedBySample(
                         assembly,
-                        feeds,
+                        keyedInputs,
                         planner(rules),
                         new PartitionBlocks.Sampling(order, 0, rules.asked()))
-                    : KeyedInput.routed(assembly, feeds, routing, order))
+                    : KeyedInput.routed(assembly, keyedInputs, routing, order))
                 .apply(
                     "Sort, join and write",
                     new SortPartitions<>(
@@ -122,11 +127,12 @@ final class ShuffleStrategy {
             held,
             routing == null ? null : Integer.valueOf(routing.partitions()),
             steps);
-    return routing == null || !order.isBytes() ? job : reduced(job, pass, feeds);
+    return routing == null || !order.isBytes() ? job : reduced(job, pass, keyedInputs);
   }
 
   /** Filters the largest input by the smallest one that every row of the result has a part of. */
-  private static Job reduced(Job job, JoinPass pass, List<KeyedInput> feeds) throws IOException {
+  private static Job reduced(Job job, JoinPass pass, List<KeyedInput> keyedInputs)
+      throws IOException {
     JoinShape shape = pass.shape();
     List<Statistics> samples = pass.samples();
     int large = shape.streamed();
@@ -137,10 +143,10 @@ final class ShuffleStrategy {
         .min(Comparator.comparingDouble(input -> samples.get(input).rows()))
         .flatMap(
             small ->
-                feeds
+                keyedInputs
                     .get(large)
                     .reduceBy(
-                        feeds.get(small),
+                        keyedInputs.get(small),
                         samples.get(small),
                         samples.get(large),
                         keys -> new PartnerFilter(large, key, keys)))

@@ -93,7 +93,8 @@ public record WordPairs(Plan input, int maxWords) implements Plan.Unary {
               () -> new LineKeyer(lines, words),
               RecordOrder.BYTES,
               out -> PairSplitter.counting(words, Memory.bufferBytes(), out))
-          .then(planning.finisher(schema(), schema().all(), sink, format).after(PairTotals::new))
+          .then(
+              planning.resultEncoder(schema(), schema().all(), sink, format).after(PairTotals::new))
           .explain("pairs are counted before the shuffle, and the counts added up after it")
           .ranges(RangeRules.Cuts.BETWEEN_KEYS, format);
     }

@@ -82,10 +82,10 @@ public record ComputeColumn(Formula formula, int place, Column column, @Nullable
   }
 
   @Override
-  public BitSet needs(BitSet wanted) {
-    BitSet needed = (BitSet) wanted.clone();
+  public BitSet needs(BitSet required) {
+    BitSet needed = (BitSet) required.clone();
     needed.clear(place);
-    if (wanted.get(place)) {
+    if (required.get(place)) {
       IntStream.of(formula.columns()).forEach(needed::set);
     }
     return needed;

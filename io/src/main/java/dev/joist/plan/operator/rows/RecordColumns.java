@@ -57,8 +57,8 @@ record RecordColumns<R>(Class<R> type, Schema schema, List<Integer> places)
     return BeamTypes.columns(RecordType.of(type).schema());
   }
 
-  BitSet and(BitSet wanted) {
-    BitSet needed = (BitSet) wanted.clone();
+  BitSet and(BitSet required) {
+    BitSet needed = (BitSet) required.clone();
     places.forEach(needed::set);
     return needed;
   }

@@ -119,8 +119,8 @@ public record UserFunction<R>(
 
   private record Keeping(Call<?> call) implements RowStep {
     @Override
-    public BitSet needs(BitSet wanted) {
-      return call.columns().and(wanted);
+    public BitSet needs(BitSet required) {
+      return call.columns().and(required);
     }
 
     @Override
@@ -142,10 +142,10 @@ public record UserFunction<R>(
     private static final int KEPT_BYTES = 8 << 10;
 
     @Override
-    public BitSet needs(BitSet wanted) {
-      BitSet others = (BitSet) wanted.clone();
+    public BitSet needs(BitSet required) {
+      BitSet others = (BitSet) required.clone();
       others.clear(place);
-      return wanted.get(place) ? call.columns().and(others) : others;
+      return required.get(place) ? call.columns().and(others) : others;
     }
 
     @Override

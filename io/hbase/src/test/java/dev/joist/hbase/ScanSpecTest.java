@@ -7,17 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.joist.UsageException;
 import org.junit.jupiter.api.Test;
 
-class SelectionTest {
+class ScanSpecTest {
   @Test
   void aBoundMayBeTypedOrPercentEncoded() {
-    RowRange rows = Selection.parse("hbase://t?from=\u00e9+%C3%A9%26&to=\\xFF").rows();
+    RowRange rows = ScanSpec.parse("hbase://t?from=\u00e9+%C3%A9%26&to=\\xFF").rows();
     assertThat(rows.start).isEqualTo("\u00e9+\u00e9&".getBytes(UTF_8));
     assertThat(rows.stop).containsExactly(0xFF);
   }
 
   @Test
   void percentCodesThatAreNotUtf8AreRefusedRatherThanReadAsAnotherKey() {
-    assertThatThrownBy(() -> Selection.parse("hbase://t?from=%80"))
+    assertThatThrownBy(() -> ScanSpec.parse("hbase://t?from=%80"))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("\\xHH");
   }

@@ -14,7 +14,7 @@ import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
-class ReadAheadTest {
+class ReadAheadStreamTest {
   @Test
   void aLongStreamComesWholeAndACutOneFails() throws IOException {
     byte[] text = new byte[24 << 20];
@@ -32,7 +32,8 @@ class ReadAheadTest {
   }
 
   private static byte[] read(byte[] stored) throws IOException {
-    try (InputStream in = new ReadAhead(Codec.GZIP.decompress(new ByteArrayInputStream(stored)))) {
+    try (InputStream in =
+        new ReadAheadStream(Codec.GZIP.decompress(new ByteArrayInputStream(stored)))) {
       return in.readAllBytes();
     }
   }

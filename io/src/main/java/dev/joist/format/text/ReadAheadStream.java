@@ -10,13 +10,13 @@ import org.apache.commons.io.input.ReadAheadInputStream;
  * then uses two cores. It starts only past what a sample reads, which must know its stored
  * position.
  */
-final class ReadAhead extends ProxyInputStream {
+final class ReadAheadStream extends ProxyInputStream {
   private static final long START = 20 << 20;
   private static final int BUFFER_BYTES = 1 << 20;
 
   private long passed;
 
-  ReadAhead(InputStream decompressed) {
+  ReadAheadStream(InputStream decompressed) {
     super(decompressed);
   }
 

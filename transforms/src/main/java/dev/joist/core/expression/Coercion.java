@@ -14,14 +14,14 @@ import java.util.Optional;
  * Gives a term the type that its use demands. Untyped and quoted text is read as that type; a typed
  * value must already be of it.
  */
-final class Demands {
+final class Coercion {
   /** Holds any date or timestamp that text can spell. */
   static final ColumnType ANY_MOMENT = new ColumnType.Timestamp(9, false);
 
   static final ColumnType ANY_TIME = new ColumnType.Time(9);
   static final ColumnType ANY_INSTANT = new ColumnType.Timestamp(9, true);
 
-  private Demands() {}
+  private Coercion() {}
 
   static Term truth(Term term) {
     return term.type() == Plain.BOOLEAN
@@ -125,7 +125,7 @@ final class Demands {
   private static ColumnType commonType(List<Term> terms) {
     List<Term> loose = terms.stream().filter(term -> term.adapts() && !term.isBareNull()).toList();
     Optional<ColumnType> typed =
-        terms.stream().filter(term -> !term.adapts()).map(Term::type).reduce(Demands::commonType);
+        terms.stream().filter(term -> !term.adapts()).map(Term::type).reduce(Coercion::commonType);
     if (typed.isPresent()) {
       return Kind.of(typed.get()) == Kind.EXACT && !loose.isEmpty() ? Plain.NUMBER : typed.get();
     }

@@ -36,7 +36,7 @@ import org.apache.orc.protobuf.InvalidProtocolBufferException;
  * @param proto the postscript, and the footer without what a reader of rows has no use for
  * @param rowBytes about how large a packed row is
  */
-record Tail(OrcProto.FileTail proto, int rowBytes) implements Serializable {
+record OrcFileTail(OrcProto.FileTail proto, int rowBytes) implements Serializable {
   /**
    * The entry of a footer that holds the CRC-32C of each stripe. Only a dataset's parts have it.
    */
@@ -48,7 +48,7 @@ record Tail(OrcProto.FileTail proto, int rowBytes) implements Serializable {
   private static final int MAX_BLOCK_BYTES = 1 << 23;
   private static final int JAVA_WRITER = 0;
 
-  static Tail read(StoredBytes file, long length) throws IOException {
+  static OrcFileTail read(StoredBytes file, long length) throws IOException {
     int size = file.at(length - 1, 1).get() & 0xFF;
     OrcProto.PostScript postscript = postscript(file, length - 1 - size, size);
     check(postscript, length - 1 - size);
@@ -57,13 +57,13 @@ record Tail(OrcProto.FileTail proto, int rowBytes) implements Serializable {
             .setPostscript(postscript)
             .setPostscriptLength(size)
             .setFileLength(length);
-    Tail partial = new Tail(proto.build(), 1);
+    OrcFileTail partial = new OrcFileTail(proto.build(), 1);
     OrcProto.Footer footer =
         OrcProto.Footer.parseFrom(
             partial.decoded(file, partial.footerStart(), postscript.getFooterLength()));
     checkTypes(footer);
     checkStripes(footer, partial.statisticsStart());
-    return new Tail(proto.setFooter(forReading(footer)).build(), rowBytes(footer));
+    return new OrcFileTail(proto.setFooter(forReading(footer)).build(), rowBytes(footer));
   }
 
   private static OrcProto.PostScript postscript(StoredBytes file, long start, int size)
@@ -202,7 +202,7 @@ record Tail(OrcProto.FileTail proto, int rowBytes) implements Serializable {
     one.addStripes(
         footer().getStripes((int) stripe.getStripeId()).toBuilder()
             .setDataLength(stripe.getDataLength() + room));
-    return new Tail(
+    return new OrcFileTail(
             proto.toBuilder().setFooter(one).setFileLength(proto.getFileLength() + room).build(),
             rowBytes)
         .toOrc();

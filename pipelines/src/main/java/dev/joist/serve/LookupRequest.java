@@ -19,7 +19,7 @@ import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.UrlEncoded;
 
 /** Reads what a request asks for, and refuses what is malformed or too large. */
-final class Call {
+final class LookupRequest {
 
   private static final int MAX_KEYS = 1000;
   private static final ObjectMapper JSON =
@@ -27,7 +27,7 @@ final class Call {
 
   private final Request request;
 
-  Call(Request request) {
+  LookupRequest(Request request) {
     this.request = request;
   }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the fields of rows, and their kinds. Its memory is bounded whatever the rows hold: an
  * object that is used as a map, with ever new names, stays JSON.
  */
-final class Survey {
+final class ShapeFinder {
   /** The members that a struct may have. */
   static final int MAX_MEMBERS = 1000;
 
@@ -37,7 +37,7 @@ final class Survey {
   private @Nullable BadRowException firstFault;
 
   /** Messages name this file. */
-  Survey(String file) {
+  ShapeFinder(String file) {
     this.file = file;
     row.admit(Kind.OBJECT);
   }

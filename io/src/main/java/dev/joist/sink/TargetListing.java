@@ -28,20 +28,20 @@ import org.apache.hadoop.security.AccessControlException;
  *
  * @param versions that of each file, by its path relative to the target
  */
-record Survey(NavigableMap<String, String> versions) {
-  static Survey of(Storage storage, Path target) throws IOException {
-    Survey survey = new Survey(new TreeMap<>());
+record TargetListing(NavigableMap<String, String> versions) {
+  static TargetListing of(Storage storage, Path target) throws IOException {
+    TargetListing listing = new TargetListing(new TreeMap<>());
     try {
       FileStatus top = storage.fileSystem(target).getFileStatus(target);
       if (top.isDirectory() && ObjectStore.of(storage, target).isPresent()) {
-        survey.addObjects(storage, top.getPath());
+        listing.addObjects(storage, top.getPath());
       } else {
-        survey.add(storage, top, "");
+        listing.add(storage, top, "");
       }
     } catch (FileNotFoundException e) {
       // Nothing is there.
     }
-    return survey;
+    return listing;
   }
 
   private void add(Storage storage, FileStatus entry, String path) throws IOException {
@@ -75,7 +75,7 @@ record Survey(NavigableMap<String, String> versions) {
   }
 
   /** The files at or below a path, by their paths relative to it. */
-  Survey at(String path) {
+  TargetListing at(String path) {
     if (path.isEmpty()) {
       return this;
     }
@@ -85,7 +85,7 @@ record Survey(NavigableMap<String, String> versions) {
         .subMap(path + "/", path + "0")
         .forEach((file, version) -> below.put(file.substring(path.length() + 1), version));
     Optional.ofNullable(versions.get(path)).ifPresent(version -> below.put("", version));
-    return new Survey(below);
+    return new TargetListing(below);
   }
 
   /** For the top and each partition folder that has files of its own, a digest of them. */

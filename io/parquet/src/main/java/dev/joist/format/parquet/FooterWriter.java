@@ -23,14 +23,14 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** What follows a file's row groups: the page indexes and the footer. */
-final class FileTail {
+final class FooterWriter {
 
   private final FileMetaData footer;
   private final ByteSink columnIndexes = new ByteSink();
   private final ByteSink offsetIndexes = new ByteSink();
 
   /** The {@code notes} are those of {@link ColumnNotes}. */
-  FileTail(FileSchema schema, Map<String, String> notes) {
+  FooterWriter(FileSchema schema, Map<String, String> notes) {
     footer = new FileMetaData(1, schema.elements(), 0, new ArrayList<>());
     Provenance.sign(footer, schema);
     notes.forEach(

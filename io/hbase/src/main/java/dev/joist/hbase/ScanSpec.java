@@ -20,10 +20,10 @@ import org.apache.hadoop.hbase.client.Scan;
  *
  * @param columns families and {@code family:qualifier}s; none means all
  */
-record Selection(String table, List<String> columns, RowRange rows) implements Serializable {
+record ScanSpec(String table, List<String> columns, RowRange rows) implements Serializable {
   private static final List<String> PARAMETERS = List.of("columns", "from", "to");
 
-  static Selection parse(String uri) {
+  static ScanSpec parse(String uri) {
     String[] halves = uri.substring(HBase.SCHEME.length()).split("\\?", 2);
     Map<String, String> given = new HashMap<>();
     for (String parameter : halves.length == 1 ? new String[0] : halves[1].split("&", -1)) {
@@ -40,7 +40,7 @@ record Selection(String table, List<String> columns, RowRange rows) implements S
     List<String> columns =
         Stream.ofNullable(given.get("columns"))
             .flatMap(list -> Stream.of(list.split(",", -1)))
-            .map(Selection::decode)
+            .map(ScanSpec::decode)
             .toList();
     RowRange rows =
         RowRange.between(
@@ -49,7 +49,7 @@ record Selection(String table, List<String> columns, RowRange rows) implements S
       throw new UsageException(
           uri + " can have no rows: from must come before to, in the order of their bytes");
     }
-    return new Selection(halves[0], columns, rows);
+    return new ScanSpec(halves[0], columns, rows);
   }
 
   /**

@@ -3,7 +3,7 @@ package dev.joist.format.text;
 import java.io.IOException;
 
 /** What a reader needs to know of the file outside its own stretch of it. */
-interface Surroundings {
+interface SplitContext {
   /**
    * Names the place of a row, for a message.
    *
