@@ -50,6 +50,9 @@ class IcebergDeletesTest {
                   .mapToObj(i -> table.row(i, "n" + i))
                   .toList()));
     }
+    if (format != FileFormat.AVRO) {
+      assertThat(files.get(0).splitOffsets()).hasSizeGreaterThan(1);
+    }
     table.deletePositions(files, 0, 1023, 1024, 11_001, 11_999);
     table.append(table.row(24_000, "last"));
 

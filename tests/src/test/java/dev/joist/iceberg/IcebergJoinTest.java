@@ -125,6 +125,39 @@ class IcebergJoinTest {
   }
 
   @Test
+  void bucketsAndDeletesTravelToWorkers() throws IOException {
+    GenericTable left = bucketed("a", "int", 2);
+    GenericTable right = bucketed("b", "int", 2);
+    left.deletePositions(left.append(left.row(1, 1), left.row(1, 2)), 0);
+    left.append(left.row(2, 3));
+    right.table().updateProperties().set("format-version", "3").commit();
+    right.deletePositions(right.append(right.row(1, 4), right.row(1, 5)), 1);
+    Schema id = right.table().schema().select("id");
+    right.deleteEqual(
+        id,
+        right.append(right.row(2, 6)).get(0).partition(),
+        Stream.of(GenericTable.record(id.asStruct(), 2)));
+
+    assertThat(
+            Joist.Runner.FLINK
+                .run("join", left.name(), right.name(), "--on", "id", "--strategy", "bucket")
+                .ok()
+                .lines())
+        .containsExactly("id,a,b", "1,2,4");
+  }
+
+  @Test
+  void aTableWithNoRowsKeepsItsColumns() throws IOException {
+    GenericTable left = bucketed("a", "int", 2);
+    GenericTable right = bucketed("b", "int", 2);
+    left.append(left.row(1, 2));
+    Path out = Files.writeString(folder.resolve("out.csv"), "old\n");
+
+    join(left.name(), right.name(), "-o", out, "--overwrite").ok();
+    assertThat(out).hasContent("id,a,b\n1,2,\n");
+  }
+
+  @Test
   void aFileThatIsNotInTheOrderThatItClaimsIsFoundOut() throws IOException {
     GenericTable left = bucketed("a", "int", 2);
     left.table().replaceSortOrder().asc("id").commit();
