@@ -77,5 +77,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- parquet-hadoop loads it for any file. joist-parquet leaves it out. -->
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <version>1.20.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

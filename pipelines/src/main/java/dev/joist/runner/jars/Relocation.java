@@ -17,6 +17,7 @@ final class Relocation {
           "org/apache/parquet", "joist/libs/parquet",
           "shaded/parquet", "joist/libs/pqt",
           "org/apache/commons/compress", "joist/libs/commons/compress",
+          "io/delta/kernel", "joist/libs/dkrn",
           "com/google/re2j", "joist/libs/re2j");
 
   private Relocation() {}
