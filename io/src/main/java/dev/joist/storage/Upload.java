@@ -78,13 +78,18 @@ public record Upload(Path object, String id, List<String> parts) {
       FutureIO.awaitFuture(uploader.complete(BBUploadHandle.from(decode(id)), object, handles));
       return true;
     } catch (IOException e) {
-      // Servers differ in how they refuse to complete an upload twice.
+      // Servers differ in how they refuse to complete an upload twice, or after an abort.
       boolean completed = files.exists(object);
-      if (completed || e instanceof FileNotFoundException) {
+      if (completed || e instanceof FileNotFoundException || lacksParts(e)) {
         return completed;
       }
       throw e;
     }
+  }
+
+  /** S3A, which need not be on the class path, puts the store's code of error in its message. */
+  private static boolean lacksParts(IOException failure) {
+    return String.valueOf(failure.getMessage()).contains(":InvalidPart:");
   }
 
   /** Drops the bytes, unless the object has appeared. */
