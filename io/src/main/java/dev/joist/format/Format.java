@@ -153,4 +153,9 @@ public interface Format extends Origin {
   default Evolution evolution(Column column) {
     return Evolution.NONE;
   }
+
+  /** Its files for a table whose fields have ids. It refuses a codec that it does not have. */
+  default TableFiles tableFiles(List<TableFiles.Field> fields, Codec codec) {
+    throw new UnsupportedOperationException(word() + " is not written with field ids");
+  }
 }

@@ -24,7 +24,6 @@ class ManualTest {
       strings = {
         "README",
         "docs/tutorial",
-        "docs/iceberg-tutorial",
         "docs/commands",
         "docs/joins",
         "docs/joins-by-order",

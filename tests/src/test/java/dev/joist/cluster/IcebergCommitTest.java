@@ -26,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.iceberg.LockManager;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -48,6 +49,7 @@ class IcebergCommitTest {
   public static final class Faults implements LockManager {
     private static final Map<String, AtomicInteger> TRIES = new ConcurrentHashMap<>();
     private static final Map<String, CountDownLatch> STARTS = new ConcurrentHashMap<>();
+    private static final ReentrantLock TURN = new ReentrantLock();
     private String fault = "";
     private String call = "";
 
@@ -59,7 +61,7 @@ class IcebergCommitTest {
 
     @Override
     public boolean acquire(String version, String owner) {
-      if (fault.equals("race")) {
+      if (fault.startsWith("race")) {
         CountDownLatch start = STARTS.computeIfAbsent(call, unused -> new CountDownLatch(RACERS));
         start.countDown();
         try {
@@ -68,11 +70,17 @@ class IcebergCommitTest {
           throw new IllegalStateException(e);
         }
       }
+      if (fault.equals("race-in-turn")) {
+        TURN.lock();
+      }
       return pass("before");
     }
 
     @Override
     public boolean release(String version, String owner) {
+      if (TURN.isHeldByCurrentThread()) {
+        TURN.unlock();
+      }
       return pass("after");
     }
 
@@ -167,7 +175,9 @@ class IcebergCommitTest {
   @ValueSource(strings = {"disk", "s3"})
   void racingAppendsAllLand(String place) throws Exception {
     create(place);
-    Lake racing = with("race");
+    // Unlike S3, S3Proxy checks a condition and writes in two steps. So there the racers, which all
+    // start from one version, take turns at the write itself.
+    Lake racing = with(place.equals("s3") ? "race-in-turn" : "race");
     ExecutorService threads = Executors.newFixedThreadPool(RACERS);
     try {
       List<Future<?>> jobs = new ArrayList<>();

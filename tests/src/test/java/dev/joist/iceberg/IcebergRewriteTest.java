@@ -105,6 +105,16 @@ class IcebergRewriteTest {
   }
 
   @Test
+  void aMergeKeepsTheTablesOrder() throws IOException {
+    lake.joist("sort", csv("id,v 10,a 2,c ,d"), "--key", "id", "-o", TABLE).ok();
+    merge("id,v 9,b 10,e", "--partitions", 2);
+    assertThat(lake.rows()).containsExactly("2,c", "9,b", "10,e", "null,d");
+    lake.joist("compact", TABLE, "--key", "v").ok();
+    merge("id,v 10,a");
+    assertThat(lake.rows()).containsExactly("10,a", "9,b", "2,c", "null,d");
+  }
+
+  @Test
   void changesMayBeTheResultOfAnotherStep() throws IOException {
     append("1,a");
     append("2,b");

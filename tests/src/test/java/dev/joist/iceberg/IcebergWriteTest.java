@@ -6,14 +6,17 @@ import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joist.testing.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Metrics;
@@ -23,6 +26,7 @@ import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
@@ -68,6 +72,44 @@ class IcebergWriteTest {
     assertThat(Definition.of(lake.table()).partitioning()).hasToString("[bucket(4,id)]");
     assertThat(lake.snapshots()).hasSize(4);
     assertThat(lake.strays()).isEmpty();
+  }
+
+  @Test
+  void aRestCatalogTakesEveryKindOfCommit() throws IOException {
+    try (RestCatalogServer server = new RestCatalogServer(folder)) {
+      Map<String, String> settings = new HashMap<>();
+      server
+          .properties()
+          .forEach((name, value) -> settings.put("iceberg.catalog.lake." + name, value));
+      lake =
+          new Lake(server.client(), settings, new Configuration())
+              .with("table-default.format-version", 3);
+      Path wider = file("b.csv", "id,v,w\n3,a,x\n");
+      lake.joist("sort", file("a.csv", "id,v\n2,b\n1,a\n"), "--key", "id", "-o", TABLE).ok();
+      lake.joist("convert", wider, "-o", TABLE, "--append", "--new-columns", "add").ok();
+      lake.joist(
+              "merge",
+              TABLE,
+              file("c.csv", "id,v,w\n1,c,y\n"),
+              "--key",
+              "id",
+              "-o",
+              TABLE,
+              "--overwrite")
+          .ok();
+      lake.joist("compact", TABLE, "--key", "v").ok();
+      assertThat(lake.rows()).containsExactly("3,a,x", "2,b,null", "1,c,y");
+      lake.joist("convert", wider, "-o", TABLE, "--overwrite", "--partition-by", "v").ok();
+      assertThat(lake.rows()).containsExactly("3,a,x");
+      assertThat(lake.strays()).isEmpty();
+    }
+  }
+
+  @Test
+  void theTutorialPrintsWhatItShows() throws IOException {
+    new Manual("docs/iceberg-tutorial.md", folder).runAll();
+    Table sales = lake.catalog().loadTable(TableIdentifier.of("shop", "sales"));
+    assertThat(sales.snapshots()).hasSize(4);
   }
 
   @Test

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random nights on one table, in each layout, which is compared with a {@link TableModel} after
- * each. {@code -Dnights.seeds=N} runs more of them.
+ * each. {@code -Dnights.seeds=N} runs more of them, and {@code -Dnights.layout=NAME} only some.
  */
 class NightsTest {
   private static final int NIGHTS = 12;
@@ -70,7 +70,9 @@ class NightsTest {
   private final List<String> story = new ArrayList<>();
 
   static Stream<Arguments> layoutsAndSeeds() {
+    String only = System.getProperty("nights.layout", "");
     return IntStream.range(0, LAYOUTS.size() * Integer.getInteger("nights.seeds", 1))
+        .filter(seed -> LAYOUTS.get(seed % LAYOUTS.size()).toString().startsWith(only))
         .mapToObj(seed -> Arguments.of(LAYOUTS.get(seed % LAYOUTS.size()), seed));
   }
 

@@ -6,6 +6,7 @@ import dev.joist.UsageException;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.planning.RangeRules;
+import dev.joist.core.row.ColumnType;
 import dev.joist.core.row.ValueKeys;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.TotalOrder;
@@ -19,6 +20,7 @@ import dev.joist.schema.RowKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.types.Types;
@@ -39,10 +41,30 @@ final class Arranging {
     this.schema = schema;
     boolean arranges =
         last.operation() instanceof TotalOrder || last.operation() instanceof Bucketing;
-    this.order = arranges && rows.tail().keeps(last.key()) ? declared(rows) : List.of();
+    this.order = arranges ? declared(rows) : List.of();
+  }
+
+  /** Whether the result of a merge, which comes in the order of its key, has a table's order. */
+  boolean isMergedIn(List<Term> wanted, OutputRows rows) {
+    List<Term> key = declared(rows);
+    return key.size() >= wanted.size()
+        && IntStream.range(0, wanted.size()).allMatch(i -> agree(key.get(i), wanted.get(i)));
+  }
+
+  /** A key takes the two zeros of a float for equal, and has bytes in the order of their text. */
+  private boolean agree(Term key, Term wanted) {
+    Types.NestedField column = schema.findField(key.column());
+    ColumnType type = IcebergTypes.field("", column, null).type();
+    return key.toString().equals(wanted.toString())
+        && (key.nulls() == wanted.nulls() || column.isRequired())
+        && !ColumnType.isFloating(type)
+        && type != ColumnType.Plain.BYTES;
   }
 
   private List<Term> declared(OutputRows rows) {
+    if (!rows.tail().keeps(last.key())) {
+      return List.of();
+    }
     List<Term> terms = new ArrayList<>();
     for (RowKey.Field field : last.key().fields()) {
       int place = rows.tail().projection().sources().indexOf(field.index());

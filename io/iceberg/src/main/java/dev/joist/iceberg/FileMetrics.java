@@ -3,7 +3,7 @@ package dev.joist.iceberg;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.joist.format.parquet.TableParquet;
+import dev.joist.format.TableFiles;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -40,10 +40,10 @@ final class FileMetrics {
 
   private FileMetrics() {}
 
-  static Metrics of(TableParquet.Measures file, Schema schema, MetricsConfig config) {
+  static Metrics of(TableFiles.Measures file, Schema schema, MetricsConfig config) {
     FileMetrics metrics = new FileMetrics();
     file.chunks().stream()
-        .collect(groupingBy(TableParquet.Chunk::id))
+        .collect(groupingBy(TableFiles.Chunk::id))
         .forEach(
             (id, chunks) ->
                 metrics.add(
@@ -59,17 +59,17 @@ final class FileMetrics {
   }
 
   private void add(
-      int id, Type type, MetricsModes.MetricsMode mode, List<TableParquet.Chunk> chunks) {
+      int id, Type type, MetricsModes.MetricsMode mode, List<TableFiles.Chunk> chunks) {
     if (mode instanceof MetricsModes.None) {
       return;
     }
-    sizes.put(id, chunks.stream().mapToLong(TableParquet.Chunk::bytes).sum());
+    sizes.put(id, chunks.stream().mapToLong(TableFiles.Chunk::bytes).sum());
     if (chunks.get(0).repeated()) {
       return;
     }
-    entries.put(id, chunks.stream().mapToLong(TableParquet.Chunk::entries).sum());
-    nulls.put(id, chunks.stream().mapToLong(TableParquet.Chunk::nulls).sum());
-    List<TableParquet.Chunk> filled =
+    entries.put(id, chunks.stream().mapToLong(TableFiles.Chunk::entries).sum());
+    nulls.put(id, chunks.stream().mapToLong(TableFiles.Chunk::nulls).sum());
+    List<TableFiles.Chunk> filled =
         chunks.stream().filter(chunk -> chunk.entries() > chunk.nulls()).toList();
     if (filled.stream().anyMatch(chunk -> chunk.least() == null)) {
       return;

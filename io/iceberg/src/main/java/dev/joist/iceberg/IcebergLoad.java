@@ -13,7 +13,7 @@ import dev.joist.core.sort.RecordOrder;
 import dev.joist.format.Formats;
 import dev.joist.format.Partitioning;
 import dev.joist.format.RowFormat;
-import dev.joist.format.parquet.TableParquet;
+import dev.joist.format.TableFiles;
 import dev.joist.options.LoadOptions;
 import dev.joist.options.NewColumns;
 import dev.joist.options.WriteOptions;
@@ -61,8 +61,8 @@ import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An output that is an Iceberg table. Rows go straight to its files if it has neither partitions
- * nor an order, and otherwise through one sort by both.
+ * An output that is an Iceberg table. Rows go straight to its files if it has no partitions and
+ * they are in its order, and otherwise through one sort by both.
  */
 final class IcebergLoad implements TableLoad {
   /** About how much larger rows are in a shuffle than in a Parquet file. */
@@ -226,11 +226,16 @@ final class IcebergLoad implements TableLoad {
             staged.table().spec(),
             staged.table().sortOrder(),
             rows.tail().projection().sources());
-    TableParquet parquet =
-        new TableParquet(
-            schema.columns().stream().map(columns::stored).toList(), codec(staged.table()));
+    TableFiles parquet =
+        parquet()
+            .format()
+            .tableFiles(
+                schema.columns().stream().map(columns::stored).toList(), codec(staged.table()));
+    boolean inOrder =
+        wanted.order().isEmpty()
+            || (kind == Change.Kind.MERGE && arranging.isMergedIn(wanted.order(), given));
     Fragment<Job> job =
-        keys.spec().fields().isEmpty() && keys.order().isUnsorted()
+        (keys.spec().fields().isEmpty() && inOrder)
             ? Planner.job(planning, rows, parquet())
             : sorted(planning, rows, keys, wanted, fileBytes(staged.table()));
     return job.map(planned -> output(planned, commit, staged, keys, parquet));
@@ -331,7 +336,7 @@ final class IcebergLoad implements TableLoad {
 
   /** Each plan of a job has a name and a folder of its own. */
   private OutputJob output(
-      Job job, TableCommit planned, Transaction staged, FileKeys keys, TableParquet parquet) {
+      Job job, TableCommit planned, Transaction staged, FileKeys keys, TableFiles parquet) {
     Table target = staged.table();
     String id = UUID.randomUUID().toString();
     NewFiles files =

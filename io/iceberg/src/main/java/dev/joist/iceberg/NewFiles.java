@@ -5,8 +5,8 @@ import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.bytes.Slice;
 import dev.joist.format.Part;
+import dev.joist.format.TableFiles;
 import dev.joist.format.managed.ManagedFile;
-import dev.joist.format.parquet.TableParquet;
 import dev.joist.sink.PartWriter;
 import dev.joist.sink.Receipt;
 import dev.joist.storage.Parallel;
@@ -38,7 +38,7 @@ record NewFiles(
     Storage storage,
     String location,
     FileKeys keys,
-    TableParquet parquet,
+    TableFiles parquet,
     MetricsConfig metrics,
     long fileBytes)
     implements Serializable {
@@ -71,7 +71,7 @@ record NewFiles(
     private final List<Part> written = new ArrayList<>();
     private final Slice key = new Slice();
     private byte[] partition = new byte[0];
-    private TableParquet.@Nullable Writer open;
+    private TableFiles.@Nullable Writer open;
     private long rows;
 
     Pieces(int task, Path folder) {
@@ -101,7 +101,7 @@ record NewFiles(
       return taken;
     }
 
-    private TableParquet.Writer writer() throws IOException {
+    private TableFiles.Writer writer() throws IOException {
       if (open == null) {
         String place = String.format(Locale.ROOT, "%05d-%05d", task, written.size());
         open = parquet.create(storage.durable(), new Path(folder, name(place)));
@@ -142,7 +142,7 @@ record NewFiles(
 
     @Override
     public void close() throws IOException {
-      TableParquet.Writer writer = open;
+      TableFiles.Writer writer = open;
       open = null;
       if (writer != null) {
         writer.close();
@@ -189,7 +189,7 @@ record NewFiles(
     }
     storage.sync(file);
     long length = storage.fileSystem(file).getFileStatus(file).getLen();
-    TableParquet.Measures measures = parquet.measure(storage, file, length);
+    TableFiles.Measures measures = parquet.measure(storage, file, length);
     DataFiles.Builder built =
         DataFiles.builder(keys.spec())
             .withPath(location + "/" + file.getName())

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.joist.UsageException;
 import dev.joist.core.row.ColumnType;
-import dev.joist.format.parquet.TableParquet;
+import dev.joist.format.TableFiles;
 import dev.joist.options.NewColumns;
 import dev.joist.plan.physical.OutputRows;
 import dev.joist.schema.Column;
@@ -98,14 +98,14 @@ final class TableColumns {
   }
 
   /** A field as a Parquet file holds it. */
-  TableParquet.Field stored(Types.NestedField field) {
+  TableFiles.Field stored(Types.NestedField field) {
     Type type = field.type();
     if (type.typeId() == Type.TypeID.UNKNOWN) {
       throw new UsageException(
           "%s: '%s' is of the type unknown, which Joist does not write"
               .formatted(table, field.name()));
     }
-    return new TableParquet.Field(
+    return new TableFiles.Field(
         field.fieldId(),
         field.name(),
         IcebergTypes.field(table, field, null).type(),

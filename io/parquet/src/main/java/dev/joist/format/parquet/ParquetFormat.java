@@ -10,6 +10,7 @@ import dev.joist.format.FormatRegistrar;
 import dev.joist.format.OpenedFile;
 import dev.joist.format.OutputPlan;
 import dev.joist.format.ReadRequest;
+import dev.joist.format.TableFiles;
 import dev.joist.options.WriteOptions;
 import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
@@ -78,6 +79,11 @@ public enum ParquetFormat implements Format {
   @Override
   public OutputPlan plan(WriteOptions options, Schema source, Projection projection) {
     return ParquetPlan.of(requireNonNullElse(options.codec(), Codec.SNAPPY), source, projection);
+  }
+
+  @Override
+  public TableFiles tableFiles(List<TableFiles.Field> fields, Codec codec) {
+    return new TableParquet(fields, codec);
   }
 
   @Override

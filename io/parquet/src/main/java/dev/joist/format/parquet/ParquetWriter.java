@@ -10,6 +10,7 @@ import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.format.FileWriters;
+import dev.joist.format.TableFiles;
 import dev.joist.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import org.apache.parquet.format.RowGroup;
  * Writes packed rows and vectors to one file, a batch at a time. Each row group is a chunk of the
  * file's {@link PartIndex}, and the page indexes and the footer are its trailer.
  */
-final class ParquetWriter implements TableParquet.Writer {
+final class ParquetWriter implements TableFiles.Writer {
   private static final int BATCH_ROWS = 512;
   private static final int BATCH_BYTES = 128 << 10;
 

@@ -3,6 +3,7 @@ package dev.joist.format.parquet;
 import dev.joist.codec.Codec;
 import dev.joist.format.FileWriters;
 import dev.joist.format.Layout;
+import dev.joist.format.TableFiles;
 import dev.joist.schema.Column;
 import dev.joist.storage.Storage;
 import java.io.IOException;
@@ -22,7 +23,7 @@ record ParquetWriters(
     Codec codec,
     List<Sorted> order,
     Map<String, String> notes,
-    List<TableParquet.Field> fields)
+    List<TableFiles.Field> fields)
     implements FileWriters {
   /** A leaf by which the rows are sorted. Nulls come last in both directions. */
   record Sorted(int leaf, boolean descending) implements Serializable {

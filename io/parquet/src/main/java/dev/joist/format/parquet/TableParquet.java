@@ -2,12 +2,10 @@ package dev.joist.format.parquet;
 
 import dev.joist.codec.Codec;
 import dev.joist.core.row.ColumnType;
-import dev.joist.format.FileWriters;
+import dev.joist.format.TableFiles;
 import dev.joist.schema.Column;
 import dev.joist.storage.Storage;
 import java.io.IOException;
-import java.io.Serializable;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -20,66 +18,30 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.UUIDType;
-import org.jspecify.annotations.Nullable;
 
 /** Writes packed rows as the Parquet files of a table whose fields have ids, and measures them. */
-public final class TableParquet implements Serializable {
+final class TableParquet implements TableFiles {
   private final ParquetWriters writers;
 
-  /**
-   * A column, or a part of one.
-   *
-   * @param fixedBytes the length of every stored value of bytes, or 16 for a string that is a UUID;
-   *     otherwise 0
-   * @param inner a struct's members, a list's element, or a map's key and value
-   */
-  public record Field(
-      int id, String name, ColumnType type, boolean required, int fixedBytes, List<Field> inner)
-      implements Serializable {}
-
-  /** One file under way, which can tell its size. */
-  public interface Writer extends FileWriters.Writer {
-    /** About how large the file would be if it ended here. */
-    long storedBytes();
-  }
-
-  /**
-   * What a footer says of one field in one row group.
-   *
-   * @param entries its values and nulls
-   * @param least in Parquet's plain form, as is {@code most}. Both are null if there are no values,
-   *     if one is NaN, or if the greatest is too long to bound
-   */
-  public record Chunk(
-      int id,
-      boolean repeated,
-      long bytes,
-      long entries,
-      long nulls,
-      @Nullable ByteBuffer least,
-      @Nullable ByteBuffer most) {}
-
-  /** What a footer says of its file. */
-  public record Measures(long rows, List<Long> groupStarts, List<Chunk> chunks) {}
-
   /** Refuses a codec that Parquet does not have. */
-  public TableParquet(List<Field> fields, Codec codec) {
+  TableParquet(List<Field> fields, Codec codec) {
     PageCodecs.stored(codec);
     List<Column> columns =
         fields.stream().map(field -> Column.of(field.name(), field.type())).toList();
     this.writers = new ParquetWriters(columns, codec, List.of(), Map.of(), fields);
   }
 
+  @Override
   public Writer create(Storage storage, Path file) throws IOException {
     return new ParquetWriter(storage, file, writers, RowGroupSize.FOR_SCANS);
   }
 
-  /** Makes one file of several of its own, without decoding them. */
+  @Override
   public void concatenate(Storage storage, List<Path> pieces, Path whole) throws IOException {
     writers.concatenate(storage, pieces, whole);
   }
 
-  /** Reads the footer of one of its own files. */
+  @Override
   public Measures measure(Storage storage, Path file, long length) throws IOException {
     Footer footer = Footer.read(storage, file, length);
     List<Long> starts = new ArrayList<>();
