@@ -18,7 +18,7 @@ import org.apache.beam.vendor.guava.v32_1_2_jre.com.google.common.hash.Hashing;
  *
  * @param type that of the bucketed column, in a form that is equal for all that hash alike
  */
-public record IcebergHash(ColumnType type, int partitions) implements Partitioner {
+record IcebergHash(ColumnType type, int partitions) implements Partitioner {
   private static final HashFunction MURMUR3 = Hashing.murmur3_32_fixed();
   private static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final int NANOS_PER_MICRO = 1000;

@@ -8,7 +8,7 @@ import dev.joist.core.key.KeyParser;
  * The type of a stored key that took the name of a zone for a region, so that EST was EDT. Its
  * dataset is read whole, but neither merged nor searched.
  */
-public record RetiredType(String stored) implements KeyParser {
+record RetiredType(String stored) implements KeyParser {
   @Override
   public boolean parse(Slice text, ByteSink out) {
     return false;

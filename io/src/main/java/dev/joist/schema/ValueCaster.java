@@ -59,7 +59,7 @@ public final class ValueCaster {
   }
 
   /** Whether a column's values are rounded on their way to a type. */
-  public static boolean rounds(Column column, ColumnType type, Choice choice) {
+  static boolean rounds(Column column, ColumnType type, Choice choice) {
     return column.holdsQuotients()
         && (ColumnType.isFloating(type)
             || (choice == Choice.STATED && type instanceof ColumnType.Decimal));

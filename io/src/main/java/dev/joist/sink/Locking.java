@@ -11,7 +11,7 @@ import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
 
-/** How a writer comes by the {@link Lock} of a target, and what it does when it loses it. */
+/** How a writer acquires the {@link Lock} of a target, and what it does when it loses it. */
 record Locking(Storage storage, Path target) {
   /** For how long a holder may show no sign of life before its lock is taken. */
   private static final String LEASE = "joist.lock.lease.seconds";

@@ -184,7 +184,10 @@ final class ObjectLock implements Lock {
     return Parallel.map(wanted, record -> Upload.read(storage, record));
   }
 
-  /** Takes the intent as far as its manifest, and tells whether it stands. */
+  /**
+   * Carries the intent out up to the write of its manifest, and returns whether the change is
+   * committed.
+   */
   private boolean advance() throws IOException {
     if (state.phase() == Phase.ADDING) {
       takeSuccessAway();

@@ -2,9 +2,9 @@ package dev.joist.sink;
 
 import java.io.IOException;
 
-/** An output that a job has yet to publish, as its client looks after it. */
+/** An output that a job has yet to publish, with the client's steps before and after the job. */
 public interface Pending {
-  /** Before the job: refuses a target that cannot be written, and makes room. */
+  /** Before the job: refuses a target that cannot be written, and makes its staging folder. */
   void prepare() throws IOException;
 
   /**
@@ -21,7 +21,7 @@ public interface Pending {
 
   /**
    * In place of {@link #prepare}, for a pipeline that is only being built and may never run: it
-   * makes no room.
+   * creates nothing.
    */
   void prepareLater() throws IOException;
 }

@@ -30,7 +30,7 @@ public interface Results<T> extends Serializable {
 
   Partition open(int partition, Consumer<T> out) throws IOException;
 
-  /** What takes an earlier task's tally further. */
+  /** The element that carries an earlier task's tally on to the commit. */
   T carrying(Tally tally);
 
   Coder<T> coder(Coder<Block> blocks);

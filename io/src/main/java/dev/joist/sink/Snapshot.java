@@ -153,7 +153,8 @@ public final class Snapshot implements Listing {
       refuseSwap(lock, path);
       return stamp;
     } catch (AccessControlException | FileSystemException e) {
-      // It is a file, or a folder that is closed to this user, who may be let into one below it.
+      // It is a file, or a folder that is closed to this user, who may still have access to one
+      // below it.
       return new Stamp("", "");
     }
   }

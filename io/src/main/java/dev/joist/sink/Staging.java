@@ -129,7 +129,7 @@ public final class Staging implements Pending, Serializable {
     return baseline == null ? Set.of() : Baseline.innermost(baseline.digests());
   }
 
-  /** Leaves it to the workers to make the folder. */
+  /** Leaves it to the workers to make the staging folder. */
   @Override
   public void prepareLater() throws IOException {
     claim();
@@ -340,7 +340,8 @@ public final class Staging implements Pending, Serializable {
   /** After the commit: removes this folder, or all but the marks of an attended one. */
   void tidy() throws IOException {
     if (!replacesFolders()) {
-      // All that they began with is gone, so none of them can publish.
+      // Removes the staging folders of rival jobs. The target that they began with is gone, so none
+      // of them can publish.
       all().discard(baseline().rivals());
     }
     if (!files().exists(new Path(folder, ATTENDED))) {

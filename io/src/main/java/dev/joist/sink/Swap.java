@@ -110,7 +110,7 @@ record Swap(Storage storage, FileSystem files, Path target, Path work) {
             .formatted(Storage.display(place(path))));
   }
 
-  /** The steps that replace these folders. What they move in is made ready for it. */
+  /** Plans the renames that replace these folders, and prepares what they move in. */
   List<Step> plan(Draft draft, Set<String> replaced) throws IOException {
     if (!files.exists(target)) {
       return List.of(new Step(Move.IN, "", ""));
@@ -268,7 +268,7 @@ record Swap(Storage storage, FileSystem files, Path target, Path work) {
     }
   }
 
-  /** Tells whether the change stands. If not, it is undone. */
+  /** Returns whether the change is committed. If it is not, this undoes it. */
   boolean settle(Path staging) throws IOException {
     List<Step> steps = new ArrayList<>();
     try {

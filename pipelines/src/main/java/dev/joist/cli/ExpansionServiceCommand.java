@@ -31,7 +31,7 @@ final class ExpansionServiceCommand implements Action {
           "Where Joist's steps run: in this process (the default), or in Beam's Java container on each worker.")
   private WorkerEnvironment environment = WorkerEnvironment.LOOPBACK;
 
-  /** It is heeded before the call is parsed, since logging starts first. */
+  /** It is read before the call is parsed, since logging starts first. */
   @Option(
       names = {"-v", "--verbose"},
       order = 3,

@@ -20,9 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Chooses the runner that a call asks for, and refuses settings that this runner would not heed.
- */
+/** Chooses the runner that a call asks for, and refuses settings that this runner would ignore. */
 public final class Runners {
   private static final String LOCAL = "LocalRunner";
   private static final String DIRECT = "DirectRunner";

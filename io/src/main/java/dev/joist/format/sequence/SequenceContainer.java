@@ -20,7 +20,7 @@ public final class SequenceContainer implements Container {
    *
    * @throws dev.joist.UsageException if its codec cannot be written
    */
-  public SequenceContainer(SequenceHeader header) {
+  SequenceContainer(SequenceHeader header) {
     header.codec().checkWritable();
     this.header = header;
   }
@@ -60,7 +60,7 @@ public final class SequenceContainer implements Container {
     return into.set(payload.array(), start, payload.end() - start);
   }
 
-  public SequenceHeader sequenceHeader() {
+  SequenceHeader sequenceHeader() {
     return header;
   }
 

@@ -110,7 +110,10 @@ public final class PlanBinder {
     joinedKeys.put(Schema.normal(right), left);
   }
 
-  /** The same, for a step that has learnt more names of its input's columns only by binding. */
+  /**
+   * The rows of a step, for a user that has learnt more names of that step's columns only by
+   * binding.
+   */
   public Node bind(Plan plan, List<String> references) throws IOException {
     PlanGraph below = new PlanGraph(List.of(plan), List.of(references), bound::containsKey);
     below.steps().forEach(step -> furtherReferences.put(step, below.references(step)));

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.coders.VoidCoder;
 
-/** One job in the hands of a runner, and the client's duty to clear up after it. */
+/** One job that is submitted to a runner, and the cleanup that the client does after it. */
 final class Submission {
   private final Workspace workspace;
   private final Engine engine;
@@ -29,7 +29,10 @@ final class Submission {
     this.reach = reach;
   }
 
-  /** Makes room for an output, and removes its remains at the end unless a detached job has it. */
+  /**
+   * Prepares an output's staging, and removes what is unpublished at the end, unless a detached job
+   * still needs it.
+   */
   void prepare(Pending output) throws IOException {
     workspace.onClose(
         () -> {

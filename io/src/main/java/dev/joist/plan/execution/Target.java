@@ -67,7 +67,7 @@ final class Target {
   private @Nullable Path printed;
   private @Nullable Baseline found;
 
-  /** The targets of some requests, whose workers are at this reach. */
+  /** The targets of some requests, for workers that can see what {@code reach} says. */
   static List<Target> allOf(Workspace workspace, Runner.Reach reach, List<Request> requests)
       throws IOException {
     workspace.serve(
@@ -214,7 +214,8 @@ final class Target {
   }
 
   /**
-   * Goes on from an earlier output of its plan, whose change is no rival's.
+   * Takes a new baseline after an earlier output of its plan has changed the target, which is no
+   * conflict.
    *
    * @param read the files behind the rows that have been kept for later outputs
    */
@@ -232,7 +233,8 @@ final class Target {
     if (before != null
         && Round.isWritten(workspace.storage(), List.of(name()), List.of(published))) {
       checkFree();
-      // If a rival has come in between, the kept rows may be out of date, and the commit must fail.
+      // If another job has committed in between, the kept rows may be out of date, and the commit
+      // must fail.
       found =
           published.folders == null || published.folders.isAtTarget()
               ? requireNonNull(found).withReadingOf(before)

@@ -43,7 +43,7 @@ public record Distance(Tolerance tolerance) {
           "d",
           Duration.ofDays(1));
 
-  /** A mistake is told as one of {@code what}. */
+  /** Parses a distance. An error message calls it {@code what}. */
   public static Distance parse(String what, String text) {
     Matcher form = FORM.matcher(text.strip());
     if (!form.matches()) {

@@ -40,7 +40,7 @@ public final class Examples {
     this.storage = storage;
   }
 
-  /** For each column after the steps of a tail, and before its projection. */
+  /** Examples of each column after the output's steps, and before its projection. */
   static List<List<Slice>> of(Storage storage, OutputRows rows) throws IOException {
     OutputSteps outputSteps = rows.tail();
     FileTable preview = outputSteps.applyTo(RowChain.preview(rows.input()));
@@ -108,7 +108,7 @@ public final class Examples {
           }
         }
       } catch (BadDataException e) {
-        // What has been seen will do.
+        // The values that were read before the failure are enough for a guess.
       }
     }
     return values;

@@ -113,7 +113,9 @@ record ExistingTable(
     return names.stream().map(Schema::normal).toList();
   }
 
-  /** What is wanted, in this table's format and under the names of its folders. */
+  /**
+   * The requested output, changed to have this table's format and the names of its folder columns.
+   */
   OutputSpec fit(OutputSpec spec, Schema rows) {
     List<String> names = folders.stream().map(Column::name).toList();
     List<String> asked = rows.indexesOf(spec.folders()).stream().map(rows.names()::get).toList();

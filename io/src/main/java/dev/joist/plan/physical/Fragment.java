@@ -10,7 +10,7 @@ import java.util.List;
  * The part of a logical plan that one job does. It knows which columns it reads, and can be planned
  * as soon as something is known of its inputs.
  *
- * @param <T> a {@link Job}, or a {@link OutputJob} one where it writes an output
+ * @param <T> a {@link Job}, or an {@link OutputJob} where it writes an output
  */
 public final class Fragment<T> {
   /** Plans the job, given a source for each input. It may be asked more than once. */

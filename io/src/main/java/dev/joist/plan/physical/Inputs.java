@@ -62,7 +62,8 @@ public final class Inputs {
   }
 
   /**
-   * Says that rows and header are printed as they are, so that it is all one which a first row is.
+   * Says that rows and header are printed as they are, so that it does not matter whether the first
+   * row is a header.
    */
   public void showAsTheyAre() {
     shownAsTheyAre = true;
@@ -134,7 +135,7 @@ public final class Inputs {
 
     if (!opener.doubts().isEmpty()
         && !(shownAsTheyAre && referenced.isEmpty() && table.files().size() == 1)) {
-      // A misspelled column is told first, since it also hides the evidence for a header.
+      // A misspelled column is reported first, since it also hides the evidence for a header.
       table.schema().indexesOf(references);
       throw new UsageException(opener.doubts().get(0));
     }

@@ -94,7 +94,8 @@ public final class JobGraph {
     for (int output = 0; output < outputs.size(); output++) {
       addInputsOf(outputs.get(output), output);
     }
-    // All users of a node are higher than it, so the highest one has heard from each of them.
+    // All users of a node are higher than it, so the columns required of the highest one are
+    // complete.
     while (!uncut.isEmpty()) {
       Node shared = Collections.max(uncut.keySet(), Comparator.comparingInt(Node::height));
       Demand demand = requireNonNull(uncut.remove(shared));

@@ -141,7 +141,7 @@ public final class KeyedInput {
         Combiner.NONE.equals(combiner) ? 2L * Block.FULL_SIZE * partitions : COMBINED_TASK_BYTES);
   }
 
-  /** Applies the reading of stored sources into the blocks of each partition. */
+  /** Adds the steps that read files into the blocks of each partition. */
   public static PCollectionList<KV<Integer, Block>> routed(
       Assembly assembly, List<KeyedInput> keyedInputs, Routing routing, List<Quota> quotas) {
     Map<KeyedInput, PCollection<KV<Integer, Block>>> read = new HashMap<>();
@@ -173,9 +173,9 @@ public final class KeyedInput {
   }
 
   /**
-   * Applies the reading of any source into blocks of no partition. Files are read in one task for
-   * each slot: the direct runner tries every bundle that waits for a side input again whenever one
-   * of these takes a step.
+   * Adds the steps that read any source into blocks that are not yet partitioned. Files are read in
+   * one task for each slot: the direct runner tries every bundle that waits for a side input again
+   * whenever one of these takes a step.
    */
   public PCollection<Block> blocks(Assembly assembly, Quota quota) {
     if (source.isStored()) {
@@ -225,8 +225,8 @@ public final class KeyedInput {
   }
 
   /**
-   * Applies the reading of some feeds, and routes them by a plan that is made from a sample inside
-   * the pipeline.
+   * Adds the steps that read some inputs to the pipeline, and partitions their records by a plan
+   * that is made from a sample inside the pipeline.
    */
   public static PCollectionList<KV<Integer, Block>> routedBySample(
       Assembly assembly,
@@ -240,7 +240,10 @@ public final class KeyedInput {
         .apply("Partition", new PartitionBlocks(planner, sampling, assembly.routedBlocks()));
   }
 
-  /** Applies the reading of some feeds by a routing that is known. */
+  /**
+   * Adds the steps that read some inputs to the pipeline, and partitions their records by a known
+   * routing.
+   */
   public static PCollectionList<KV<Integer, Block>> routed(
       Assembly assembly, List<KeyedInput> keyedInputs, Routing routing, RecordOrder order) {
     if (!areStored(keyedInputs)) {
@@ -255,7 +258,7 @@ public final class KeyedInput {
     return keyedInputs.stream().allMatch(keyedInput -> keyedInput.source.isStored());
   }
 
-  /** What a plan's sentences call some feeds. */
+  /** The names of some inputs, for a printed plan. */
   public static String names(List<KeyedInput> keyedInputs) {
     return keyedInputs.stream()
         .map(keyedInput -> keyedInput.source.schema().name())

@@ -22,8 +22,8 @@ import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A feed that is not shuffled: each piece of it is read and written within one element. A piece is
- * a task of a stored source, or else a block.
+ * An input that is not shuffled: each piece of it is read and written within one element. A piece
+ * is a task of a stored source, or else a block.
  */
 public final class MapOnly {
   private final KeyedInput keyedInput;
@@ -47,7 +47,10 @@ public final class MapOnly {
     filters = byHeldRows;
   }
 
-  /** Null for blocks, which are counted by nobody: their results can only flow on. */
+  /**
+   * The number of pieces. It is null for blocks, whose number is not known in advance, so that
+   * their results can only go to a later step and not into numbered parts.
+   */
   public @Nullable Integer count() {
     return keyedInput.source().isStored() ? Integer.valueOf(tasks.size()) : null;
   }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.apache.beam.sdk.values.PCollection;
 
 /**
- * The data path of every stage that merges: the feeds that are sorted parts are read where they
+ * The data path of every stage that merges: the inputs that are sorted parts are read where they
  * lie, and only the others are shuffled.
  */
 public record Merging(BucketPlan tasks, List<KeyedInput> keyedInputs) {

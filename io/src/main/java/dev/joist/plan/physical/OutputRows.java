@@ -12,7 +12,10 @@ import dev.joist.source.step.RowStep;
  * @param top the node that they were made from, which a printed plan shows
  */
 public record OutputRows(Node top, Node input, OutputSteps tail) {
-  /** Lists are unnested as a job reads, so then only the last choices of columns are its tail. */
+  /**
+   * Splits off the row operations at the top of a plan as the output's steps. If one unnests a
+   * list, which only a scan can do, just the final projections are split off.
+   */
   public static OutputRows of(Node rows) {
     if (!RowChain.of(rows).unnests()) {
       return ofScan(rows);
@@ -24,7 +27,7 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
     return new OutputRows(rows, rows, OutputSteps.none(rows.schema()));
   }
 
-  /** With all row operations as the tail, for a caller that does those as it reads. */
+  /** With all row operations as the output's steps, for a caller that does those as it reads. */
   public static OutputRows ofScan(Node rows) {
     RowChain chain = RowChain.of(rows);
     return new OutputRows(rows, chain.base(), chain.asOutputSteps());
@@ -38,7 +41,7 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
     return new OutputRows(top, input, other);
   }
 
-  /** The same tail, after another node that has the same rows. */
+  /** The same steps, after another node that has the same rows. */
   OutputRows from(Node other) {
     return new OutputRows(top, other, tail);
   }

@@ -28,7 +28,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Gives the last stage of some rows the row steps after it and an output, where it can take them.
+ * Plans the job that writes an output. The last stage's own job does the remaining row steps and
+ * the writing, where it can.
  */
 public final class Planner {
   private Planner() {}

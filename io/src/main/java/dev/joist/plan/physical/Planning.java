@@ -162,7 +162,7 @@ public final class Planning {
     guesses.note(note);
   }
 
-  /** Says that planning again with this lesson would change nothing. */
+  /** Records that planning again with this lesson would change nothing. */
   public void ruleOutRetryFor(PlanAgainException.Lesson lesson) {
     uselessLessons.add(lesson);
   }

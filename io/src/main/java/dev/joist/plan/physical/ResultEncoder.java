@@ -23,7 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Takes the rows of an operator or a join through a tail's steps, and encodes them.
+ * Takes the rows of an operator or a join through the output's steps, and encodes them.
  *
  * @param name what messages call the rows
  * @param number tells these rows from the plan's other ones, as a {@link Source}'s does

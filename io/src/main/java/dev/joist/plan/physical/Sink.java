@@ -17,7 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** What becomes of a stage's rows: a {@link OutputSteps}, and then a format. */
+/** What becomes of a stage's rows: its {@link OutputSteps}, and then a format. */
 public final class Sink {
   private final OutputSteps outputSteps;
   private final OutputSpec spec;
@@ -54,7 +54,7 @@ public final class Sink {
     return isDataset() ? new Sink(outputSteps, spec.like(stored)) : this;
   }
 
-  /** The plan for rows that have passed the tail's steps. */
+  /** The plan for rows that have passed the output's steps. */
   public OutputPlan output() {
     return output;
   }

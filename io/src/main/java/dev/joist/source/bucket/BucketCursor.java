@@ -45,7 +45,7 @@ final class BucketCursor implements RecordCursor {
 
   @Override
   public boolean next() throws IOException {
-    // Rows with a missing key, and the counts, are the business of the first task that reads a
+    // Rows with a missing key, and the counts, are handled by the first task that reads a
     // part.
     boolean first = task == read.firstTask();
     while (records.next()) {

@@ -217,7 +217,7 @@ public final class BucketPlan implements Routing {
     return tasks.partitions();
   }
 
-  /** The way of the inputs that are shuffled. Rows with a missing key are dealt out evenly. */
+  /** The routing of the inputs that are shuffled. Rows with a missing key are dealt out evenly. */
   @Override
   public RecordSink into(Router router) {
     return new RecordSink() {

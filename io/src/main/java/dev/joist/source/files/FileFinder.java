@@ -32,7 +32,7 @@ final class FileFinder {
   /** What a name can stand for. */
   sealed interface Found {}
 
-  /** A file that speaks for itself, or through its name. */
+  /** A file whose format is told by its content or its name, and by no manifest. */
   record Loose(FileStatus file) implements Found {}
 
   /** The file of rows in a folder that is one file of a format, as a MapFile is. */

@@ -138,7 +138,7 @@ public final class FolderCondition {
           .map(test -> test.bindCondition(new SchemaScope(schema)).comparisons())
           .orElse(List.of());
     } catch (JoistException e) {
-      // The step that applies it has the same complaint, or sees other columns.
+      // The step that applies the condition reports the same error, or else sees other columns.
       return List.of();
     }
   }

@@ -21,9 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Finds the partition folders that can have no row for some conditions. It puts the very steps that
- * the job will use to one row for each folder, and keeps all folders wherever a step complains, so
- * that the job gives the rows or the error that it would have given anyway.
+ * Finds the partition folders that can have no row for some conditions. It runs the job's own steps
+ * on one made-up row for each folder, and keeps all folders if a step fails, so that the job gives
+ * the rows or the error that it would have given anyway.
  *
  * @param schema the folders' columns
  * @param stated the types that the call gives them

@@ -286,7 +286,7 @@ public final class TableOpener {
     }
   }
 
-  /** For each file whose first row may not be what it was taken for, the complaint. */
+  /** For each file whose first row may not be what it was taken for, the error to report. */
   public List<String> doubts() {
     return doubts;
   }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /**
  * Takes the {@link Census} of some values, in one thread. Most values are only counted: the first
- * of each {@link ValueShape} speaks for the others. A spelled date is tried by itself, since its
+ * of each {@link ValueShape} stands for the others. A spelled date is tried by itself, since its
  * digits tell the day from the month.
  */
 @SuppressWarnings("EnumOrdinal") // Every row is counted, and an EnumMap would box the counts.

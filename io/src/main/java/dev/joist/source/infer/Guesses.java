@@ -21,11 +21,12 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The door to all guessing, for one attempt at a plan. Text has no types, so it hands the plan
- * those that samples suggest: for {@linkplain #keysOf keys}, for {@linkplain #filter conditions}
- * and for a {@linkplain #outputTypes typed output}. A sample may choose a plan but never an answer,
- * so with each type come steps that gather evidence from every row, and {@linkplain #checks checks}
- * of that evidence for the commit. {@link Attempts} plans again when one fails.
+ * The entry point to all type inference, for one attempt at a plan. Text has no types, so it hands
+ * the plan those that samples suggest: for {@linkplain #keysOf keys}, for {@linkplain #filter
+ * conditions} and for a {@linkplain #outputTypes typed output}. A sample may choose a plan but
+ * never an answer, so with each type come steps that gather evidence from every row, and
+ * {@linkplain #checks checks} of that evidence for the commit. {@link Attempts} plans again when
+ * one fails.
  */
 public final class Guesses {
   /** A test of a job's whole tally, on the worker that is about to commit. */

@@ -28,8 +28,8 @@ import java.util.stream.IntStream;
 
 /**
  * Gives untyped text, and numbers of no fixed scale, the types that a typed format needs. They are
- * guessed from examples, and the job takes a {@link TypeCensus} of all values, which has the last
- * word.
+ * guessed from examples, and the job takes a {@link TypeCensus} of all values, which confirms or
+ * corrects the guess.
  */
 final class OutputTypes {
   /** The types that all values have shown, by their columns' places. */
@@ -130,7 +130,7 @@ final class OutputTypes {
     return types;
   }
 
-  /** Where nobody can plan again, any type that holds all values will do. */
+  /** Where no client waits to plan again, any type that holds all values will do. */
   private record Check(
       List<String> names,
       SortedMap<Integer, TypeCensus> open,

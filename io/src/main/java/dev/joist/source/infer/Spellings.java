@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the columns of a table the types that read their numbers, dates and times. A sample guesses
- * the type, steps take a {@link Census} of all rows while the job runs, and the commit holds the
+ * the type, steps take a {@link Census} of all rows while the job runs, and the commit checks the
  * guess against it. Where the values leave a doubt, the user is asked.
  */
 final class Spellings {

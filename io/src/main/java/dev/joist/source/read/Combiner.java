@@ -14,7 +14,7 @@ public interface Combiner extends Serializable {
 
   /** The combiner at work on one scan. */
   interface Intake {
-    /** Moves about a batch of rows. It is false once the scan has run dry. */
+    /** Moves about a batch of rows. Returns false once the scan has no more. */
     boolean step() throws IOException;
 
     /** Moves all rows that the scan has. */

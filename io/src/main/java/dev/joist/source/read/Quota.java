@@ -77,7 +77,8 @@ public record Quota(double bytes, double blocks, long storedBytes, int splits)
       int partition = element.getKey();
       sent[partition] +=
           JoinRules.indexedBytes(element.getValue().size(), element.getValue().records());
-      // A seed and a last block are planned for apart.
+      // Each partition's initial empty block and its last, partly filled one are budgeted
+      // separately.
       if (sent[partition] > share * bytes || ++counts[partition] > share * blocks + 2) {
         throw exceeded();
       }

@@ -247,7 +247,10 @@ public final class TableScan implements RecordCursor {
     }
   }
 
-  /** A row's problem with its file and line. A call for another plan is thrown instead. */
+  /**
+   * A row's problem with its file and line. A problem that another plan would solve is thrown
+   * instead.
+   */
   private BadRowException located(Open open, int bad, BadDataException problem) throws IOException {
     try {
       if (problem instanceof PlanAgainException) {
@@ -331,7 +334,8 @@ public final class TableScan implements RecordCursor {
   }
 
   /**
-   * What looks like damage may be a file that has changed. One look tells for a scan's first fault.
+   * What looks like damage may be a file that has changed. That is checked once, at a scan's first
+   * fault.
    */
   private void blame(Split split) throws IOException {
     if (rejected == 0) {

@@ -32,7 +32,7 @@ public record Unusable(Map<Integer, String> problems) implements RowStep {
   }
 
   /**
-   * Refuses a job that needs such a column of a file, given those that it wants after the file's
+   * Refuses a job that needs such a column of a file, given those that it requires after the file's
    * steps.
    */
   static void refuse(TableFile file, BitSet required) {

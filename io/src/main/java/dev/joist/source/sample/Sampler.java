@@ -239,7 +239,7 @@ public final class Sampler {
     return rowBytes == 0 ? MAX_WINDOW : (long) Math.min(MAX_WINDOW, Math.ceil(rowBytes * rows));
   }
 
-  /** What stands for one stored byte at a mark. */
+  /** The sample of one probe, scaled to stand for one stored byte. */
   private ScaledSample at(Mark mark, long window, int rows) throws IOException {
     Split split = mark.split();
     if (isProbed(split)) {

@@ -82,8 +82,8 @@ public final class ValuePreview {
   }
 
   /**
-   * Refuses a large text file in which one of the first rows never ends. Probes keep quiet about
-   * that, so each of a sample's would first read as much as a record may hold.
+   * Refuses a large text file in which one of the first rows never ends. Probes ignore errors, so
+   * each probe of a sample would first read as much as a record may hold.
    */
   public void checkTops() throws IOException {
     for (TableFile file : table.files().stream().limit(FIRST_FILES).toList()) {

@@ -158,7 +158,7 @@ final class ElementBatches {
     parents[size++] = parent;
   }
 
-  /** The row of the input that a row of the current batch came of. */
+  /** The row of the input that a row of the current batch came from. */
   int parentOf(int row) {
     return parents[row];
   }

@@ -26,7 +26,7 @@ public interface RowStep extends Serializable {
   Worker start();
 
   /**
-   * The columns that it reads, for its own sake and to give those that are {@code required} after
+   * The columns that it reads, for its own use and to give those that are {@code required} after
    * it.
    */
   BitSet needs(BitSet required);
@@ -65,7 +65,8 @@ public interface RowStep extends Serializable {
   }
 
   /**
-   * The like that is known only once the job runs. A scan counts the rows that it skips for them.
+   * Further bounds, which are known only once the job runs. A scan counts the rows that it skips
+   * for them.
    */
   default List<Needs.Bound> runTimeBounds() {
     return List.of();

@@ -82,7 +82,7 @@ public final class SteppedBatches {
     return elements.next();
   }
 
-  /** The row of the input's current batch that a row of the current batch came of. */
+  /** The row of the input's current batch that a row of the current batch came from. */
   public int origin(int row) {
     int origin = row;
     for (int i = unnests.size() - 1; i >= 0; i--) {

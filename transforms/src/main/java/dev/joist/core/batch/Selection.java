@@ -48,11 +48,6 @@ public final class Selection {
     return count == 0 ? 0 : rows[count - 1] + 1;
   }
 
-  /** Whether no row before the last is left out, so that {@code rows()[i] == i}. */
-  public boolean isDense() {
-    return end() == count;
-  }
-
   /** Keeps the rows in which a condition is true, or else those in which it is false or null. */
   public void keep(LongVector truths, boolean holding) {
     long[] values = truths.values();

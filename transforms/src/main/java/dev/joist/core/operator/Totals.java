@@ -112,7 +112,7 @@ public final class Totals {
   }
 
   /** Appends one aggregate's result as a packed field. */
-  public void writeResult(int group, int aggregate, ByteSink out) {
+  void writeResult(int group, int aggregate, ByteSink out) {
     totals[aggregate].writeResult(this, group * width + offsets[aggregate], out);
   }
 

@@ -26,7 +26,8 @@ final class RowGroupAppender {
   private RowGroupAppender() {}
 
   /**
-   * The pieces must be {@link ParquetWriter}'s, with the schema of the empty {@code footerWriter}.
+   * The pieces must be {@link ParquetWriter}'s, with the schema of {@code footerWriter}, which is
+   * still empty.
    */
   static void write(Storage storage, List<Path> pieces, Path whole, FooterWriter footerWriter)
       throws IOException {

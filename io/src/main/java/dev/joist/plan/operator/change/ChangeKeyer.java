@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the rows of one of a merge's inputs into records of a {@link ChangeLayout}. */
 final class ChangeKeyer implements RowKeyer {
   /**
-   * What holds for all inputs.
+   * The settings that all inputs of the merge share.
    *
    * @param columns those of the result, which {@code key} is on
    * @param guarded the columns that a change must not erase by lacking them

@@ -106,7 +106,8 @@ final class CurrentRow {
   /**
    * The row, or null if the key has none.
    *
-   * @throws BadDataException if it depends on what an absent column means, and nobody has said
+   * @throws BadDataException if it depends on what an absent column means, and the call does not
+   *     say
    */
   @Nullable KeyedRecord get() {
     KeyedRecord row = held.get();

@@ -60,7 +60,7 @@ final class TouchedFiles {
   }
 
   /**
-   * Tells a table which of its files a merge replaces, and gives the feed of just those.
+   * Tells a table which of its files a merge replaces, and gives an input that reads only those.
    *
    * @param keyedInputs the base's, and then those of the changes
    * @param key on the merge's result, which starts with the base's columns
@@ -71,7 +71,8 @@ final class TouchedFiles {
     KeyedInput all = keyedInputs.get(0);
     if (keyedInputs.stream()
         .anyMatch(keyedInput -> keyedInput.source().kind() == Source.Kind.PENDING)) {
-      // This is only a trial. What an earlier attempt has said holds for the rows that it left.
+      // An input's job has not run, so this plan is only a trial. The table keeps the files that an
+      // earlier attempt told it to replace.
       return all;
     }
     Optional<TouchedFiles> keys =

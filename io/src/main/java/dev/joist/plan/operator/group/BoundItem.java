@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
  * A {@link Call} bound to the rows that it looks at.
  *
  * @param value the column that it looks at, as a key; no column if it takes no argument
- * @param source the column that its result comes of: that of {@code value}, but for {@code min_by}
- *     and {@code max_by}
+ * @param source the column that its result is taken from: that of {@code value}, but for {@code
+ *     min_by} and {@code max_by}
  * @param filter the boolean column that says which rows count, or -1
  * @param takesMissing whether a missing value counts, as it does in a group's own columns
  */

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param arguments each a column, perhaps with a type; an expression; or a constant of the
  *     function's own, such as a session's gap
  */
-public record Call(
+record Call(
     String text,
     Item.Function function,
     List<String> arguments,

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Item(@Nullable String name, List<String> around, List<Call> calls) {
   private static final Pattern NAME = Pattern.compile("\\s*((?:\"[^\"]*\")++|[^=()\"]++)\\s*=");
 
-  /** What is worked out. */
+  /** The aggregate and window functions. */
   public enum Function {
     COUNT(0, 1),
     SUM(1, 1),
@@ -93,10 +93,6 @@ public record Item(@Nullable String name, List<String> around, List<Call> calls)
     /** Whether it needs a group's values in order. */
     boolean isOrdered() {
       return this == COUNT_DISTINCT || isQuantile() || collects();
-    }
-
-    boolean isRanking() {
-      return this == ROW_NUMBER || this == RANK || this == DENSE_RANK;
     }
   }
 

@@ -77,7 +77,7 @@ abstract class TotalLoop {
     try {
       return read(batch);
     } catch (BadDataException e) {
-      // Row by row, the fault is met again, and is then one row's.
+      // The row-by-row path meets the fault again, and fails only that row.
       return false;
     }
   }
@@ -218,7 +218,7 @@ abstract class TotalLoop {
 
   /** The least or the greatest of values that are integers. Only the winner is made a state. */
   private static final class Extreme extends TotalLoop {
-    /** Equal integers are spelled alike, so it is all one which row was first. */
+    /** Equal integers are spelled alike, so it does not matter which row was first. */
     private static final Slice ANY_POSITION = Slice.of(new byte[Long.BYTES]);
 
     private final int column;

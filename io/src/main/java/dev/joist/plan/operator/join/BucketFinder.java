@@ -23,8 +23,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Finds out whether an input is sorted buckets of the join's key. The plan of the pass hears of
- * each one that comes close, since its owner will have hoped for a merge.
+ * Finds out whether an input is sorted buckets of the join's key. The printed plan says why each
+ * near miss is not, since the user will have expected a merge.
  */
 final class BucketFinder {
   private final JoinPass pass;

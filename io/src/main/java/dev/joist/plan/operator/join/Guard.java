@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /** What keeps a hash join within memory, should the samples be wrong. */
 enum Guard {
-  /** The sizes are sure. */
+  /** No guard: the rows are certain to fit. */
   NONE,
   /** The tasks share the limit, since a false alarm only means planning again. */
   SHARES,
@@ -20,7 +20,7 @@ enum Guard {
     return asked == JoinStrategy.AUTO ? SHARES : WHOLE;
   }
 
-  /** A quota for each of the feeds, which have these samples. */
+  /** A quota for each input, given a sample of each. */
   List<Quota> quotas(Quota limit, List<KeyedInput> keyedInputs, List<Statistics> samples) {
     return IntStream.range(0, keyedInputs.size())
         .mapToObj(

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 /** One pass of a chain of joins: inputs that share a key. */
 final class JoinStage extends AbstractJoinStage {
   /**
-   * What the chain says of a pass.
+   * The place of a pass in its chain of joins.
    *
    * @param next the place in the chain of its second input, from 0
    * @param matches for each input after the first

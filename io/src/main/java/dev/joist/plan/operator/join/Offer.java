@@ -5,7 +5,7 @@ import static dev.joist.Wording.mark;
 import dev.joist.plan.physical.Job;
 import java.util.Optional;
 
-/** What a strategy says of a pass. */
+/** Whether a join strategy can run a pass, with the job if it can and the reason if it cannot. */
 sealed interface Offer {
   /** The answer to {@code --partitions} of a strategy that leaves an input where it lies. */
   Offer PARTS_FOLLOW_INPUT =

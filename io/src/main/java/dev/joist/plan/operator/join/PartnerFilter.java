@@ -13,10 +13,10 @@ import java.util.List;
 
 /**
  * Drops the streamed rows that no held row matches, having read only their keys, and counts them as
- * the join would have. Where most rows match it only costs time, and so it then rests.
+ * the join would have. Where most rows match it only costs time, and so it then pauses.
  */
 final class PartnerFilter implements RunTimeFilter {
-  /** It judges itself by so many rows. */
+  /** The number of rows over which it measures the share that it drops. */
   private static final int TRIAL_ROWS = 1 << 11;
 
   private static final int RESTING_ROWS = 1 << 16;

@@ -13,11 +13,11 @@ import java.io.IOException;
 import java.util.List;
 
 /** Keeps the first rows of its input. */
-public final class LimitStage extends ArrangingStage implements TotalOrder.Limit {
+final class LimitStage extends ArrangingStage implements TotalOrder.Limit {
   private final RowKey key;
   private final long limit;
 
-  public LimitStage(Node input, long limit) {
+  LimitStage(Node input, long limit) {
     super(input.schema());
     this.key = input.key();
     this.limit = limit;
