@@ -62,7 +62,8 @@ class AssertionsTest {
         .fails(
             1, "--check 'v > 0' is not true of 3 rows of 7", "(k='1', v='-1')", "(k='3', v='x')");
     assertThat(out).doesNotExist();
-    Joist.run("convert", in, "--select", "k", "--check", "v > 0").fails(2, "no column 'v'");
+    Joist.run("convert", in, "--select", "k", "--check", "v > 0")
+        .fails(2, "the result has no column 'v'");
   }
 
   @Test

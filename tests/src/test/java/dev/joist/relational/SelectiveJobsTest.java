@@ -67,7 +67,7 @@ class SelectiveJobsTest {
         .containsExactlyInAnyOrderElementsOf(duck.query(sql, arguments));
   }
 
-  private Result star(Runner runner, String type, String stores, String extension)
+  private Result star(Runner runner, String type, String stores, String extension, Object... more)
       throws IOException {
     Path job = folder.resolve("star.yaml");
     Files.writeString(
@@ -96,7 +96,8 @@ class SelectiveJobsTest {
         "--set",
         "2.output=" + folder.resolve("out.csv"),
         "--set",
-        "overwrite=true");
+        "overwrite=true",
+        more);
   }
 
   private void assertStar(Result result, String type, String stores)
@@ -131,6 +132,22 @@ class SelectiveJobsTest {
             "10240 rows looked up in %s: %s unmatched %s with a missing key"
                 .formatted(folder.resolve("stores." + extension), counts.get(0), counts.get(1)),
             "looked up in " + folder.resolve("products." + extension));
+  }
+
+  @Test
+  void thePlanShowsAFusedJoinInTheJobThatDoesIt() throws IOException {
+    List<String> plan =
+        star(Runner.DIRECT, "inner", "stores", "parquet", "--explain").ok().lines().stream()
+            .map(String::strip)
+            .toList();
+    assertThat(plan.stream().filter(line -> line.matches("(Job|Join|Scan) .*")))
+        .map(line -> line.replace(folder + "/", "").replaceAll("  .*", ""))
+        .containsSubsequence(
+            "Join inner on store",
+            "Scan sales.parquet",
+            "Job 1: keep for the join",
+            "Scan stores.parquet");
+    assertThat(plan).anyMatch(line -> line.contains("it may only keep the small input"));
   }
 
   @Test

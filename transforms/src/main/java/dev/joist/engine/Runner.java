@@ -5,6 +5,7 @@ import dev.joist.partition.Sizing;
 import java.io.Closeable;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -24,10 +25,10 @@ public interface Runner extends Closeable {
   /**
    * What one job asks of a runner.
    *
-   * @param heldBytes an estimate of what it shuffles or broadcasts
+   * @param heldBytes an estimate of what it shuffles or broadcasts, which may cost a sample
    * @param progress how far it has come, if its tasks run in this JVM
    */
-  record Demand(double heldBytes, Supplier<Progress> progress) {}
+  record Demand(DoubleSupplier heldBytes, Supplier<Progress> progress) {}
 
   /**
    * The stored bytes that a job has read and the parts that it has written, each out of so many.

@@ -153,7 +153,9 @@ final class DryRun {
       trial.job(fragment).ifPresent(job -> summary.begin(new JobRun(outline, runners.apply(job))));
     }
     Explained explained =
-        Explained.of(plan, Explanation.of(plan, jobs, each -> requireNonNull(outlines.get(each))));
+        Explained.of(
+            plan,
+            Explanation.of(plan, jobs, each -> requireNonNull(outlines.get(each)), trial::fusion));
     jobs += outlines.size();
     summary.published(plan.guesses().notes());
     for (PhysicalPlan.Written output : plan.outputs()) {

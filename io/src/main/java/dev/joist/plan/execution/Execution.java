@@ -156,13 +156,22 @@ public final class Execution {
     long partsBefore = LiveProgress.PARTS_WRITTEN.sum();
     return runner.engineFor(
         new Runner.Demand(
-            last.heldBytes(),
+            () -> heldBytes(last),
             () ->
                 new Runner.Progress(
                     Math.min(bytes, LiveProgress.BYTES_READ.sum() - readBefore),
                     bytes,
                     Math.min(parts, LiveProgress.PARTS_WRITTEN.sum() - partsBefore),
                     parts)));
+  }
+
+  private static double heldBytes(Job job) {
+    try {
+      return job.heldBytes().get();
+    } catch (IOException e) {
+      // The job reads the same files, and names the one that cannot be read.
+      return 0;
+    }
   }
 
   /** One plan for the next round of outputs, and the run of its jobs. */

@@ -35,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
@@ -98,7 +99,10 @@ public final class OnePipeline {
   }
 
   Explained explain() throws IOException {
-    return Explained.of(plan, Explanation.of(plan, 0, each -> requireNonNull(outlines.get(each))));
+    return Explained.of(
+        plan,
+        Explanation.of(
+            plan, 0, each -> requireNonNull(outlines.get(each)), each -> Optional.empty()));
   }
 
   List<Destination> destinations() {

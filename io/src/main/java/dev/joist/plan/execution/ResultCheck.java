@@ -48,7 +48,10 @@ record ResultCheck(String name, Schema schema, @Nullable Formula condition) impl
       Expression check = Expression.parse(options.checks().get(i));
       rows =
           rows.through(
-              new ResultCheck(nameOf(i), schema, check.bindCondition(new SchemaScope(schema))),
+              new ResultCheck(
+                  nameOf(i),
+                  schema,
+                  check.bindCondition(new SchemaScope(schema.named("the result")))),
               schema,
               "Check " + check);
     }

@@ -1,13 +1,16 @@
 package dev.joist.plan.execution;
 
 import dev.joist.UsageException;
+import dev.joist.plan.logical.EquiJoin;
 import dev.joist.plan.logical.Node;
 import dev.joist.plan.logical.Scan;
 import dev.joist.plan.physical.Fragment;
+import dev.joist.plan.physical.Fusion;
 import dev.joist.plan.physical.Job;
 import dev.joist.plan.physical.JobGraph;
 import dev.joist.plan.physical.OutputJob;
 import dev.joist.plan.physical.Planning;
+import dev.joist.plan.physical.RowChain;
 import dev.joist.plan.physical.ScanOrigin;
 import dev.joist.plan.physical.Source;
 import dev.joist.source.read.FileTable;
@@ -24,6 +27,9 @@ import java.util.Optional;
  * always will. Any other is ready to run.
  */
 final class TrialJobs {
+  private static final String UNDECIDED =
+      "its strategy is chosen once its inputs exist, from their real sizes";
+
   private final PhysicalPlan plan;
   private final Map<Fragment<?>, Job> jobs = new HashMap<>();
   private final Map<Fragment<?>, OutputJob> outputs = new HashMap<>();
@@ -90,9 +96,34 @@ final class TrialJobs {
     return Optional.ofNullable(outputs.get(fragment));
   }
 
+  /** How a later job is to do the join of a fragment, if that is already known. */
+  Optional<Fusion> fusion(Fragment<?> fragment) {
+    return isFinal(fragment) && isAbsorbableJoin(fragment)
+        ? job(fragment).map(job -> job.traits().fusion())
+        : Optional.empty();
+  }
+
+  private boolean isAbsorbableJoin(Fragment<?> fragment) {
+    JobGraph graph = plan.graph();
+    return RowChain.of(fragment.top()).base().operation() instanceof EquiJoin
+        && graph.fragments().stream()
+            .flatMap(reader -> graph.inputsOf(reader).stream())
+            .anyMatch(result -> result.fragment() == fragment && graph.isAbsorbable(result));
+  }
+
   /** What can be said of a fragment's job before any has run. */
-  JobRun.Outline outline(Fragment<?> fragment) {
+  JobRun.Outline outline(Fragment<?> fragment) throws IOException {
     String step = PhysicalPlan.stepOf(fragment);
+    Optional<Fusion> fusion = fusion(fragment);
+    if (fusion.isPresent()) {
+      Job held = fusion.get().build();
+      return JobRun.Outline.of(
+          step,
+          held.described(
+              held.title(),
+              "if they repeat a key or prove too large, the join takes a job of its own"),
+          null);
+    }
     if (isFinal(fragment)) {
       Job job = job(fragment).orElseThrow();
       return JobRun.Outline.of(step, job, output(fragment).orElse(null));
@@ -100,7 +131,11 @@ final class TrialJobs {
     return new JobRun.Outline(
         job(fragment).map(Job::title).orElse("written"),
         step,
-        List.of("its strategy is chosen once its inputs exist, from their real sizes"),
+        isAbsorbableJoin(fragment)
+            ? List.of(
+                UNDECIDED,
+                "for a broadcast, it may only keep the small input, which the next job joins as it reads")
+            : List.of(UNDECIDED),
         plan.outputs().stream()
             .filter(output -> output.fragment() == fragment)
             .map(output -> output.target().name())

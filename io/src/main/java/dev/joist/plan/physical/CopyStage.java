@@ -154,7 +154,7 @@ public final class CopyStage implements Stage {
         "written",
         List.of("rows are written in their order, with no shuffle"),
         List.of(source),
-        0,
+        () -> 0,
         mapOnly.count(),
         format,
         steps,

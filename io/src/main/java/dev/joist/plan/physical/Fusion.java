@@ -10,6 +10,9 @@ import java.util.Optional;
  * result reads the streamed input through a step that looks each row up.
  */
 public interface Fusion {
+  /** The place of the held input among the join's two. */
+  int heldInput();
+
   /** The job that keeps the held input. */
   Job build() throws IOException;
 

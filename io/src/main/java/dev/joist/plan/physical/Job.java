@@ -3,6 +3,7 @@ package dev.joist.plan.physical;
 import dev.joist.engine.Counters;
 import dev.joist.format.RowFormat;
 import dev.joist.sink.Results;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -22,11 +23,17 @@ public record Job(
     String title,
     List<String> plan,
     List<Source> inputs,
-    double heldBytes,
+    Estimate heldBytes,
     @Nullable Integer partitions,
     RowFormat format,
     Steps steps,
     Traits traits) {
+  /** A size that may cost a sample, and so is found only if it is asked for. */
+  @FunctionalInterface
+  public interface Estimate {
+    double get() throws IOException;
+  }
+
   /** Applies everything before the commit. */
   public interface Steps {
     <T> PCollection<T> apply(Assembly assembly, Results<T> results);

@@ -221,7 +221,8 @@ public final class Shuffle {
     Merging merging = new Merging(tasks, keyedInputs);
     explain(merging.reason()).explain(merging.layout());
     planning.ruleOutRetryFor(new NotBucketedException.NoMerge());
-    return job(bytes(merging.shuffled()), tasks.partitions(), format, merging.steps(this::writer));
+    return job(
+        () -> bytes(merging.shuffled()), tasks.partitions(), format, merging.steps(this::writer));
   }
 
   private <T> PartitionConsumer<T> writer(Results<T> results) {
@@ -269,11 +270,11 @@ public final class Shuffle {
                         results.coder(assembly.blocks())));
           }
         };
-    return job(bytes(), partitions, format, steps);
+    return job(this::bytes, partitions, format, steps);
   }
 
   private Job job(
-      double heldBytes, @Nullable Integer partitions, RowFormat format, Job.Steps steps) {
+      Job.Estimate heldBytes, @Nullable Integer partitions, RowFormat format, Job.Steps steps) {
     return new Job(
         title,
         plan,

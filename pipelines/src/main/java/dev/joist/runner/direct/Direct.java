@@ -38,10 +38,11 @@ public record Direct(Profile overrides) implements Runner {
   @Override
   public Engine engineFor(Demand demand) {
     long heap = sizing().heap();
-    if (demand.heldBytes() > heap) {
+    double held = demand.heldBytes().getAsDouble();
+    if (held > heap) {
       throw new UsageException(
           "the direct runner keeps all data in memory, and about %s will not fit a heap of %s; leave out --runner, and the job will spill to disk"
-              .formatted(Quantities.bytes(demand.heldBytes()), Quantities.bytes((double) heap)));
+              .formatted(Quantities.bytes(held), Quantities.bytes((double) heap)));
     }
     long room =
         (long) Math.min(ALL_HEAP * heap, Math.max(LEAST_HEAP * heap, (double) (heap - RESERVED)));

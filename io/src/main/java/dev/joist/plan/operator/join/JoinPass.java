@@ -147,7 +147,7 @@ final class JoinPass {
         "joined to " + sides.get(1).name(),
         Stream.concat(Stream.of(plan, layout), remarks.stream()).toList(),
         sides.stream().map(Side::source).toList(),
-        heldBytes,
+        () -> heldBytes,
         partitions,
         output.format(),
         steps,

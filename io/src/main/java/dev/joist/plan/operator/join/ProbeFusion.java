@@ -50,7 +50,8 @@ record ProbeFusion(
             .noneMatch(side -> side.schema().hasWritables() || side.key().fields().isEmpty());
   }
 
-  private int heldInput() {
+  @Override
+  public int heldInput() {
     return 1 - shape.streamed();
   }
 

@@ -65,7 +65,8 @@ public record Local(Supplier<PipelineOptions> options) implements Runner {
   private void collectGarbageBefore(Demand demand) {
     Runtime jvm = Runtime.getRuntime();
     double used = (double) (jvm.totalMemory() - jvm.freeMemory());
-    if (Math.min(demand.heldBytes(), used) > GARBAGE * sizing().heap()) {
+    double much = GARBAGE * sizing().heap();
+    if (used > much && demand.heldBytes().getAsDouble() > much) {
       System.gc();
     }
   }
