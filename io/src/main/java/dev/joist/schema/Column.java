@@ -123,11 +123,6 @@ public record Column(
     return new Column(name, type, hasNull, nulls, null, declared);
   }
 
-  /** This column once its values have been written as text. */
-  public Column asText() {
-    return new Column(name, ColumnType.Plain.UNTYPED, hasNull, nulls, null, null);
-  }
-
   /** A test of whether the text of a value that is not null counts as missing. */
   public Predicate<Slice> missingText() {
     byte[][] markers = markers();

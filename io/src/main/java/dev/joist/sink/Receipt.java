@@ -25,7 +25,7 @@ public record Receipt(int partition, List<Part> files, Tally tally) implements S
   }
 
   /** The receipt of a task that wrote nothing. */
-  public static Receipt carrying(Tally tally) {
+  static Receipt carrying(Tally tally) {
     return new Receipt(-1, List.of(), tally);
   }
 
@@ -44,7 +44,7 @@ public record Receipt(int partition, List<Part> files, Tally tally) implements S
   }
 
   /** This receipt on its way to the commit. */
-  public KV<Integer, Receipt> keyed() {
+  KV<Integer, Receipt> keyed() {
     return KV.of(0, this);
   }
 }

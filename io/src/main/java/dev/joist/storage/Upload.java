@@ -51,7 +51,7 @@ public record Upload(Path object, String id, List<String> parts) {
     }
   }
 
-  public static Upload readFrom(DataInput in) throws IOException {
+  static Upload readFrom(DataInput in) throws IOException {
     Path object = new Path(URI.create(in.readUTF()));
     String id = in.readUTF();
     List<String> parts = new ArrayList<>();
@@ -61,7 +61,7 @@ public record Upload(Path object, String id, List<String> parts) {
     return new Upload(object, id, parts);
   }
 
-  public void writeTo(DataOutput out) throws IOException {
+  void writeTo(DataOutput out) throws IOException {
     out.writeUTF(object.toUri().toString());
     out.writeUTF(id);
     out.writeInt(parts.size());

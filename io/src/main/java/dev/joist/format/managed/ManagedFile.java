@@ -74,10 +74,6 @@ public final class ManagedFile implements DataFile {
     return facts;
   }
 
-  public Format format() {
-    return format;
-  }
-
   @Override
   public Path path() {
     return path;

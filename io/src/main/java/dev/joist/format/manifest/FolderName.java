@@ -76,7 +76,7 @@ public record FolderName(String column, String value) {
   }
 
   /** How the names of a column's folders begin. None is hidden, whatever the column is called. */
-  public static byte[] prefix(String column) {
+  static byte[] prefix(String column) {
     ByteSink out = new ByteSink();
     write(Slice.of(column), column.startsWith(".") ? 1 : 0, out);
     out.write('=');

@@ -63,7 +63,7 @@ public final class SequenceDataFile implements DataFile {
   }
 
   /** This file, with the text of a BytesWritable being its content in place of hex. */
-  public SequenceDataFile withBytesAsText() {
+  SequenceDataFile withBytesAsText() {
     return new SequenceDataFile(
         path, length, header, headerEnd, keyType.withBytesAsText(), valueType.withBytesAsText());
   }
@@ -81,7 +81,7 @@ public final class SequenceDataFile implements DataFile {
     return keyType;
   }
 
-  public WritableType valueType() {
+  WritableType valueType() {
     return valueType;
   }
 

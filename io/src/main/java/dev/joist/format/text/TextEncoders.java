@@ -51,7 +51,7 @@ public final class TextEncoders {
    * Appends a field, in quotes only where it must be. With tabs, a quote after the field's start
    * needs none, so that tools that know no quoting read it too.
    */
-  public static void field(Dialect dialect, Slice text, ByteSink out) {
+  static void field(Dialect dialect, Slice text, ByteSink out) {
     if (!dialect.hasQuotes() && dialect.hasEscapes()) {
       EscapeSequences.write(dialect, text, out);
       return;

@@ -193,7 +193,7 @@ public final class KeyedInput {
   }
 
   /** Applies the steps that give the packed rows of a source that is not stored. */
-  public PCollection<Block> flow(Assembly assembly) {
+  PCollection<Block> flow(Assembly assembly) {
     return assembly.within(
         "Input " + (source.number() + 1), () -> requireNonNull(source.flow()).apply(assembly));
   }

@@ -41,11 +41,6 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
     return new OutputRows(top, input, other);
   }
 
-  /** The same steps, after another node that has the same rows. */
-  OutputRows from(Node other) {
-    return new OutputRows(top, other, tail);
-  }
-
   public OutputRows through(RowStep step, Schema after) {
     return with(tail.then(step, after));
   }

@@ -228,7 +228,7 @@ public final class Planning {
   }
 
   /** Reading tasks: enough to keep the slots even, and large enough for {@code leastBytes}. */
-  public List<Task> tasks(List<Split> splits, long leastBytes) {
+  List<Task> tasks(List<Split> splits, long leastBytes) {
     long share = Split.storedBytes(splits) / workers().slots();
     long wanted = Math.max(TASKS_PER_SLOT, (share - 1) / LARGE_TASK_BYTES + 1);
     // Every slot gets as many, or some would idle through the last round.

@@ -58,7 +58,6 @@ public final class TableScan implements RecordCursor {
   private long filtered;
   private long rejected;
   private long gained;
-  private long decodedBytes;
 
   /** The split being read. */
   private final class Open {
@@ -320,7 +319,6 @@ public final class TableScan implements RecordCursor {
   }
 
   private void finish(Open open) throws IOException {
-    decodedBytes += open.reader.offset(0);
     filtered += open.reader.ruledOutRows();
     noticed.add(Reading.empty(reading.input()), open.reader.emptyRows());
     if (open.reader.skippedRows() > 0) {
@@ -369,11 +367,6 @@ public final class TableScan implements RecordCursor {
   public BadRowException fault(String problem) throws IOException {
     Open open = requireNonNull(current);
     return open.reader.fault(open.steps.origin(row), problem);
-  }
-
-  /** The decoded bytes before the current row, or in all after the last. */
-  long decodedBytes() {
-    return decodedBytes + (current == null ? 0 : current.reader.offset(current.steps.origin(row)));
   }
 
   /** What this scan has counted. Call it once, at the end. */

@@ -41,7 +41,7 @@ public final class FieldPacker {
   }
 
   /** Writes each row's field at the end that is at the row's place, and moves that end. */
-  public static void pack(Vector vector, int[] rows, int from, int to, byte[] out, int[] ends) {
+  static void pack(Vector vector, int[] rows, int from, int to, byte[] out, int[] ends) {
     ArrayVector values = valuesOf(vector);
     if (values instanceof LongVector longs) {
       packLongs(longs, codesOf(vector), rows, from, to, out, ends);

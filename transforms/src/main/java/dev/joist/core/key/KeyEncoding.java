@@ -114,11 +114,6 @@ public final class KeyEncoding {
     return key[at] == (byte) MISSING;
   }
 
-  /** Whether the ascending field that starts at {@code at} is text or bytes. */
-  public static boolean isBytes(byte[] key, int at) {
-    return key[at] == (byte) TEXT;
-  }
-
   /** Turns what was written since {@code start} into its descending form. */
   public static void invert(ByteSink out, int start) {
     byte[] array = out.array();
