@@ -24,4 +24,9 @@ public record Input(
   public static Input of(String path) {
     return new Input(path, ReadOptions.DEFAULT);
   }
+
+  /** The addition that gives a row for each element of a list column, in that column's place. */
+  public static String unnesting(String column) {
+    return "%1$s = unnest(%1$s)".formatted('"' + column.replace("\"", "\"\"") + '"');
+  }
 }

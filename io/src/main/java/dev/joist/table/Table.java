@@ -165,7 +165,7 @@ public final class Table {
    * or missing list. It is short for {@code add("tags = unnest(tags)")}.
    */
   public Table unnest(String column) {
-    return add(Expression.Named.unnesting(column));
+    return add(Input.unnesting(column));
   }
 
   /**

@@ -1,12 +1,10 @@
 package dev.joist.runner;
 
-import dev.joist.core.step.Step;
 import dev.joist.runner.local.Local;
 import dev.joist.runner.profile.OptionRegistry;
 import java.util.HashSet;
 import java.util.List;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
 import org.apache.hadoop.conf.Configuration;
 import org.xerial.snappy.Snappy;
 
@@ -20,7 +18,7 @@ public final class Warmup {
         () ->
             Pipeline.create(new Local(OptionRegistry::plainOptions).jobOptions())
                 .getCoderRegistry());
-    background(() -> DoFnSignatures.getSignature(Step.class));
+    background(Local::warmUp);
     // Beam unpacks Snappy's native library among the temporary files. This loads it and deletes the
     // copy, which a killed process would leave. It would delete a library of the user's too.
     if (System.getProperty("org.xerial.snappy.lib.path") == null) {

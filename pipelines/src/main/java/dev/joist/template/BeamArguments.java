@@ -1,7 +1,7 @@
 package dev.joist.template;
 
 import dev.joist.UsageException;
-import dev.joist.core.expression.Expression;
+import dev.joist.options.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +49,7 @@ public final class BeamArguments {
   private static Setting asAddition(Setting setting) {
     Matcher unnest = UNNEST.matcher(setting.name());
     return unnest.matches()
-        ? setting.named(unnest.group(1) + "add").map(Expression.Named::unnesting)
+        ? setting.named(unnest.group(1) + "add").map(Input::unnesting)
         : setting;
   }
 

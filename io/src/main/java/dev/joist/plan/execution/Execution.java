@@ -181,7 +181,7 @@ public final class Execution {
     private final TrialJobs trial;
     private final Map<JobGraph.Intermediate, Finished> results = new HashMap<>();
 
-    /** The results that their readers make for themselves, until those have run. */
+    /** The results of joins that are fused into the jobs which read them, until those have run. */
     private final Map<JobGraph.Intermediate, Source> fused = new HashMap<>();
 
     private final Set<Rejects> prepared = new HashSet<>();
@@ -250,7 +250,7 @@ public final class Execution {
       return new Finished(run, dataset.read(stored, PhysicalPlan.stepOf(fragment)));
     }
 
-    /** Lets go of the rows that were held for a fragment's sake. */
+    /** Releases the held rows of the joins that were fused into a fragment. */
     private void forgetInputsOf(Fragment<?> fragment) {
       plan.graph().inputsOf(fragment).forEach(fused::remove);
     }

@@ -23,8 +23,8 @@ import java.util.Optional;
 
 /**
  * Each job of a physical plan, planned before the first one runs, so that a refusal comes at once.
- * One that reads another's result is planned as if that had no rows, and what it refuses then, it
- * always will. Any other is ready to run.
+ * One that reads another's result is planned as if that had no rows, and any refusal then also
+ * holds for the real rows. Any other is ready to run.
  */
 final class TrialJobs {
   private static final String UNDECIDED =
@@ -36,7 +36,7 @@ final class TrialJobs {
 
   TrialJobs(PhysicalPlan plan) throws IOException {
     this.plan = plan;
-    // From the last to the first, so that a mistake in the call is told before one in the data.
+    // From the last to the first, so that a mistake in the call is reported before one in the data.
     for (PhysicalPlan.Written output : plan.outputs()) {
       attempt(output.fragment())
           .ifPresent(

@@ -8,7 +8,6 @@ import dev.joist.cli.options.JobCommand;
 import dev.joist.cli.options.Topics;
 import dev.joist.hbase.HBase;
 import dev.joist.options.NewColumns;
-import dev.joist.plan.execution.Request;
 import dev.joist.table.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.joist.cli.options;
 
-import dev.joist.core.expression.Expression;
 import dev.joist.options.Input;
 import dev.joist.table.Table;
 import java.lang.reflect.Member;
@@ -62,11 +61,7 @@ public final class ExpressionOptions {
 
   private List<String> additionsFor(int input) {
     return given(
-        Map.of(
-            ADD,
-            additions.iterator(),
-            UNNEST,
-            lists.stream().map(Expression.Named::unnesting).iterator()),
+        Map.of(ADD, additions.iterator(), UNNEST, lists.stream().map(Input::unnesting).iterator()),
         input);
   }
 

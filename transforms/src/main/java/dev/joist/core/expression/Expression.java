@@ -93,11 +93,6 @@ public final class Expression implements Serializable {
       return new Named(parser.assignedName(), new Expression(parser.rest()));
     }
 
-    /** The text of the computed column that unnests a list where it is. */
-    public static String unnesting(String column) {
-      return "%1$s = unnest(%1$s)".formatted('"' + column.replace("\"", "\"\"") + '"');
-    }
-
     /** For {@code NAME = unnest(EXPR)}, {@code NAME = EXPR}. */
     public Optional<Named> unnested() {
       return expression.root instanceof Syntax.Call call

@@ -1,6 +1,7 @@
 package dev.joist.runner.local;
 
 import dev.joist.Quantities;
+import dev.joist.core.step.Step;
 import dev.joist.engine.Counters;
 import dev.joist.engine.Engine;
 import dev.joist.engine.LocalRunnerProvider;
@@ -12,6 +13,7 @@ import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
 
 /**
  * Joist's jobs on the {@link LocalRunner}.
@@ -21,6 +23,13 @@ import org.apache.beam.sdk.options.PipelineOptions;
 public record Local(Supplier<PipelineOptions> options) implements Runner {
   /** The share of the heap from which both a job and the garbage before it count as large. */
   private static final double GARBAGE = 0.06;
+
+  /**
+   * Has Beam analyse the {@code DoFn} of Joist's steps, which it otherwise does for the first job.
+   */
+  public static void warmUp() {
+    DoFnSignatures.getSignature(Step.class);
+  }
 
   @Override
   public Reach reach() {
