@@ -25,8 +25,13 @@ public record Input(
     return new Input(path, ReadOptions.DEFAULT);
   }
 
-  /** The addition that gives a row for each element of a list column, in that column's place. */
+  /**
+   * The addition that gives a row for each element of a list column, in that column's place. The
+   * elements of a struct's member, such as {@code user.tags}, are a new column of that name.
+   */
   public static String unnesting(String column) {
-    return "%1$s = unnest(%1$s)".formatted('"' + column.replace("\"", "\"\"") + '"');
+    String quoted = '"' + column.replace("\"", "\"\"") + '"';
+    boolean isPath = !List.of(column.split("\\.", -1)).contains("");
+    return "%s = unnest(%s)".formatted(quoted, isPath ? quoted.replace(".", "\".\"") : quoted);
   }
 }

@@ -65,6 +65,16 @@ class UnnestTest {
   }
 
   @Test
+  void aNameWithDotsIsAColumnOrElseAMember() throws IOException {
+    Path nested =
+        write("nested.jsonl", "{\"id\":1,\"user\":{\"tags\":[5,6]},\"a.b\":[7],\"c.\":[8]}\n");
+    assertThat(csv("cat", nested, "--unnest", "user.tags", "--select", "id,user.tags"))
+        .containsExactly("id,user.tags", "1,5", "1,6");
+    assertThat(csv("cat", nested, "--unnest", "a.b", "--unnest", "c.", "--select", "3,4"))
+        .containsExactly("a.b,c.", "7,8");
+  }
+
+  @Test
   void itTakesItsTurnAmongTheAdditionsAlsoForOneInput() throws IOException {
     List<String> steps =
         List.of(

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code joist merge --history}. {@link NightsTest} tries it on random changes. */
 class HistoryTest {
@@ -56,6 +57,17 @@ class HistoryTest {
     assertThat(Joist.run("cat", table, "--format", "csv").ok().lines())
         .containsExactly(HEADER, "1,a,2024-05-01,2024-05-02", "1,b,2024-05-02,");
     merge(table, file("3.csv", "id,v,at", "1,c,2024-05-03T10:00:00")).fails(1, "3.csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "avro", "orc", "jsonl"})
+  void theEndHasTheTypeOfTheStartThoughTheFirstNightClosesNothing(String format)
+      throws IOException {
+    Path table = folder.resolve("table." + format);
+    merge(file("base.csv", HEADER), file("1.csv", "id,v,at", "1,a,9"), "-o", table).ok();
+    merge(table, file("2.csv", "id,v,at", "1,b,10"), "-o", table, "--overwrite").ok();
+    assertThat(Joist.run("cat", table, "--format", "jsonl", "--select", "since,until").ok().lines())
+        .containsExactly("{\"since\":9,\"until\":10}", "{\"since\":10,\"until\":null}");
   }
 
   @ParameterizedTest

@@ -20,9 +20,12 @@ import dev.joist.sink.Staging;
 import dev.joist.source.infer.Guesses;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.StableKeyer;
+import dev.joist.source.step.RowStep;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -52,12 +55,31 @@ public final class Planner {
         .outputTypes(
             outputSteps.schema(),
             outputSteps.projection().sources(),
+            peers(rows),
             spec.format(),
             () -> Examples.of(planning.storage(), rows),
             planning.uniqueName(),
             planning.isAttended())
         .map(typing -> rows.with(retyped(outputSteps, typing)))
         .orElse(rows);
+  }
+
+  /** The last stage's {@link Stage#typedLike}, by the places after the output's steps. */
+  private static Map<Integer, Integer> peers(OutputRows rows) {
+    Map<Integer, Integer> peers = new HashMap<>();
+    if (rows.input().operation() instanceof Stage stage) {
+      List<Integer> sources =
+          rows.tail().schema().all().stream()
+              .mapToObj(place -> RowStep.sourceOf(rows.tail().steps(), place))
+              .toList();
+      for (int place = 0; place < sources.size(); place++) {
+        int peer = sources.get(place) < 0 ? -1 : stage.typedLike(sources.get(place));
+        if (peer >= 0 && sources.contains(peer)) {
+          peers.put(place, sources.indexOf(peer));
+        }
+      }
+    }
+    return peers;
   }
 
   private static OutputSteps retyped(OutputSteps outputSteps, Guesses.Typing typing) {

@@ -41,6 +41,11 @@ public interface Stage extends Operation {
     return false;
   }
 
+  /** The column whose type this one should get if it has no value to show its own; or else -1. */
+  default int typedLike(int column) {
+    return -1;
+  }
+
   /** Values like those of a column that comes from no input unchanged, to guess its type from. */
   default List<Slice> examples(int column, Examples.OfInputs inputs) throws IOException {
     return List.of();

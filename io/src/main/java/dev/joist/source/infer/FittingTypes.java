@@ -188,6 +188,10 @@ final class FittingTypes {
         && facts.length() - 1 - WHOLES + decimal.scale() <= decimal.precision();
   }
 
+  boolean isEmpty() {
+    return !facts.get(SEEN);
+  }
+
   boolean holdsNumbersAsText() {
     return facts.get(SEEN) && !facts.get(NOT_NUMBER) && verdict() == source;
   }

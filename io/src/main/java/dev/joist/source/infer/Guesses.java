@@ -93,18 +93,20 @@ public final class Guesses {
   /**
    * Gives some columns the types that a typed format needs, unless they have them.
    *
+   * @param peers for a column that may have no value, the one whose type it then gets
    * @param name tells this output's counts from those of others
    * @param canPlanAgain if not, any type that holds all values will do, and not only the narrowest
    */
   public Optional<Typing> outputTypes(
       Schema schema,
       List<Integer> columns,
+      Map<Integer, Integer> peers,
       Format format,
       Examples examples,
       String name,
       boolean canPlanAgain)
       throws IOException {
-    return new OutputTypes(this, name, canPlanAgain).of(schema, columns, format, examples);
+    return new OutputTypes(this, name, peers, canPlanAgain).of(schema, columns, format, examples);
   }
 
   /**

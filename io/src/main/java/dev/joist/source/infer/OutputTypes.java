@@ -20,6 +20,7 @@ import dev.joist.writable.WritableType;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -37,11 +38,13 @@ final class OutputTypes {
 
   private final Guesses guesses;
   private final String name;
+  private final Map<Integer, Integer> peers;
   private final boolean canPlanAgain;
 
-  OutputTypes(Guesses guesses, String name, boolean canPlanAgain) {
+  OutputTypes(Guesses guesses, String name, Map<Integer, Integer> peers, boolean canPlanAgain) {
     this.guesses = guesses;
     this.name = name;
+    this.peers = peers;
     this.canPlanAgain = canPlanAgain;
   }
 
@@ -73,7 +76,7 @@ final class OutputTypes {
     }
     SortedMap<Integer, ColumnType> guessed = guess(examples, open);
     if (!open.isEmpty()) {
-      guesses.check(new Check(schema.names(), open, guessed, canPlanAgain));
+      guesses.check(new Check(schema.names(), open, peers, guessed, canPlanAgain));
     }
     open.forEach(
         (place, census) ->
@@ -134,6 +137,7 @@ final class OutputTypes {
   private record Check(
       List<String> names,
       SortedMap<Integer, TypeCensus> open,
+      Map<Integer, Integer> peers,
       SortedMap<Integer, ColumnType> guessed,
       boolean canPlanAgain)
       implements Guesses.Check {
@@ -145,6 +149,18 @@ final class OutputTypes {
               shown.put(
                   place,
                   census.wasTaken(tally) ? census.verdict(tally.counts()) : guessed.get(place)));
+      peers.forEach(
+          (place, peer) -> {
+            TypeCensus own = open.get(place);
+            TypeCensus other = open.get(peer);
+            if (own != null
+                && other != null
+                && own.type().equals(other.type())
+                && own.wasTaken(tally)
+                && own.isEmpty(tally.counts())) {
+              shown.put(place, requireNonNull(shown.get(peer)));
+            }
+          });
       for (int place : open.keySet()) {
         if (tally.count(requireNonNull(open.get(place)).name() + Taking.MISFITS) > 0
             || (canPlanAgain && !Objects.equals(shown.get(place), guessed.get(place)))) {

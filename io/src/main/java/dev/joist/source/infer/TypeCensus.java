@@ -74,6 +74,11 @@ record TypeCensus(String name, ColumnType type, Leaves leaves) implements Serial
         : type;
   }
 
+  /** Whether a column that is not nested has had no value. */
+  boolean isEmpty(Map<String, Long> counts) {
+    return leaves.includes(type) && FittingTypes.of(type, name, counts).isEmpty();
+  }
+
   /** Whether all its values are numbers, and yet no type holds them. */
   boolean holdsNumbersAsText(Map<String, Long> counts) {
     return leaves.includes(type) && FittingTypes.of(type, name, counts).holdsNumbersAsText();

@@ -102,9 +102,10 @@ public final class Expression implements Serializable {
           : Optional.empty();
     }
 
-    /** Whether it only gives a column its own name. */
+    /** Whether it only gives a column, or a member, its own name. */
     public boolean isIdentity() {
-      return expression.root instanceof Syntax.Name column && column.words().equals(List.of(name));
+      return expression.root instanceof Syntax.Name column
+          && column.first(column.words().size()).equals(name);
     }
   }
 

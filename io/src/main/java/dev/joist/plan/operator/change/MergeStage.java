@@ -139,6 +139,11 @@ final class MergeStage implements Stage {
     return values;
   }
 
+  @Override
+  public int typedLike(int column) {
+    return history != null && column == history.to() ? history.from() : -1;
+  }
+
   /** For each column of the result, its place in an input, or -1. */
   private List<Integer> places(int input) {
     Schema own = inputs.get(input).schema();

@@ -31,7 +31,10 @@ final class MergedColumns {
     MergeRules.History history = rules.history();
     if (history != null) {
       int to = base.indexOf(history.to());
-      columns.set(to, columns.get(to).optional());
+      Column end = columns.get(to);
+      // While every version is open, only FROM shows the type.
+      Column from = columns.get(base.indexOf(history.from()));
+      columns.set(to, (end.hasDefaultType() ? from.named(end.name()) : end).optional());
     }
     for (Schema log : changes) {
       List<Integer> places = Alignment.places(base.withColumns(columns), log);
