@@ -20,7 +20,19 @@ record IcebergRows(Inputs inputs) {
         "small",
         () -> List.of("compact", IcebergCopy.NAME, "--key", SHIPPING),
         () -> List.of("iceberg-compact", SHIPPING),
-        check("compact", () -> Query.of("FROM " + lineitem(), SHIPPING.split(",", -1))));
+        this::sortedFiles);
+  }
+
+  /** Each file is sorted. Their names need not tell their order. */
+  private Check sortedFiles() throws IOException {
+    Query sorted = Query.of("FROM " + lineitem(), SHIPPING.split(",", -1));
+    Check rows = check("compact", () -> Query.of(sorted.rows())).get();
+    return folder -> {
+      rows.verify(folder);
+      for (Path file : Parts.of(folder)) {
+        sorted.checkOrder(file);
+      }
+    };
   }
 
   List<Entrant> merge() {

@@ -72,7 +72,7 @@ record Query(String rows, List<String> order) {
   }
 
   /** A window with no order of its own takes the rows as they are stored. */
-  private void checkOrder(Path output) throws IOException {
+  void checkOrder(Path output) throws IOException {
     if (order.isEmpty()) {
       return;
     }

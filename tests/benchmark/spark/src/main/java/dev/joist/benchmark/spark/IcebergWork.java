@@ -65,7 +65,7 @@ final class IcebergWork {
 
   private void compact(String key) {
     spark.sql(
-        "CALL lake.system.rewrite_data_files(table => 'db.t', strategy => 'sort', sort_order => '%s', options => map('rewrite-all', 'true'))"
+        "CALL lake.system.rewrite_data_files(table => 'lake.db.t', strategy => 'sort', sort_order => '%s', options => map('rewrite-all', 'true'))"
             .formatted(key));
   }
 

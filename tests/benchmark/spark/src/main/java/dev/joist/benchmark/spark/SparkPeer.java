@@ -40,7 +40,7 @@ public final class SparkPeer {
         .config("spark.sql.autoBroadcastJoinThreshold", -1)
         // Without this, Spark sorts its sorted buckets again.
         .config("spark.sql.legacy.bucketedTableScan.outputOrdering", true)
-        .config("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem")
+        .config("spark.hadoop.fs.file.impl", LocalFiles.class.getName())
         .config("spark.hadoop.io.file.buffer.size", 1 << 20);
   }
 

@@ -346,8 +346,8 @@ class IcebergTurnsTest {
   void sparkMaintainsWhatJoistWrote() throws IOException {
     List<String> before = rows("table t");
     sql(
-        "call lake.system.rewrite_data_files(table => 'db.t', where => 'flag = true', options => map('rewrite-all', 'true'))",
-        "call lake.system.expire_snapshots(table => 'db.t', older_than => timestamp '2200-01-01 00:00:00')");
+        "call lake.system.rewrite_data_files(table => 'lake.db.t', where => 'flag = true', options => map('rewrite-all', 'true'))",
+        "call lake.system.expire_snapshots(table => 'lake.db.t', older_than => timestamp '2200-01-01 00:00:00')");
     assertThat(agreed()).isEqualTo(before);
   }
 
@@ -369,7 +369,9 @@ class IcebergTurnsTest {
     Dataset<Row> joined = spark.sql("select * from joists join sparks using (id)");
     assertThat(joined.queryExecution().executedPlan().toString()).doesNotContain("Exchange");
     assertThat(rows(joined)).isEqualTo(wanted);
-    String[] join = {"join", "iceberg://lake/db.joists", "iceberg://lake/db.sparks", "--on", "id"};
-    assertThat(rows(result(join))).isEqualTo(wanted);
+    String join =
+        "join iceberg://lake/db.joists iceberg://lake/db.sparks --on id --strategy bucket";
+    assertThat(joist((join + " --explain").split(" ", -1))).contains("nothing is shuffled");
+    assertThat(rows(result(join.split(" ", -1)))).isEqualTo(wanted);
   }
 }
