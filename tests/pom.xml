@@ -90,6 +90,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Beam's version, which its databind needs. A library of the tests would bring an older one. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.18.8</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Iceberg's own readers, writers and REST server, on the Parquet and ORC that Joist has. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
