@@ -129,6 +129,37 @@ class IcebergWriteTest {
   }
 
   @Test
+  void aTableMayHaveOddNamesAndNoRows() throws IOException {
+    String header = "a.b,unit price,1\n";
+    lake.joist(
+            "sort",
+            file("a.csv", header),
+            "--key",
+            "a.b",
+            "--partition-by",
+            "unit price",
+            "-o",
+            TABLE)
+        .ok();
+    assertThat(lake.rows()).isEmpty();
+    lake.joist(
+            "merge",
+            TABLE,
+            file("b.csv", header + "x,y,z\n"),
+            "--key",
+            "a.b",
+            "-o",
+            TABLE,
+            "--overwrite")
+        .ok();
+    assertThat(lake.rows()).containsExactly("x,y,z");
+    lake.joist("convert", file("a.csv", header), "--header", "-o", TABLE, "--overwrite").ok();
+    assertThat(lake.rows()).isEmpty();
+    lake.joist("convert", file("c.csv", "id,ID\n1,2\n"), "--header", "-o", TABLE + "2")
+        .fails(2, "'ID'");
+  }
+
+  @Test
   void aFailedCreationLeavesNothing() throws IOException {
     Path rows = file("a.csv", "id\n1\n");
     lake.joist("convert", rows, "-o", TABLE, "--min-rows", 2).fails(1, "--min-rows");

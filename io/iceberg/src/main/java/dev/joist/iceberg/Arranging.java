@@ -32,7 +32,7 @@ final class Arranging {
   private final Schema schema;
 
   /** Empty if the job ends otherwise, or if its key is not the table's columns in their order. */
-  private final List<Term> order;
+  private final List<LayoutField> order;
 
   /** The schema is the table's, once it has the rows' columns. */
   Arranging(Planning planning, OutputRows rows, Schema schema) {
@@ -45,14 +45,14 @@ final class Arranging {
   }
 
   /** Whether the result of a merge, which comes in the order of its key, has a table's order. */
-  boolean isMergedIn(List<Term> wanted, OutputRows rows) {
-    List<Term> key = declared(rows);
+  boolean isMergedIn(List<LayoutField> wanted, OutputRows rows) {
+    List<LayoutField> key = declared(rows);
     return key.size() >= wanted.size()
         && IntStream.range(0, wanted.size()).allMatch(i -> agree(key.get(i), wanted.get(i)));
   }
 
   /** A key takes the two zeros of a float for equal, and has bytes in the order of their text. */
-  private boolean agree(Term key, Term wanted) {
+  private boolean agree(LayoutField key, LayoutField wanted) {
     Types.NestedField column = schema.findField(key.column());
     ColumnType type = IcebergTypes.field("", column, null).type();
     return key.toString().equals(wanted.toString())
@@ -61,18 +61,19 @@ final class Arranging {
         && type != ColumnType.Plain.BYTES;
   }
 
-  private List<Term> declared(OutputRows rows) {
+  private List<LayoutField> declared(OutputRows rows) {
     if (!rows.tail().keeps(last.key())) {
       return List.of();
     }
-    List<Term> terms = new ArrayList<>();
+    List<LayoutField> terms = new ArrayList<>();
     for (RowKey.Field field : last.key().fields()) {
       int place = rows.tail().projection().sources().indexOf(field.index());
-      String column = place < 0 ? null : Term.find(rows.schema().names().get(place), schema);
+      String column = place < 0 ? null : LayoutField.find(rows.schema().names().get(place), schema);
       if (column == null || !hasOwnOrder(field, schema.findField(column))) {
         return List.of();
       }
-      terms.add(Term.sorting(column, field.descending() ? SortDirection.DESC : SortDirection.ASC));
+      terms.add(
+          LayoutField.sorting(column, field.descending() ? SortDirection.DESC : SortDirection.ASC));
     }
     return terms;
   }
@@ -93,28 +94,29 @@ final class Arranging {
   }
 
   /** A key that the user names as a table's order. */
-  static List<Term> order(List<KeyColumn> key, Schema schema) {
-    List<Term> terms = new ArrayList<>();
+  static List<LayoutField> order(List<KeyColumn> key, Schema schema) {
+    List<LayoutField> terms = new ArrayList<>();
     for (KeyColumn part : key) {
-      String column = Term.find(part.column(), schema);
+      String column = LayoutField.find(part.column(), schema);
       if (column == null || part.type() != null || !schema.findType(column).isPrimitiveType()) {
         throw new UsageException(
             mark("'%s' in --key is not a column of the table that has an order; write COLUMN or COLUMN:desc")
                 .formatted(part));
       }
-      terms.add(Term.sorting(column, part.descending() ? SortDirection.DESC : SortDirection.ASC));
+      terms.add(
+          LayoutField.sorting(column, part.descending() ? SortDirection.DESC : SortDirection.ASC));
     }
     return terms;
   }
 
-  List<Term> order() {
+  List<LayoutField> order() {
     return order;
   }
 
   /** The partitioning that the call asks for, with the job's buckets last; empty if none. */
-  List<Term> partitioning(List<String> items, List<Term> own) {
-    List<Term> terms = new ArrayList<>();
-    items.forEach(item -> terms.add(Term.parse(item, schema)));
+  List<LayoutField> partitioning(List<String> items, List<LayoutField> own) {
+    List<LayoutField> terms = new ArrayList<>();
+    items.forEach(item -> terms.add(LayoutField.parse(item, schema)));
     if (last.operation() instanceof Bucketing buckets) {
       if (order.size() != 1) {
         throw new UsageException(
@@ -122,12 +124,13 @@ final class Arranging {
                 "an Iceberg table is bucketed by one of its columns; for several, sort with --partition-by 'bucket(N,a),bucket(N,b)'"));
       }
       String column = order.get(0).column();
-      Optional<Term> kept =
+      Optional<LayoutField> kept =
           own.stream()
               .filter(term -> term.column().equals(column) && term.transform().startsWith("bucket"))
               .findFirst()
               .filter(term -> buckets.count().isEmpty());
-      Term wanted = Term.bucket(buckets.count().orElseGet(this::suitableCount), column);
+      LayoutField wanted =
+          LayoutField.bucket(buckets.count().orElseGet(this::suitableCount), column);
       terms.add(kept.orElseGet(() -> wanted.checked(schema)));
     }
     return terms.stream().distinct().toList();
@@ -143,7 +146,7 @@ final class Arranging {
     boolean redone =
         last.operation() instanceof Bucketing
             || (!order.isEmpty()
-                && Term.describe(table.order()).equals(Term.describe(order))
+                && LayoutField.describe(table.order()).equals(LayoutField.describe(order))
                 && last.operation() instanceof Stage stage
                 && stage.onlyArranges());
     return redone ? new OutputRows(rows.top(), last.input(), rows.tail()) : rows;

@@ -18,7 +18,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /** A table's columns, partitioning and sort order, as it has them or as a job is to leave them. */
-record Definition(Types.StructType columns, List<Term> partitioning, List<Term> order)
+record Definition(Types.StructType columns, List<LayoutField> partitioning, List<LayoutField> order)
     implements Serializable {
   static Definition of(Table table) {
     Schema schema = table.schema();
@@ -28,13 +28,13 @@ record Definition(Types.StructType columns, List<Term> partitioning, List<Term> 
             .filter(field -> !field.transform().isVoid())
             .map(
                 field ->
-                    Term.partition(
+                    LayoutField.partition(
                         field.transform().toString(), schema.findColumnName(field.sourceId())))
             .toList(),
         table.sortOrder().fields().stream()
             .map(
                 field ->
-                    new Term(
+                    new LayoutField(
                         field.transform().toString(),
                         schema.findColumnName(field.sourceId()),
                         field.direction(),
@@ -46,15 +46,15 @@ record Definition(Types.StructType columns, List<Term> partitioning, List<Term> 
     return new Schema(columns.fields());
   }
 
-  Definition partitionedBy(List<Term> terms) {
+  Definition partitionedBy(List<LayoutField> terms) {
     return Set.copyOf(terms).equals(Set.copyOf(partitioning))
         ? this
         : new Definition(columns, terms, order);
   }
 
   /** An order that differs only in the place of its nulls is no reason to change a table. */
-  Definition sortedBy(List<Term> terms) {
-    return Term.describe(terms).equals(Term.describe(order))
+  Definition sortedBy(List<LayoutField> terms) {
+    return LayoutField.describe(terms).equals(LayoutField.describe(order))
         ? this
         : new Definition(columns, partitioning, terms);
   }

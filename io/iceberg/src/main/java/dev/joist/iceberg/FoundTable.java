@@ -3,7 +3,9 @@ package dev.joist.iceberg;
 import static java.util.stream.Collectors.toSet;
 
 import dev.joist.UsageException;
+import dev.joist.format.Formats;
 import dev.joist.format.managed.ManagedFile;
+import dev.joist.format.managed.ManagedTable;
 import dev.joist.source.read.FileTable;
 import dev.joist.source.read.TableFile;
 import dev.joist.storage.Storage;
@@ -129,7 +131,13 @@ final class FoundTable {
             table,
             keepsLineage() ? MetadataColumns.schemaWithRowLineage(schema) : schema,
             snapshot);
-    return FileTable.of(files.managed().schema(), files.of(some), TableFile.Access.BLOCKS);
+    ManagedTable managed = files.managed();
+    return FileTable.of(
+        managed.schema(),
+        some.isEmpty()
+            ? List.of(ManagedFile.none(managed, Formats.of(managed.schema())))
+            : files.of(some),
+        TableFile.Access.BLOCKS);
   }
 
   /** How the table spells those of these files that are among its {@link #tasks}. */

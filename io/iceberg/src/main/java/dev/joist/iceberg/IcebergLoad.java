@@ -75,9 +75,9 @@ final class IcebergLoad implements TableLoad {
   private boolean lookedUp;
   private boolean running;
   private @Nullable FoundTable table;
-  private Change.Kind kind;
+  private SnapshotChange.Kind kind;
   private Set<String> replaced = Set.of();
-  private List<Term> compactedOrder = List.of();
+  private List<LayoutField> compactedOrder = List.of();
   private @Nullable Long fileBytes;
 
   IcebergLoad(Workspace workspace, String name, Store.Loading asked) throws IOException {
@@ -87,9 +87,9 @@ final class IcebergLoad implements TableLoad {
     this.asked = asked;
     this.kind =
         switch (asked.existing()) {
-          case REFUSE -> Change.Kind.APPEND;
-          case OVERWRITE -> Change.Kind.OVERWRITE;
-          case OVERWRITE_FOLDERS -> Change.Kind.OVERWRITE_PARTITIONS;
+          case REFUSE -> SnapshotChange.Kind.APPEND;
+          case OVERWRITE -> SnapshotChange.Kind.OVERWRITE;
+          case OVERWRITE_FOLDERS -> SnapshotChange.Kind.OVERWRITE_PARTITIONS;
         };
     checkOptions();
   }
@@ -100,7 +100,7 @@ final class IcebergLoad implements TableLoad {
       throw new UsageException(
           mark("--family, --row-key and --timestamp are for HBase, and --unique for it or a sort"));
     }
-    if (load.append() && kind != Change.Kind.APPEND) {
+    if (load.append() && kind != SnapshotChange.Kind.APPEND) {
       throw new UsageException(
           mark("give just one of --append, --overwrite and --overwrite-partitions"));
     }
@@ -144,7 +144,7 @@ final class IcebergLoad implements TableLoad {
   @Override
   public FileTable rows() throws IOException {
     FoundTable old = existing();
-    kind = Change.Kind.MERGE;
+    kind = SnapshotChange.Kind.MERGE;
     return asking(() -> old.rows(old.tasks()));
   }
 
@@ -152,7 +152,7 @@ final class IcebergLoad implements TableLoad {
   public boolean keepsLineage() {
     return table != null
         && table.keepsLineage()
-        && (kind == Change.Kind.MERGE || kind == Change.Kind.COMPACT);
+        && (kind == SnapshotChange.Kind.MERGE || kind == SnapshotChange.Kind.COMPACT);
   }
 
   @Override
@@ -170,7 +170,7 @@ final class IcebergLoad implements TableLoad {
       throws IOException {
     FoundTable old = existing();
     Definition own = old.found().definition();
-    kind = Change.Kind.COMPACT;
+    kind = SnapshotChange.Kind.COMPACT;
     fileBytes = bytes;
     compactedOrder = key.isEmpty() ? own.order() : Arranging.order(key, own.schema());
     List<FileScanTask> all = asking(old::tasks);
@@ -202,7 +202,7 @@ final class IcebergLoad implements TableLoad {
             ? new Definition(Types.StructType.of(), List.of(), List.of())
             : old.found().definition();
     List<Types.NestedField> known = withLineage(own.schema()).columns();
-    boolean adds = old == null || kind == Change.Kind.MERGE;
+    boolean adds = old == null || kind == SnapshotChange.Kind.MERGE;
     OutputRows typed =
         Planner.typed(
             planning,
@@ -213,7 +213,8 @@ final class IcebergLoad implements TableLoad {
     Arranging arranging = new Arranging(planning, given, grown.schema());
     Definition wanted = wanted(grown, arranging);
 
-    Change change = new Change(kind, old == null ? null : old.snapshotId(), Set.of());
+    SnapshotChange change =
+        new SnapshotChange(kind, old == null ? null : old.snapshotId(), Set.of());
     TableCommit commit =
         new TableCommit(storage, name, "", old == null ? null : old.found(), wanted, null, change);
     Transaction staged = asking(() -> commit.stage(catalogs, old == null ? null : old.table()));
@@ -233,7 +234,7 @@ final class IcebergLoad implements TableLoad {
                 schema.columns().stream().map(columns::stored).toList(), codec(staged.table()));
     boolean inOrder =
         wanted.order().isEmpty()
-            || (kind == Change.Kind.MERGE && arranging.isMergedIn(wanted.order(), given));
+            || (kind == SnapshotChange.Kind.MERGE && arranging.isMergedIn(wanted.order(), given));
     Fragment<Job> job =
         (keys.spec().fields().isEmpty() && inOrder)
             ? Planner.job(planning, rows, parquet())
@@ -261,14 +262,14 @@ final class IcebergLoad implements TableLoad {
 
   /** A job arranges a table that it creates or replaces. Any other leaves it as it is arranged. */
   private Definition wanted(Definition own, Arranging job) throws IOException {
-    List<Term> partitioning = job.partitioning(asked.partitionBy(), own.partitioning());
+    List<LayoutField> partitioning = job.partitioning(asked.partitionBy(), own.partitioning());
     Definition partitioned = partitioning.isEmpty() ? own : own.partitionedBy(partitioning);
-    if (kind == Change.Kind.OVERWRITE_PARTITIONS && partitioned.partitioning().isEmpty()) {
+    if (kind == SnapshotChange.Kind.OVERWRITE_PARTITIONS && partitioned.partitioning().isEmpty()) {
       throw new UsageException(
           name + mark(" has no partitions, so --overwrite-partitions cannot tell what to replace"));
     }
     FoundTable old = table;
-    if (old == null || kind == Change.Kind.OVERWRITE) {
+    if (old == null || kind == SnapshotChange.Kind.OVERWRITE) {
       return job.order().isEmpty() ? partitioned : partitioned.sortedBy(job.order());
     }
     if (!partitioned.equals(own)) {
@@ -276,15 +277,17 @@ final class IcebergLoad implements TableLoad {
           mark("%s is partitioned by %s; to change that, rewrite it with convert and --overwrite")
               .formatted(
                   name,
-                  own.partitioning().isEmpty() ? "nothing" : Term.describe(own.partitioning())));
+                  own.partitioning().isEmpty()
+                      ? "nothing"
+                      : LayoutField.describe(own.partitioning())));
     }
-    if (kind == Change.Kind.OVERWRITE_PARTITIONS && asking(old::hasOldPartitions)) {
+    if (kind == SnapshotChange.Kind.OVERWRITE_PARTITIONS && asking(old::hasOldPartitions)) {
       throw new UsageException(
           name
               + mark(
                   " has files of an earlier partitioning, whose rows --overwrite-partitions would not replace; compact it first"));
     }
-    return kind == Change.Kind.COMPACT ? own.sortedBy(compactedOrder) : own;
+    return kind == SnapshotChange.Kind.COMPACT ? own.sortedBy(compactedOrder) : own;
   }
 
   /** The call's, or the table's. One that Joist does not write gives way to Iceberg's default. */
@@ -312,7 +315,7 @@ final class IcebergLoad implements TableLoad {
             .rows(RowKey.NONE, Partitioning.NONE);
     RowEncoder.Factory payloads = format.encoders();
     String by =
-        Term.describe(
+        LayoutField.describe(
             Stream.concat(table.partitioning().stream(), table.order().stream()).toList());
     return new Fragment<>(
         planning,
@@ -355,11 +358,11 @@ final class IcebergLoad implements TableLoad {
             planned.found(),
             planned.wanted(),
             target.location(),
-            new Change(kind, planned.change().start(), replaced));
+            new SnapshotChange(kind, planned.change().start(), replaced));
     boolean inHadoopCatalog =
         staged instanceof BaseTransaction base && base.underlyingOps() instanceof HadoopCommits;
     String what =
-        kind == Change.Kind.MERGE || kind == Change.Kind.COMPACT
+        kind == SnapshotChange.Kind.MERGE || kind == SnapshotChange.Kind.COMPACT
             ? ", in place of " + Quantities.count(replaced.size(), "file")
             : "";
     return new OutputJob(

@@ -59,7 +59,7 @@ record IcebergOutput(NewFiles files, TableCommit commit, boolean inHadoopCatalog
 
   @Override
   public void commit(List<Receipt> receipts) throws IOException {
-    if (commit.change().kind() == Change.Kind.COMPACT
+    if (commit.change().kind() == SnapshotChange.Kind.COMPACT
         && commit.change().replaced().isEmpty()
         && commit.wanted().equals(requireNonNull(commit.found()).definition())) {
       storage().removeIfEmpty(files.folder());

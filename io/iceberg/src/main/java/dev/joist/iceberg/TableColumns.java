@@ -10,9 +10,11 @@ import dev.joist.options.NewColumns;
 import dev.joist.plan.physical.OutputRows;
 import dev.joist.schema.Column;
 import dev.joist.schema.Projection;
+import dev.joist.schema.Schema;
 import dev.joist.source.step.Retype;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +41,14 @@ final class TableColumns {
 
   /** Optional fields for typed columns. Their ids only tell them apart. */
   List<Types.NestedField> fieldsFor(List<Column> columns) {
+    Set<String> names = new HashSet<>();
+    for (Column column : columns) {
+      if (column.name().isEmpty() || !names.add(Schema.normal(column.name()))) {
+        throw new UsageException(
+            mark("%s needs a name of its own for each column, in any letter case, which '%s' is not; rename it with --select")
+                .formatted(table, column.name()));
+      }
+    }
     return columns.stream().map(column -> field(column.name(), column.type())).toList();
   }
 
@@ -123,12 +133,11 @@ final class TableColumns {
    * other columns which are to be added.
    */
   OutputRows fit(OutputRows rows, List<Types.NestedField> fields, @Nullable NewColumns others) {
-    dev.joist.schema.Schema given = rows.schema();
+    Schema given = rows.schema();
     List<String> names = fields.stream().map(Types.NestedField::name).toList();
-    Set<String> present =
-        given.names().stream().map(dev.joist.schema.Schema::normal).collect(toSet());
+    Set<String> present = given.names().stream().map(Schema::normal).collect(toSet());
     for (String name : names) {
-      if (!present.contains(dev.joist.schema.Schema.normal(name))) {
+      if (!present.contains(Schema.normal(name))) {
         throw new UsageException(
             mark("%s has the column '%s', which the new rows lack; give it a value with --add")
                 .formatted(table, name));

@@ -57,7 +57,7 @@ record TableCommit(
     @Nullable Found found,
     Definition wanted,
     @Nullable String location,
-    Change change)
+    SnapshotChange change)
     implements Serializable {
   /** The entry of a snapshot's summary that names its job. */
   static final String JOB = "joist.job";
@@ -124,7 +124,7 @@ record TableCommit(
     }
     Schema written = found.definition().schema();
     boolean fits =
-        (change.kind() == Change.Kind.APPEND && wanted.equals(found.definition()))
+        (change.kind() == SnapshotChange.Kind.APPEND && wanted.equals(found.definition()))
             ? TypeUtil.indexById(table.schema().asStruct()).values().stream()
                 .filter(Types.NestedField::isRequired)
                 .map(field -> written.findField(field.fieldId()))

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param start the snapshot that the job began with; null if there was none
  * @param replaced the locations of the data files that a merge or a compaction has rewritten
  */
-record Change(Kind kind, @Nullable Long start, Set<String> replaced) implements Serializable {
+record SnapshotChange(Kind kind, @Nullable Long start, Set<String> replaced)
+    implements Serializable {
   enum Kind {
     /** Stands any change. */
     APPEND,

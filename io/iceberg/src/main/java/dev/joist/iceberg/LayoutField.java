@@ -26,28 +26,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transform as Iceberg spells it: {@code identity}, {@code day} or {@code bucket[16]}
  */
-record Term(String transform, String column, SortDirection direction, NullOrder nulls)
+record LayoutField(String transform, String column, SortDirection direction, NullOrder nulls)
     implements Serializable {
   private static final String IDENTITY = "identity";
   private static final Pattern CALL =
       Pattern.compile(
           "(?is)\\s*(?:(year|month|day|hour)\\s*\\(|(bucket|truncate)\\s*\\(\\s*([1-9][0-9]{0,8})\\s*,)(.+)\\)\\s*");
 
-  static Term partition(String transform, String column) {
-    return new Term(transform, column, SortDirection.ASC, NullOrder.NULLS_FIRST);
+  static LayoutField partition(String transform, String column) {
+    return new LayoutField(transform, column, SortDirection.ASC, NullOrder.NULLS_FIRST);
   }
 
-  static Term bucket(int count, String column) {
+  static LayoutField bucket(int count, String column) {
     return partition("bucket[" + count + "]", column);
   }
 
   /** A column in Joist's order, which has nulls last in both directions. */
-  static Term sorting(String column, SortDirection direction) {
-    return new Term(IDENTITY, column, direction, NullOrder.NULLS_LAST);
+  static LayoutField sorting(String column, SortDirection direction) {
+    return new LayoutField(IDENTITY, column, direction, NullOrder.NULLS_LAST);
   }
 
   /** An item of {@code --partition-by}. A column of that very name comes first. */
-  static Term parse(String item, Schema schema) {
+  static LayoutField parse(String item, Schema schema) {
     Matcher call = CALL.matcher(item);
     boolean plain = schema.findField(item) != null || !call.matches();
     String transform =
@@ -64,7 +64,7 @@ record Term(String transform, String column, SortDirection direction, NullOrder 
   }
 
   /** Refuses a transform that its column's type does not have. */
-  Term checked(Schema schema) {
+  LayoutField checked(Schema schema) {
     if (!Transforms.fromString(transform).canTransform(schema.findType(column))) {
       throw new UsageException(
           mark("a table cannot be partitioned by %s, since '%s' is of the type %s; give it another with --types")
@@ -107,8 +107,8 @@ record Term(String transform, String column, SortDirection direction, NullOrder 
     }
   }
 
-  static String describe(List<Term> terms) {
-    return terms.stream().map(Term::toString).collect(joining(","));
+  static String describe(List<LayoutField> terms) {
+    return terms.stream().map(LayoutField::toString).collect(joining(","));
   }
 
   /** As an option would have it: {@code bucket(16,id)} or {@code day:desc}. */
