@@ -166,6 +166,35 @@ class SelectiveJobsTest {
   }
 
   @Test
+  void aFusedJoinStillTellsOfKeysThatWouldMatchAsNumbers() throws IOException {
+    Files.writeString(folder.resolve("padded.csv"), "store,region\n01,a\n02,b\n");
+    assertThat(star(Runner.DIRECT, "inner", "padded", "csv").ok().err())
+        .contains("looked up in " + folder.resolve("padded.csv"))
+        .containsOnlyOnce("they would match with");
+  }
+
+  @Test
+  void groupsThatOutgrowTheCombinerAreTotalledAgainAfterIt()
+      throws IOException, InterruptedException, SQLException {
+    duck.run("create table many as select i as id, i * 7919 %% 150001 as k from range(300000) t(i)")
+        .run("copy many to '%s' (row_group_size 300000)", parquet("many"));
+    Joist.finish(
+            Joist.process(
+                "128m",
+                folder.resolve("tmp"),
+                List.of("group", parquet("many"), "--by", "k", "-o", parquet("totals")),
+                List.of("--agg", "count, sum(id), min(id), max(id), last(id)")))
+        .ok();
+    assertThat(
+            duck.query(
+                """
+                select count(*), count(*) filter ((count, sum_id, min_id, max_id, last_id) = (n, s, a, b, b))
+                from '%s' join (select k, count(*) n, sum(id) s, min(id) a, max(id) b from many group by k) using (k)""",
+                parquet("totals")))
+        .containsExactly(List.of("150001", "150001"));
+  }
+
+  @Test
   void theSmallSideSkipsRowGroupsAndTheSummarySaysSo() throws SQLException {
     Path output = folder.resolve("few-out.csv");
     Result result =

@@ -66,6 +66,9 @@ public final class Execution {
 
   private @Nullable Planning planning;
 
+  /** Rows that their reader joins as it goes, and all the joins that it does for them. */
+  private record Fused(Source rows, List<Fusion> joins) {}
+
   /** A job that has ended, and the rows that it left. */
   private record Finished(JobRun run, FileTable rows) {}
 
@@ -182,7 +185,7 @@ public final class Execution {
     private final Map<JobGraph.Intermediate, Finished> results = new HashMap<>();
 
     /** The results of joins that are fused into the jobs which read them, until those have run. */
-    private final Map<JobGraph.Intermediate, Source> fused = new HashMap<>();
+    private final Map<JobGraph.Intermediate, Fused> fused = new HashMap<>();
 
     private final Set<Rejects> prepared = new HashSet<>();
 
@@ -227,10 +230,11 @@ public final class Execution {
         Optional<Source> rows =
             fusion.rows(
                 held.rows(),
-                fused.values().stream().mapToLong(each -> each.table().heldBytes()).sum());
+                fused.values().stream().mapToLong(each -> each.rows().table().heldBytes()).sum());
         if (rows.isPresent()) {
+          List<Fusion> joins = Stream.concat(joinsIn(fragment), Stream.of(fusion)).toList();
           forgetInputsOf(fragment);
-          fused.put(result, rows.get());
+          fused.put(result, new Fused(rows.get(), joins));
           return held;
         }
       }
@@ -250,15 +254,22 @@ public final class Execution {
       return new Finished(run, dataset.read(stored, PhysicalPlan.stepOf(fragment)));
     }
 
+    /** The joins that a fragment's job does as it reads. */
+    private Stream<Fusion> joinsIn(Fragment<?> fragment) {
+      return plan.graph().inputsOf(fragment).stream()
+          .flatMap(input -> Stream.ofNullable(fused.get(input)))
+          .flatMap(each -> each.joins().stream());
+    }
+
     /** Releases the held rows of the joins that were fused into a fragment. */
     private void forgetInputsOf(Fragment<?> fragment) {
       plan.graph().inputsOf(fragment).forEach(fused::remove);
     }
 
     private Source source(JobGraph.Intermediate earlier, Planning reader) {
-      Source own = fused.get(earlier);
+      Fused own = fused.get(earlier);
       return own != null
-          ? own
+          ? own.rows()
           : reader.source(requireNonNull(results.get(earlier)).rows(), Source.Kind.RESULT, null);
     }
 
@@ -334,6 +345,7 @@ public final class Execution {
         int known = own.guesses().notes().size();
         own.guesses().noteCounts(counters.values());
         planned.job().traits().epilogue().tell(counters, run::add);
+        joinsIn(fragment).forEach(join -> join.advise(counters));
         run.note(own.guesses().notes().stream().skip(known).toList());
         return run;
       } catch (JoistException e) {

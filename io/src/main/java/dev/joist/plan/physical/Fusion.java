@@ -1,5 +1,6 @@
 package dev.joist.plan.physical;
 
+import dev.joist.engine.Counters;
 import dev.joist.schema.Schema;
 import dev.joist.source.read.FileTable;
 import java.io.IOException;
@@ -27,4 +28,7 @@ public interface Fusion {
    * @param taken the memory that other such steps have already
    */
   Optional<Source> rows(FileTable held, long taken) throws IOException;
+
+  /** Notes the likely causes of rows without a partner, after a job that may have read those. */
+  void advise(Counters counters);
 }

@@ -56,12 +56,17 @@ final class JoinReport {
     }
 
     for (int input = 1; input < sides.size(); input++) {
-      for (int place = 0;
-          unmatched(0) > 0 && unmatched(input) > 0 && place < matches.get(input - 1).size();
-          place++) {
-        if (sides.get(0).key().fields().get(place).encoding() == ValueParser.TEXT) {
-          compareSpellings(input, place, matches.get(input - 1).get(place));
-        }
+      if (unmatched(0) > 0 && unmatched(input) > 0) {
+        compareSpellings(input, matches.get(input - 1));
+      }
+    }
+  }
+
+  /** Notes the keys of an input and the first that would match if they were not read as text. */
+  void compareSpellings(int input, List<Match> matches) {
+    for (int place = 0; place < matches.size(); place++) {
+      if (sides.get(0).key().fields().get(place).encoding() == ValueParser.TEXT) {
+        compareSpellings(input, place, matches.get(place));
       }
     }
   }

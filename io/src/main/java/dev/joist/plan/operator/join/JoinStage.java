@@ -134,7 +134,18 @@ final class JoinStage extends AbstractJoinStage {
         && planning.rejects() == null) {
       List<RowStep> watches = typing.get(1 - shape.streamed()).watches();
       job =
-          job.with(new ProbeFusion(planning, shape, whole, watches, columns, schema(), sent, sink));
+          job.with(
+              new ProbeFusion(
+                  planning,
+                  shape,
+                  whole,
+                  link.matches().get(0),
+                  watches,
+                  columns,
+                  schema(),
+                  sent,
+                  sink,
+                  planning.uniqueName()));
     }
     return job.with(
         (counters, lines) -> new JoinReport(planning, read, counters).write(link.matches(), lines));

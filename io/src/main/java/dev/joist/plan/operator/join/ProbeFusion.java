@@ -5,6 +5,7 @@ import dev.joist.core.join.JoinShape;
 import dev.joist.core.join.JoinType;
 import dev.joist.core.planning.JoinRules;
 import dev.joist.core.row.PackedRow;
+import dev.joist.engine.Counters;
 import dev.joist.plan.physical.CopyStage;
 import dev.joist.plan.physical.Fusion;
 import dev.joist.plan.physical.Job;
@@ -29,16 +30,19 @@ import java.util.Optional;
  * @param sides with all their columns, and the steps that check their keys
  * @param watches those of the held side's steps whose evidence is compared with the other side's
  * @param sent the joined columns that the sink uses
+ * @param prefix starts the names of the step's counts
  */
 record ProbeFusion(
     Planning planning,
     JoinShape shape,
     List<Side> sides,
+    List<Match> matches,
     List<RowStep> watches,
     JoinedColumns columns,
     Schema joined,
     BitSet sent,
-    Sink sink)
+    Sink sink,
+    String prefix)
     implements Fusion {
 
   /** Whether a step can do it: one that only ever drops a streamed row or adds to it. */
@@ -111,11 +115,18 @@ record ProbeFusion(
                 .toList(),
             carried.stream().map(held().schema().types()::get).toList(),
             held().name(),
-            planning.uniqueName());
+            prefix);
     return Optional.of(
         streamed
             .source()
             .with(sink.outputSteps().resultOf(streamed.table().through(probe, joined))));
+  }
+
+  @Override
+  public void advise(Counters counters) {
+    if (counters.get(prefix + ProbeStep.UNMATCHED) > 0) {
+      new JoinReport(planning, sides, counters).compareSpellings(1, matches);
+    }
   }
 
   /** The client loads it too, since later jobs are planned from samples of the joined rows. */

@@ -51,7 +51,7 @@ record ProbeStep(
     String prefix)
     implements RowStep {
   private static final String ROWS = "probed";
-  private static final String UNMATCHED = "unmatched";
+  static final String UNMATCHED = "unmatched";
   private static final String MISSING = "missing";
 
   @Override
