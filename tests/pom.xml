@@ -90,13 +90,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Beam's version, which its databind needs. A library of the tests would bring an older one. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.18.8</version>
-      <scope>test</scope>
-    </dependency>
     <!-- Iceberg's own readers, writers and REST server, on the Parquet and ORC that Joist has. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
@@ -150,8 +143,15 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-avro</artifactId>
-      <version>1.18.2</version>
+      <version>${parquet.version}</version>
       <scope>test</scope>
+      <!-- Its older Avro, and that one's Jackson, would replace Joist's. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
