@@ -196,7 +196,7 @@ class JoinColumnsTest {
       quoteCharacter = '`',
       value = {
         "007 / 008|7 / 8|'007'|'7': they would match with --on k:int",
-        "7.0 / 9|7 / 8|'7.0'|'7': they would match with --on k:number",
+        "7.0 / 8.5 / 9|7 / 8|'7.0'|'7': they would match with --on k:number",
         "ab  / cd |ab / cd|'ab '|'ab': they would match with --on k:trimmed",
         "007 / n/a|7 / 8|'007'|'7': they would match with --on k:int, and --null for values such as 'n/a'",
         "ab / cd|AB / CD|'ab'|'AB': they would match with --on k:nocase"
