@@ -212,4 +212,21 @@ class DeltaReadTest {
     Joist.run("merge", table, changes, "--key", "id", "-o", table, "--overwrite").fails(2, "Delta");
     assertThat(files(table, ".*")).hasSameSizeAs(files(SALES, ".*"));
   }
+
+  @Test
+  void aPartitionsInstantWithNoZoneNeedsItsWriters() throws IOException {
+    Path table = copyOf("types");
+    for (Path commit : files(table.resolve("_delta_log"), ".*\\.json")) {
+      Files.writeString(
+          commit,
+          Files.readString(commit)
+              .replace("\"2024-03-31T02:30:00.000001Z\"", "\"2024-07-01 02:30:00\""));
+    }
+    Joist.run("cat", table).fails(1, "2024-07-01 02:30:00", "joist.delta.writer.zone");
+    assertThat(
+            Joist.run("cat", table, "--select", "at", "-D", "joist.delta.writer.zone=Europe/Oslo")
+                .ok()
+                .out())
+        .contains("2024-07-01T00:30:00");
+  }
 }

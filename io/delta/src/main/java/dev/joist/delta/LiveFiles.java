@@ -31,6 +31,9 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +51,11 @@ import org.jspecify.annotations.Nullable;
 final class LiveFiles {
   /** A longer list is left to the job. */
   private static final int MAX_VALUES = 200;
+
+  /** The setting that names the zone of the program that wrote the table. */
+  private static final String ZONE = "joist.delta.writer.zone";
+
+  private static final Pattern LOCAL_TIME = Pattern.compile("[-0-9]+ [:.0-9]+");
 
   private record Added(long time, ManagedFile file) {}
 
@@ -134,12 +143,37 @@ final class LiveFiles {
       return Slice.of(text);
     }
     ByteSink value = new ByteSink();
-    if (!Conversion.of(Plain.STRING, field.type()).converter().convert(Slice.of(text), value)) {
+    if (!Conversion.of(Plain.STRING, field.type())
+        .converter()
+        .convert(Slice.of(withZone(field, text)), value)) {
       throw new BadDataException(
           "%s: a partition's '%s' is '%s', which does not fit the type %s"
               .formatted(table.name(), field.name(), text, field.type()));
     }
     return value.slice();
+  }
+
+  /** By the protocol, an instant with no zone is in its writer's, which the log does not name. */
+  private String withZone(TableField field, String text) {
+    if (!(field.type() instanceof ColumnType.Timestamp time && time.zoned())
+        || !LOCAL_TIME.matcher(text).matches()) {
+      return text;
+    }
+    String zone = storage.configuration().get(ZONE);
+    if (zone == null) {
+      throw new BadDataException(
+          "%s: a partition's '%s' is '%s', in the time zone of its writer; name that in the Hadoop setting %s, as in UTC or Europe/Oslo"
+              .formatted(table.name(), field.name(), text, ZONE));
+    }
+    try {
+      return LocalDateTime.parse(text.replace(' ', 'T'))
+          .atZone(ZoneId.of(zone))
+          .toInstant()
+          .toString();
+    } catch (DateTimeException e) {
+      throw new BadDataException(
+          "%s: '%s' cannot be read in the zone '%s'".formatted(table.name(), text, zone), e);
+    }
   }
 
   private boolean mayPass(TableField field, @Nullable Slice value) {
