@@ -23,7 +23,8 @@
     <!-- Tests of whole commands. They too wait for mvn verify, but need no server. -->
     <command-tests>
       **/inputs/*Test.java, **/interop/*Test.java, **/library/*Test.java, **/lookups/*Test.java,
-      **/relational/*Test.java, **/template/*Test.java, **/typed/*Test.java
+      **/relational/*Test.java, **/template/*Test.java, **/typed/*Test.java,
+      **/delta/*Test.java, **/differential/*Test.java, **/iceberg/*Test.java
     </command-tests>
   </properties>
 
