@@ -43,12 +43,14 @@ final class RowSteps {
 
   private static Query where(Draft draft, Query in) {
     Field field = draft.field(in.fields(), Kind.EXACT);
-    String start = field.name() + " " + draft.pick(List.of("=", "<", "<=", ">", ">=")) + " ";
+    String sign = " " + draft.pick(List.of("=", "<", "<=", ">", ">=")) + " ";
     String value = Expressions.value(draft, field);
+    // Text may spell a moment otherwise than the value does.
+    String call = field.name() + (value.matches("[-0-9]+T[:0-9]+") ? ":date" : "") + sign + value;
     return draft.step(
-        in.table().where(start + value),
-        "%s.where(%s)".formatted(in, start + value),
-        "from %s where %s".formatted(in, start + Expressions.literal(field, value)),
+        in.table().where(call),
+        "%s.where(%s)".formatted(in, call),
+        "from %s where %s".formatted(in, field.name() + sign + Expressions.literal(field, value)),
         in.fields(),
         in.ordered());
   }

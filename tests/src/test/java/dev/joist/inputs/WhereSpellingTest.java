@@ -14,7 +14,12 @@ class WhereSpellingTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"$10,$5,5,number", "30/06/2020,25/12/2021,2021-12-25,date", "9:00,8:00,08:00,time"})
+  @CsvSource({
+    "$10,$5,5,number",
+    "30/06/2020,25/12/2021,2021-12-25,date",
+    "9:00,8:00,08:00,time",
+    "2024-03-30 01:00:00,2024-03-31 03:30:00,2024-03-31T03:30:00,date"
+  })
   void anEqualityNeverQuietlyMissesAnotherSpelling(
       String other, String held, String sought, String type) throws IOException {
     Path csv =

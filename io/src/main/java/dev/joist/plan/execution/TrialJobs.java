@@ -28,7 +28,7 @@ import java.util.Optional;
  */
 final class TrialJobs {
   private static final String UNDECIDED =
-      "its strategy is chosen once its inputs exist, from their real sizes";
+      "the rows are %s, by a strategy that is chosen from the real sizes of its inputs";
 
   private final PhysicalPlan plan;
   private final Map<Fragment<?>, Job> jobs = new HashMap<>();
@@ -128,14 +128,16 @@ final class TrialJobs {
       Job job = job(fragment).orElseThrow();
       return JobRun.Outline.of(step, job, output(fragment).orElse(null));
     }
+    String title = job(fragment).map(Job::title).orElse("written");
+    String undecided = UNDECIDED.formatted(title);
     return new JobRun.Outline(
-        job(fragment).map(Job::title).orElse("written"),
+        title,
         step,
         isAbsorbableJoin(fragment)
             ? List.of(
-                UNDECIDED,
+                undecided,
                 "for a broadcast, it may only keep the small input, which the next job joins as it reads")
-            : List.of(UNDECIDED),
+            : List.of(undecided),
         plan.outputs().stream()
             .filter(output -> output.fragment() == fragment)
             .map(output -> output.target().name())

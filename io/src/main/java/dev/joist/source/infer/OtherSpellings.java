@@ -6,6 +6,7 @@ import dev.joist.BadDataException;
 import dev.joist.core.bytes.ByteSink;
 import dev.joist.core.bytes.Slice;
 import dev.joist.core.bytes.Words;
+import dev.joist.core.key.DateParser;
 import dev.joist.core.key.KeyParser;
 import dev.joist.core.key.ValueParser;
 import dev.joist.core.row.Row;
@@ -15,6 +16,7 @@ import dev.joist.source.infer.ValueCategory.Kind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,12 @@ final class OtherSpellings {
   /** The plain numbers and times that are sought, by their key bytes. */
   private final NavigableMap<Slice, Slice> sought = new TreeMap<>(Slice::compare);
 
+  /** The dates and moments that are sought, by their key bytes. */
+  private final Map<Slice, Slice> soughtDates = new TreeMap<>(Slice::compare);
+
+  private final KeyParser iso = DateParser.iso();
   private @Nullable Slice date;
+  private boolean seeksMoments;
 
   OtherSpellings(RowKey.Field field, List<String> values) {
     this.field = field;
@@ -54,6 +61,10 @@ final class OtherSpellings {
       }
       if (category.kind == Kind.DATE) {
         date = text;
+        seeksMoments |= category != ValueCategory.ISO_DATE;
+        if (iso.parse(text, key)) {
+          soughtDates.put(key.slice(), text);
+        }
       } else if (ValueParser.NUMBER.parse(text, key) || ValueParser.TIME.parse(text, key)) {
         sought.put(key.slice(), text);
       }
@@ -77,11 +88,13 @@ final class OtherSpellings {
                   KeyColumn.of(field.column().name())));
     }
     ValueCategory category = shapes.of(text).category;
-    if (!category.isSpelled()) {
-      return;
+    Slice meant;
+    if (category.isSpelled()) {
+      // Trying every pattern of a date on every row would take too long.
+      meant = category.kind == Kind.DATE ? date : soughtAs(text);
+    } else {
+      meant = soughtDate(category, text);
     }
-    // Trying every pattern of a date on every row would take too long.
-    Slice meant = category.kind == Kind.DATE ? date : soughtAs(text);
     if (meant != null) {
       throw new BadDataException(
           mark("column '%s' holds %s, which is not spelled as %s is; in --where say %4$s:%5$s or %4$s:text")
@@ -102,6 +115,15 @@ final class OtherSpellings {
             && Words.equal(key.array(), key.start(), value.array(), value.start(), value.length())
         ? sought.get(value)
         : null;
+  }
+
+  /** ISO has one spelling of a day, but several of a moment. */
+  private @Nullable Slice soughtDate(ValueCategory category, Slice text) {
+    if (category.kind != Kind.DATE || (category == ValueCategory.ISO_DATE && !seeksMoments)) {
+      return null;
+    }
+    meaning.clear();
+    return iso.parse(text, meaning) ? soughtDates.get(meaning.slice()) : null;
   }
 
   private @Nullable Slice soughtAs(Slice text) {
