@@ -57,7 +57,7 @@ final class HBaseLoad implements Store.Load {
 
   @Override
   public Fragment<OutputJob> fragment(Planning planning, OutputRows rows) throws IOException {
-    OutputSteps outputSteps = rows.tail();
+    OutputSteps outputSteps = rows.outputSteps();
     Node last = rows.input();
     boolean sortedAgain = last.operation() instanceof Stage stage && stage.onlyArranges();
     RowKey key =

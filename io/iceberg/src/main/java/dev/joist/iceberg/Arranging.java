@@ -62,12 +62,12 @@ final class Arranging {
   }
 
   private List<LayoutField> declared(OutputRows rows) {
-    if (!rows.tail().keeps(last.key())) {
+    if (!rows.outputSteps().keeps(last.key())) {
       return List.of();
     }
     List<LayoutField> terms = new ArrayList<>();
     for (RowKey.Field field : last.key().fields()) {
-      int place = rows.tail().projection().sources().indexOf(field.index());
+      int place = rows.outputSteps().projection().sources().indexOf(field.index());
       String column = place < 0 ? null : LayoutField.find(rows.schema().names().get(place), schema);
       if (column == null || !hasOwnOrder(field, schema.findField(column))) {
         return List.of();
@@ -149,6 +149,6 @@ final class Arranging {
                 && LayoutField.describe(table.order()).equals(LayoutField.describe(order))
                 && last.operation() instanceof Stage stage
                 && stage.onlyArranges());
-    return redone ? new OutputRows(rows.top(), last.input(), rows.tail()) : rows;
+    return redone ? new OutputRows(rows.top(), last.input(), rows.outputSteps()) : rows;
   }
 }

@@ -226,7 +226,7 @@ final class IcebergLoad implements TableLoad {
             schema,
             staged.table().spec(),
             staged.table().sortOrder(),
-            rows.tail().projection().sources());
+            rows.outputSteps().projection().sources());
     TableFiles parquet =
         parquet()
             .format()
@@ -307,11 +307,15 @@ final class IcebergLoad implements TableLoad {
 
   private static Fragment<Job> sorted(
       Planning planning, OutputRows rows, FileKeys keys, Definition table, long fileBytes) {
-    OutputSteps tail = rows.tail();
+    OutputSteps outputSteps = rows.outputSteps();
     BitSet used = new BitSet();
-    tail.projection().sources().forEach(used::set);
+    outputSteps.projection().sources().forEach(used::set);
     RowFormat format =
-        Formats.plan(parquet().format(), WriteOptions.DEFAULT, tail.schema(), tail.projection())
+        Formats.plan(
+                parquet().format(),
+                WriteOptions.DEFAULT,
+                outputSteps.schema(),
+                outputSteps.projection())
             .rows(RowKey.NONE, Partitioning.NONE);
     RowEncoder.Factory payloads = format.encoders();
     String by =
@@ -321,12 +325,12 @@ final class IcebergLoad implements TableLoad {
         planning,
         rows.top(),
         List.of(rows.input()),
-        List.of(RowStep.needs(tail.steps(), used)),
+        List.of(RowStep.needs(outputSteps.steps(), used)),
         inputs ->
             Shuffle.of(
                     planning,
                     "sorted by " + by,
-                    tail.applyTo(inputs.get(0)).narrowed(used),
+                    outputSteps.applyTo(inputs.get(0)).narrowed(used),
                     () -> keys.keyer(payloads.create()),
                     RecordOrder.BYTES,
                     RecordStage.NONE)

@@ -138,7 +138,7 @@ public record Output(
   Format formatFor(OutputRows rows) {
     String word = format.format();
     Format asked = word == null ? null : Formats.named(word);
-    Format own = Formats.of(rows.tail().schema());
+    Format own = Formats.of(rows.outputSteps().schema());
     if (path == null) {
       if (asked != null && asked.has(Format.Trait.FOLDERS)) {
         throw new UsageException(mark("a MapFile is a folder, so it needs -o"));
@@ -147,7 +147,9 @@ public record Output(
     }
     Format named = fileFormat().orElse(null);
     if (named == null) {
-      return asked != null ? asked : own.writtenAs(rows.tail().schema(), rows.tail().projection());
+      return asked != null
+          ? asked
+          : own.writtenAs(rows.outputSteps().schema(), rows.outputSteps().projection());
     }
     // Any text is at home in a .txt file.
     Format chosen =

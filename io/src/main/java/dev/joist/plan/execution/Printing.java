@@ -67,16 +67,16 @@ public record Printing(Workspace workspace, OutputStream out, WriteOptions optio
           "only a table that is read, filtered and selected can be printed without a job");
     }
     BitSet shown = new BitSet();
-    rows.tail().projection().sources().forEach(shown::set);
+    rows.outputSteps().projection().sources().forEach(shown::set);
     Source source =
-        rows.tail()
+        rows.outputSteps()
             .applyTo(planning.source(stored.filtered(), Source.Kind.INPUT, null))
             .narrowed(shown);
     List<Split> splits = source.table().splits(file -> Long.MAX_VALUE);
     if (guesses.hasChecks()) {
       guesses.checks().verify(tally(source.table()));
     }
-    RowPrinter printer = new RowPrinter(out, rows.tail(), options);
+    RowPrinter printer = new RowPrinter(out, rows.outputSteps(), options);
     Slice payload = new Slice();
     try (TableScan scan =
         planning

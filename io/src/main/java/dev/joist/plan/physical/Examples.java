@@ -42,7 +42,7 @@ public final class Examples {
 
   /** Examples of each column after the output's steps, and before its projection. */
   static List<List<Slice>> of(Storage storage, OutputRows rows) throws IOException {
-    OutputSteps outputSteps = rows.tail();
+    OutputSteps outputSteps = rows.outputSteps();
     FileTable preview = outputSteps.applyTo(RowChain.preview(rows.input()));
     Examples examples = new Examples(storage);
     if (preview.storedBytes() > 0) {

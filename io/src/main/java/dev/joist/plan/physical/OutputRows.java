@@ -11,7 +11,7 @@ import dev.joist.source.step.RowStep;
  *
  * @param top the node that they were made from, which a printed plan shows
  */
-public record OutputRows(Node top, Node input, OutputSteps tail) {
+public record OutputRows(Node top, Node input, OutputSteps outputSteps) {
   /**
    * Splits off the row operations at the top of a plan as the output's steps. If one unnests a
    * list, which only a scan can do, just the final projections are split off.
@@ -22,7 +22,7 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
     }
     if (rows.operation() instanceof Project project) {
       OutputRows before = of(rows.input());
-      return new OutputRows(rows, before.input, before.tail.then(project.projection()));
+      return new OutputRows(rows, before.input, before.outputSteps.then(project.projection()));
     }
     return new OutputRows(rows, rows, OutputSteps.none(rows.schema()));
   }
@@ -34,7 +34,7 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
   }
 
   public Schema schema() {
-    return tail.result();
+    return outputSteps.result();
   }
 
   public OutputRows with(OutputSteps other) {
@@ -42,11 +42,11 @@ public record OutputRows(Node top, Node input, OutputSteps tail) {
   }
 
   public OutputRows through(RowStep step, Schema after) {
-    return with(tail.then(step, after));
+    return with(outputSteps.then(step, after));
   }
 
   /** The columns that a projection picks among these rows'. */
   public OutputRows select(Projection projection) {
-    return with(tail.then(projection));
+    return with(outputSteps.then(projection));
   }
 }

@@ -49,7 +49,7 @@ public final class Planner {
     if (!spec.format().has(Format.Trait.TYPED)) {
       return rows;
     }
-    OutputSteps outputSteps = rows.tail();
+    OutputSteps outputSteps = rows.outputSteps();
     return planning
         .guesses()
         .outputTypes(
@@ -69,8 +69,8 @@ public final class Planner {
     Map<Integer, Integer> peers = new HashMap<>();
     if (rows.input().operation() instanceof Stage stage) {
       List<Integer> sources =
-          rows.tail().schema().all().stream()
-              .mapToObj(place -> RowStep.sourceOf(rows.tail().steps(), place))
+          rows.outputSteps().schema().all().stream()
+              .mapToObj(place -> RowStep.sourceOf(rows.outputSteps().steps(), place))
               .toList();
       for (int place = 0; place < sources.size(); place++) {
         int peer = sources.get(place) < 0 ? -1 : stage.typedLike(sources.get(place));
@@ -129,7 +129,7 @@ public final class Planner {
                       ? table.get().after(staging.job(), typed.schema(), layout)
                       : new FolderManifest(
                           staging.job(),
-                          FolderPlan.of(spec, typed.tail()).folders().columns(),
+                          FolderPlan.of(spec, typed.outputSteps()).folders().columns(),
                           layout);
               return OutputJob.of(
                   job, new FolderOutput(staging, job.format(), manifest, choice), name);
@@ -137,7 +137,7 @@ public final class Planner {
   }
 
   private static Fragment<Job> lastJob(Planning planning, OutputRows rows, OutputSpec spec) {
-    Sink sink = new Sink(rows.tail(), spec);
+    Sink sink = new Sink(rows.outputSteps(), spec);
     Node last = spec.equals(OutputSpec.PACKED) ? rows.input() : arrangedAgain(rows.input());
     Node node =
         last.operation() instanceof Stage own && own.suits(sink)

@@ -67,7 +67,7 @@ public final class ReplacedTable {
   /** The folders of the merge that gives exactly these rows. */
   private Optional<MergedFolders> wholeResult(OutputRows rows) {
     Operation base = rows.input().operation();
-    if (rows.tail().filters()) {
+    if (rows.outputSteps().filters()) {
       return Optional.empty();
     }
     if (base instanceof Shared) {
