@@ -339,6 +339,7 @@ public final class Staging implements Pending, Serializable {
 
   /** After the commit: removes this folder, or all but the marks of an attended one. */
   void tidy() throws IOException {
+    all().clearDiscarded();
     if (!replacesFolders()) {
       // Removes the staging folders of rival jobs. The target that they began with is gone, so none
       // of them can publish.

@@ -71,22 +71,40 @@ record StagingFolders(Storage storage, Path target) {
   /** Removes the folders of dead jobs, and returns those of the others. */
   List<Path> clearDead() throws IOException {
     List<Path> living = new ArrayList<>();
-    for (FileStatus entry : storage.entries(target.getParent())) {
-      Path folder = entry.getPath();
-      String name = folder.getName();
-      if (name.startsWith(prefix()) && JOB.matcher(name.substring(prefix().length())).matches()) {
-        unlessAnothers(
-            () -> {
-              refuseHalfSwap(folder);
-              if (name.endsWith(DISCARDED) || Owner.isDead(storage, new Path(folder, OWNER))) {
-                discard(folder);
-              } else {
-                living.add(folder);
-              }
-            });
-      }
+    for (Path folder : ofJobs()) {
+      unlessAnothers(
+          () -> {
+            refuseHalfSwap(folder);
+            if (isDiscarded(folder) || Owner.isDead(storage, new Path(folder, OWNER))) {
+              discard(folder);
+            } else {
+              living.add(folder);
+            }
+          });
     }
     return living;
+  }
+
+  /** Removes what an attempt has discarded, but died before it could delete. */
+  void clearDiscarded() throws IOException {
+    if (ObjectStore.of(storage, target).isEmpty()) {
+      discard(ofJobs().stream().filter(StagingFolders::isDiscarded).toList());
+    }
+  }
+
+  private List<Path> ofJobs() throws IOException {
+    List<Path> folders = new ArrayList<>();
+    for (FileStatus entry : storage.entries(target.getParent())) {
+      String name = entry.getPath().getName();
+      if (name.startsWith(prefix()) && JOB.matcher(name.substring(prefix().length())).matches()) {
+        folders.add(entry.getPath());
+      }
+    }
+    return folders;
+  }
+
+  private static boolean isDiscarded(Path folder) {
+    return folder.getName().endsWith(DISCARDED);
   }
 
   /**
@@ -152,7 +170,7 @@ record StagingFolders(Storage storage, Path target) {
   void discard(Path staging) throws IOException {
     Path doomed = staging;
     abortUploads(staging);
-    if (!staging.getName().endsWith(DISCARDED) && ObjectStore.of(storage, target).isEmpty()) {
+    if (!isDiscarded(staging) && ObjectStore.of(storage, target).isEmpty()) {
       doomed = discarded();
       try {
         storage.rename(staging, doomed);
