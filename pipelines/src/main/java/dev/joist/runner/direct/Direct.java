@@ -12,7 +12,7 @@ import org.apache.beam.runners.direct.DirectOptions;
 /** Beam's direct runner, which keeps the whole shuffle on the heap. */
 public record Direct(Profile overrides) implements Runner {
   /** The share of the heap that a shuffle may always take. */
-  private static final double LEAST_HEAP = 0.45;
+  private static final double LEAST_HEAP = 0.25;
 
   /** The share at which a job gives up, while it can still say why. */
   private static final double ALL_HEAP = 0.8;
