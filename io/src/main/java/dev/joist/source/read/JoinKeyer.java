@@ -7,7 +7,6 @@ import dev.joist.core.row.Row;
 import dev.joist.core.row.RowEncoder;
 import dev.joist.schema.RowKey;
 import dev.joist.schema.RowKeyEncoder;
-import org.jspecify.annotations.Nullable;
 
 /** Records as {@link JoinShape} wants them. */
 public final class JoinKeyer implements RowKeyer {
@@ -47,7 +46,7 @@ public final class JoinKeyer implements RowKeyer {
   }
 
   @Override
-  public int @Nullable [] packedColumns() {
-    return values.packedColumns();
+  public RowEncoder onlyEncoder() {
+    return values;
   }
 }

@@ -3,6 +3,7 @@ package dev.joist.source.read;
 import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.Tally;
 import dev.joist.core.row.Row;
+import dev.joist.core.row.RowEncoder;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,9 @@ public interface RowKeyer {
   KeyedRecord record(Row row, long position);
 
   /**
-   * The columns to offer to a {@link dev.joist.core.batch.ColumnSink}, if it may stand in for this.
+   * The encoder of its records' values, if a sink may take those as columns in place of records.
    */
-  default int @Nullable [] packedColumns() {
+  default @Nullable RowEncoder onlyEncoder() {
     return null;
   }
 

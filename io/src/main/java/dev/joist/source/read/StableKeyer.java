@@ -39,7 +39,7 @@ public final class StableKeyer implements RowKeyer {
   }
 
   @Override
-  public int @Nullable [] packedColumns() {
-    return keyless ? payload.packedColumns() : null;
+  public @Nullable RowEncoder onlyEncoder() {
+    return keyless ? payload : null;
   }
 }

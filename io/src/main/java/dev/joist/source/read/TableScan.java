@@ -11,6 +11,7 @@ import dev.joist.core.block.KeyedRecord;
 import dev.joist.core.block.RecordCursor;
 import dev.joist.core.block.RecordSink;
 import dev.joist.core.block.Tally;
+import dev.joist.core.row.RowEncoder;
 import dev.joist.engine.PlanAgainException;
 import dev.joist.format.BadRowException;
 import dev.joist.format.BatchReader;
@@ -390,10 +391,11 @@ public final class TableScan implements RecordCursor {
 
   /** Hands all records to {@code sink}, as columns where it takes those, and returns the tally. */
   public Tally drainTo(RecordSink sink) throws IOException {
-    int[] packed = keyer.packedColumns();
-    if (packed != null && sink instanceof ColumnSink columns) {
+    RowEncoder encoder = keyer.onlyEncoder();
+    int[] packed = encoder == null ? null : encoder.checkedColumns();
+    if (encoder != null && packed != null && sink instanceof ColumnSink columns) {
       while (load()) {
-        handOver(requireNonNull(batch), packed, columns);
+        handOver(requireNonNull(batch), encoder, packed, columns);
       }
     } else {
       while (next()) {
@@ -403,10 +405,15 @@ public final class TableScan implements RecordCursor {
     return tally();
   }
 
-  private void handOver(Batch loaded, int[] packed, ColumnSink sink) throws IOException {
+  private void handOver(Batch loaded, RowEncoder encoder, int[] packed, ColumnSink sink)
+      throws IOException {
     int failures = loaded.failureCount();
     try {
-      taken = sink.offer(loaded, packed) ? loaded.selection().count() : 0;
+      taken =
+          (encoder.packedColumns() != null || loaded.passes(packed, encoder::check))
+                  && sink.offer(loaded, packed)
+              ? loaded.selection().count()
+              : 0;
     } catch (UnreadableColumnException e) {
       throw unreadable(e);
     }

@@ -5,8 +5,10 @@ import dev.joist.core.row.Row;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,5 +145,21 @@ public final class Batch {
   /** Takes the first bad row and its problem, if it comes before {@code row}. */
   public Map.@Nullable Entry<Integer, BadDataException> takeFailureBefore(int row) {
     return failures.isEmpty() || failures.firstKey() >= row ? null : failures.pollFirstEntry();
+  }
+
+  /** Whether some columns hold their values, and a check refuses none of the selected rows. */
+  public boolean passes(int[] checked, Consumer<Row> check) {
+    if (!columns().isColumnar()
+        || !IntStream.of(checked).allMatch(place -> column(place).holdsValues())) {
+      return false;
+    }
+    try {
+      for (int i = 0; i < selection().count(); i++) {
+        check.accept(row(selection().rows()[i]));
+      }
+      return true;
+    } catch (BadDataException e) {
+      return false;
+    }
   }
 }

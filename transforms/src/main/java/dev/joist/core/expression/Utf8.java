@@ -62,9 +62,15 @@ final class Utf8 {
 
   /** The first place of a part from a place on, or -1. */
   static int find(Slice text, int from, Slice part) {
-    for (int at = from; at <= text.end() - part.length(); at++) {
-      if (part.length() == 0
-          || (text.array()[at] == part.array()[part.start()] && hasAt(text, at, part))) {
+    int length = part.length();
+    int last = text.end() - length;
+    if (length == 0) {
+      return from <= last ? from : -1;
+    }
+    byte[] array = text.array();
+    byte first = part.array()[part.start()];
+    for (int at = from; at <= last; at++) {
+      if (array[at] == first && (length == 1 || hasAt(text, at, part))) {
         return at;
       }
     }

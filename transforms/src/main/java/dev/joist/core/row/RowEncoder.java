@@ -19,6 +19,14 @@ public interface RowEncoder {
     return null;
   }
 
+  /** As {@link #packedColumns}, for a caller that first has each row pass {@link #check}. */
+  default int @Nullable [] checkedColumns() {
+    return packedColumns();
+  }
+
+  /** Refuses a row that {@link #encode} would refuse, where there are {@link #checkedColumns}. */
+  default void check(Row row) {}
+
   /** Makes an encoder for each thread that needs one. */
   @FunctionalInterface
   interface Factory extends Serializable {

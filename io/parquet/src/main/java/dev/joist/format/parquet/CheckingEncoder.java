@@ -13,6 +13,7 @@ import dev.joist.schema.Projection;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs rows, and refuses those with a value that their column in Parquet cannot hold. The writer
@@ -47,12 +48,22 @@ final class CheckingEncoder implements RowEncoder {
   }
 
   @Override
-  public Slice encode(Row row) {
+  public int @Nullable [] checkedColumns() {
+    return timestamps.length == 0 ? sources : null;
+  }
+
+  @Override
+  public void check(Row row) {
     for (int column : texts) {
       if (!row.isNull(sources[column])) {
         Utf8Check.require(row.value(sources[column]));
       }
     }
+  }
+
+  @Override
+  public Slice encode(Row row) {
+    check(row);
     for (int column : timestamps) {
       if (!row.isNull(sources[column]) && !Packed.isLong(row.value(sources[column]))) {
         throw ValueEncoder.misfit(
